@@ -1,0 +1,70 @@
+# `make help` lists the targets. Everything is built under $(BUILD).
+
+VERSION := 1.0.0
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+            -Wmissing-prototypes -Wvla -Wno-missing-field-initializers -Wno-overlength-strings
+# No fused multiply-add, so that every processor gives the same bits.
+LANGUAGE := -std=c11 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -D_XOPEN_SOURCE=700 -pthread \
+            -ffp-contract=off -fno-math-errno -fopenmp-simd -Isrc -DNORMLAB_VERSION='"$(VERSION)"'
+
+# Asked by the shell as each command runs, so that `make deps run` sees what deps has installed.
+ifeq ($(shell uname -s),Darwin)
+export PKG_CONFIG_PATH := $(shell brew --prefix 2>/dev/null)/opt/ncurses/lib/pkgconfig:$(PKG_CONFIG_PATH)
+PLATFORM_LIBS := -liconv
+endif
+headers_of = $$($(PKG_CONFIG) --cflags-only-I $(1) | sed 's/-I/-isystem /g')
+libraries_of = $$($(PKG_CONFIG) --libs $(1))
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(call headers_of,ncursesw libcjson) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
+LIBRARIES = $(call libraries_of,ncursesw libcjson) -lm $(PLATFORM_LIBS) $(LDLIBS)
+
+BUILT_IN := $(sort $(wildcard scenarios/*.json scenarios/pages/*.txt scenarios/templates/*.json))
+SOURCES := $(filter-out src/cli/main.c,$(wildcard src/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/built_in.o
+NORMLAB := $(BUILD)/normlab
+
+.PHONY: all run deps help clean libraries
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(NORMLAB) ## build build/normlab
+
+run: $(NORMLAB) ## build and start the app; FILE=… opens a file
+	@$(NORMLAB) $(FILE)
+
+deps: ## install what is missing (with `test`, what the tests need too)
+	@.ci/deps build $(if $(filter-out deps run all install,$(MAKECMDGOALS)),test)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | sort | expand -t 14
+
+clean: ## remove everything that was built
+	rm -rf $(BUILD)
+
+libraries: | $(filter deps,$(MAKECMDGOALS))
+	@$(PKG_CONFIG) --exists ncursesw libcjson || \
+	    { echo "normlab needs ncursesw, cJSON and pkg-config: run 'make deps'" >&2; exit 1; }
+
+$(NORMLAB): $(BUILD)/src/cli/main.o $(OBJECTS)
+	@echo "  link $@"
+	@$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/%.o: %.c Makefile | libraries
+	@mkdir -p $(@D)
+	@echo "  cc   $<"
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/built_in.c: src/lesson/embed.sh scenarios $(BUILT_IN)
+	@mkdir -p $(@D)
+	@sh src/lesson/embed.sh >$@
+
+$(BUILD)/built_in.o: $(BUILD)/built_in.c src/lesson/built_in.h | libraries
+	@$(COMPILE) -c -o $@ $<
+
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+-include tests/tests.mk .ci/release.mk

@@ -1,0 +1,46 @@
+#include "base/parallel.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_THREADS = 32 };
+
+typedef struct {
+    ParallelTask *task;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+} Queue;
+
+size_t parallel_threads(void)
+{
+    const char *asked = getenv("NORMLAB_THREADS");
+    long count = asked ? strtol(asked, NULL, 10) : 0;
+    if (count < 1)
+        count = sysconf(_SC_NPROCESSORS_ONLN);
+    return (size_t)CLAMP(count, 1, MOST_THREADS);
+}
+
+static void *drain(void *argument)
+{
+    Queue *queue = argument;
+    for (size_t index = queue->next++; index < queue->count; index = queue->next++)
+        queue->task(queue->context, index);
+    return NULL;
+}
+
+void parallel_for(size_t count, ParallelTask *task, void *context)
+{
+    Queue queue = {.task = task, .context = context, .count = count};
+    pthread_t helpers[MOST_THREADS];
+    size_t threads = count > 1 ? parallel_threads() : 1;
+    size_t started = 0;
+    while (started + 1 < MIN(threads, count) &&
+           pthread_create(&helpers[started], NULL, drain, &queue) == 0)
+        started++;
+    drain(&queue);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(helpers[i], NULL);
+}

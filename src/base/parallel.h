@@ -1,0 +1,15 @@
+/* Running independent tasks on all cores. How work is cut into tasks never depends on the number
+ * of threads, so neither does any result. */
+#ifndef NORMLAB_BASE_PARALLEL_H
+#define NORMLAB_BASE_PARALLEL_H
+
+#include "base/common.h"
+
+typedef void ParallelTask(void *context, size_t index);
+
+/* NORMLAB_THREADS, or else the number of processors. */
+size_t parallel_threads(void);
+/* Calls task(context, 0…count-1) and returns when all have. Needs no thread to succeed. */
+void parallel_for(size_t count, ParallelTask *task, void *context);
+
+#endif

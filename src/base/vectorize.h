@@ -1,0 +1,42 @@
+/* Vector instructions, chosen at run time. Write a loop once as `KERNEL name_loop(…)`; VECTORIZED
+ * then defines `name`, which runs the build of that loop that suits the processor. Sums are kept
+ * in LANES separate accumulators, so every build adds in the same order and gives the same bits. */
+#ifndef NORMLAB_BASE_VECTORIZE_H
+#define NORMLAB_BASE_VECTORIZE_H
+
+enum { LANES = 8 };
+
+#define KERNEL static inline __attribute__((always_inline)) void
+
+#if defined(__x86_64__)
+#define VECTORIZED(name, parameters, arguments)                                                    \
+    __attribute__((target("avx512f,avx512dq,avx512vl"))) static void name##_avx512 parameters      \
+    {                                                                                              \
+        name##_loop arguments;                                                                     \
+    }                                                                                              \
+    __attribute__((target("avx2"))) static void name##_avx2 parameters                             \
+    {                                                                                              \
+        name##_loop arguments;                                                                     \
+    }                                                                                              \
+    __attribute__((noinline)) static void name##_plain parameters                                  \
+    {                                                                                              \
+        name##_loop arguments;                                                                     \
+    }                                                                                              \
+    void name parameters                                                                           \
+    {                                                                                              \
+        if (__builtin_cpu_supports("avx512vl"))                                                    \
+            name##_avx512 arguments;                                                               \
+        else if (__builtin_cpu_supports("avx2"))                                                   \
+            name##_avx2 arguments;                                                                 \
+        else                                                                                       \
+            name##_plain arguments;                                                                \
+    }
+#else
+#define VECTORIZED(name, parameters, arguments)                                                    \
+    void name parameters                                                                           \
+    {                                                                                              \
+        name##_loop arguments;                                                                     \
+    }
+#endif
+
+#endif
