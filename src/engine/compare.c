@@ -1,0 +1,162 @@
+#include "engine/compare.h"
+
+#include "engine/forward.h"
+#include "engine/moments.h"
+#include "engine/result.h"
+
+#include <math.h>
+#include <string.h>
+
+#define PROBE_FACTOR 3
+
+const char *const probe_names[PROBE_COUNT] = {
+    "scaling a sample", "shifting a sample", "scaling a feature", "shifting a feature",
+    "another sample",   "the batch size",    "train or eval",     "the device split",
+};
+
+static bool measure(Pass *pass, Experiment experiment, Norm norm, Error *error)
+{
+    experiment.settings.norm = norm;
+    if (!pass_prepare(pass, &experiment, error))
+        return false;
+    forward_measure(pass);
+    return true;
+}
+
+static bool measure_all(Pass *passes, Experiment experiment, Error *error)
+{
+    for (Norm norm = 0; norm < NORM_COUNT; norm++)
+        if (!measure(&passes[norm], experiment, norm, error))
+            return false;
+    return true;
+}
+
+bool compare_norms(Comparison *comparison, const Experiment *experiment, Error *error)
+{
+    return measure_all(comparison->passes, *experiment, error);
+}
+
+bool compare_batch_sizes(Comparison *comparison, const Experiment *experiment, Error *error)
+{
+    Experiment smaller = *experiment;
+    comparison->sizes = 0;
+    for (size_t size = 1;
+         comparison->sizes < COMPARE_BATCH_SIZES && size <= experiment->shape.samples; size *= 2) {
+        smaller.settings.batch_size = (int)size;
+        if (!measure_all(comparison->smaller[comparison->sizes++], smaller, error))
+            return false;
+    }
+    return true;
+}
+
+bool compare_outputs(const Pass *a, const Pass *b, size_t rows, double *largest, Error *error)
+{
+    size_t features = a->sharing.features;
+    Doubles both = {0};
+    if (!doubles_reserve(&both, 2 * features, error))
+        return false;
+    *largest = 0;
+    for (size_t row = 0; row < rows; row++) {
+        forward_row(a, row, both.at);
+        forward_row(b, row, both.at + features);
+        for (size_t i = 0; i < features; i++) {
+            double distance = value_distance(both.at[i], both.at[features + i]);
+            if (distance > *largest)
+                *largest =
+                    fmax(*largest, isinf(distance) ? distance : distance / (1 + fabs(both.at[i])));
+        }
+    }
+    doubles_free(&both);
+    return true;
+}
+
+static bool has_collapsed(const Pass *pass)
+{
+    for (size_t row = 0; row < pass->sharing.rows; row++)
+        for (size_t column = 0; column < pass->sharing.features; column++)
+            if (forward_normalized(pass, (Cell){row, column}) != 0)
+                return false;
+    return pass->normalizes;
+}
+
+/* Scales, shifts, or (for another sample) shifts by a different amount in each cell. */
+static void disturb(double *data, const Sharing *sharing, Probe probe)
+{
+    Region region = {{0, sharing->positions}, {0, sharing->features}};
+    if (probe == PROBE_SCALE_FEATURE || probe == PROBE_SHIFT_FEATURE)
+        region = (Region){{0, sharing->rows}, {0, 1}};
+    if (probe == PROBE_OTHER_SAMPLE)
+        region.rows = (Range){sharing->positions, 2 * sharing->positions};
+    double rms = moments_rms(moments_of_region(data, sharing, region));
+    double shift = isfinite(rms) && rms > 0 ? PROBE_FACTOR * rms : 1;
+    for (size_t row = region.rows.begin; row < region.rows.end; row++) {
+        for (size_t column = region.columns.begin; column < region.columns.end; column++) {
+            double *x = &data[row * sharing->features + column];
+            if (probe == PROBE_SCALE_SAMPLE || probe == PROBE_SCALE_FEATURE)
+                *x *= PROBE_FACTOR;
+            else
+                *x += probe == PROBE_OTHER_SAMPLE ? shift * ((double)((row + column) % 3) - 1.5)
+                                                  : shift;
+        }
+    }
+}
+
+/* Makes the change, and returns how many rows of the output to watch; 0 if it cannot be made. */
+static size_t make_change(Experiment *changed, const Sharing *sharing, Probe probe, double *scratch)
+{
+    Settings *settings = &changed->settings;
+    if (probe == PROBE_MODE) {
+        settings->mode = settings->mode == MODE_TRAIN ? MODE_EVAL : MODE_TRAIN;
+        return sharing->rows;
+    }
+    if (probe == PROBE_DEVICES) {
+        settings->devices = sharing->shards > 1 ? 1 : 2;
+        return sharing->samples > 1 ? sharing->rows : 0;
+    }
+    if (probe == PROBE_BATCH_SIZE) {
+        settings->batch_size =
+            (int)(sharing->samples > 1 ? sharing->samples / 2 : changed->shape.samples);
+        return changed->shape.samples > 1 ? sharing->positions : 0;
+    }
+    if (probe == PROBE_OTHER_SAMPLE && sharing->samples == 1)
+        return 0;
+    changed->data =
+        memcpy(scratch, changed->data, sharing->rows * sharing->features * sizeof(double));
+    disturb(scratch, sharing, probe);
+    return probe == PROBE_OTHER_SAMPLE ? sharing->positions : sharing->rows;
+}
+
+bool compare_blindness(Comparison *comparison, const Experiment *experiment, Error *error)
+{
+    const Sharing *sharing = &comparison->passes[NORM_NONE].sharing;
+    Doubles scratch = {0};
+    Pass pass = {0};
+    bool measured = doubles_reserve(&scratch, sharing->rows * sharing->features, error);
+    for (Probe probe = 0; measured && probe < PROBE_COUNT; probe++) {
+        Experiment changed = *experiment;
+        size_t watched = make_change(&changed, sharing, probe, scratch.at);
+        for (Norm norm = 0; measured && norm < NORM_COUNT; norm++) {
+            const Pass *before = &comparison->passes[norm];
+            Blindness *blindness = &comparison->blindness[probe][norm];
+            *blindness =
+                (Blindness){.sight = has_collapsed(before) ? SIGHT_COLLAPSED : SIGHT_UNTESTED};
+            if (blindness->sight == SIGHT_COLLAPSED || watched == 0)
+                continue;
+            measured = measure(&pass, changed, norm, error) &&
+                       compare_outputs(before, &pass, watched, &blindness->change, error);
+            blindness->sight = blindness->change <= COMPARE_TOLERANCE ? SIGHT_BLIND : SIGHT_SEES;
+        }
+    }
+    pass_free(&pass);
+    doubles_free(&scratch);
+    return measured;
+}
+
+void compare_free(Comparison *comparison)
+{
+    for (Norm norm = 0; norm < NORM_COUNT; norm++) {
+        pass_free(&comparison->passes[norm]);
+        for (size_t size = 0; size < COMPARE_BATCH_SIZES; size++)
+            pass_free(&comparison->smaller[size][norm]);
+    }
+}

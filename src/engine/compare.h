@@ -1,0 +1,50 @@
+/* All the norms on one experiment, side by side, and what each is blind to. */
+#ifndef NORMLAB_ENGINE_COMPARE_H
+#define NORMLAB_ENGINE_COMPARE_H
+
+#include "engine/pass.h"
+
+enum { COMPARE_BATCH_SIZES = 3 };
+
+typedef enum {
+    PROBE_SCALE_SAMPLE,
+    PROBE_SHIFT_SAMPLE,
+    PROBE_SCALE_FEATURE,
+    PROBE_SHIFT_FEATURE,
+    PROBE_OTHER_SAMPLE,
+    PROBE_BATCH_SIZE,
+    PROBE_MODE,
+    PROBE_DEVICES,
+    PROBE_COUNT
+} Probe;
+
+extern const char *const probe_names[PROBE_COUNT];
+
+/* An output that moves by no more than this, relative to 1 + |y|, has not noticed the change. */
+#define COMPARE_TOLERANCE 1e-3
+
+typedef enum { SIGHT_BLIND, SIGHT_SEES, SIGHT_COLLAPSED, SIGHT_UNTESTED } Sight;
+
+typedef struct {
+    Sight sight;
+    double change; /* the largest that was measured */
+} Blindness;
+
+/* Only each set's statistics are kept: forward_cell gives any output. Starts zeroed. */
+typedef struct {
+    Pass passes[NORM_COUNT];
+    Pass smaller[COMPARE_BATCH_SIZES][NORM_COUNT]; /* at batch sizes 1, 2 and 4 */
+    size_t sizes;                                  /* how many of those the data allows */
+    Blindness blindness[PROBE_COUNT][NORM_COUNT];
+} Comparison;
+
+bool compare_norms(Comparison *comparison, const Experiment *experiment, Error *error);
+bool compare_batch_sizes(Comparison *comparison, const Experiment *experiment, Error *error);
+/* Makes each change to the data or the settings, and measures. Follows compare_norms. */
+bool compare_blindness(Comparison *comparison, const Experiment *experiment, Error *error);
+void compare_free(Comparison *comparison);
+
+/* The largest relative difference between two passes' outputs, over the first `rows` rows. */
+bool compare_outputs(const Pass *a, const Pass *b, size_t rows, double *largest, Error *error);
+
+#endif

@@ -1,0 +1,16 @@
+/* Everything that the engine is asked about. It owns none of its arrays. */
+#ifndef NORMLAB_ENGINE_EXPERIMENT_H
+#define NORMLAB_ENGINE_EXPERIMENT_H
+
+#include "engine/settings.h"
+
+typedef struct {
+    Shape shape;
+    const double *data;                                      /* in grid order */
+    const double *grad_output;                               /* like data; NULL: no backward pass */
+    const double *gamma, *beta, *running_mean, *running_var; /* per feature; NULL: 1, 0, 0, 1 */
+    const size_t *lengths;                                   /* per sample; NULL: no padding */
+    Settings settings;
+} Experiment;
+
+#endif

@@ -1,0 +1,97 @@
+#include "engine/notes.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+bool notes_collapsed(const Pass *pass)
+{
+    if (!pass->subtracts_mean || pass->uses_running)
+        return false;
+    for (size_t band = 0; band < pass->sharing.bands; band++)
+        if (sharing_set_size(&pass->sharing, band) > 1)
+            return false;
+    return true;
+}
+
+bool notes_pytorch_refuses(const Pass *pass)
+{
+    const Sharing *sharing = &pass->sharing;
+    bool per_feature = pass->normalizes && norms[pass->settings.norm].across == ACROSS_FEATURE;
+    /* Shards get smaller towards the end. */
+    return per_feature && !pass->uses_running &&
+           range_length(sharing_band_rows(sharing, sharing->bands - 1)) == 1;
+}
+
+static void note_small_sets(const Pass *pass, Notes *notes)
+{
+    const NormInfo *norm = &norms[pass->settings.norm];
+    if (notes_pytorch_refuses(pass)) {
+        const char *cause =
+            norm->keeps_running ? "is training on one value per feature" : "has only one position";
+        const char *effect = pass->subtracts_mean
+                                 ? "each value is its own mean, the std is 0, and only beta is left"
+                                 : "the std is 0";
+        notes->note[notes->count++] =
+            phrase("%s %s%s: %s. PyTorch raises an error here.", norm->title, cause,
+                   norm->keeps_running && pass->sharing.shards > 1 ? " on a device" : "", effect);
+    } else if (notes_collapsed(pass)) {
+        notes->note[notes->count++] = phrase("Each set is a single value, which is its own mean: "
+                                             "the std is 0, and only beta is left.");
+    } else if (pass->subtracts_mean && !pass->uses_running &&
+               sharing_set_size(&pass->sharing, 0) == 2) {
+        notes->note[notes->count++] = phrase(
+            "Two values lie equally far from their mean, so only which one is larger survives.");
+    }
+}
+
+static size_t count_non_finite(const double *grid, const Margins *margins, const Shape *shape)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < shape_rows(shape); row++)
+        for (size_t c = 0; !isfinite(margins->row_rms[row]) && c < shape->features; c++)
+            count += isfinite(grid[row * shape->features + c]) ? 0 : 1;
+    return count;
+}
+
+static void note_non_finite(const Result *result, Notes *notes)
+{
+    const Pass *pass = &result->pass;
+    size_t inputs = count_non_finite(pass->x, &result->input_margins, &result->shape);
+    size_t outputs = count_non_finite(result->output.at, &result->output_margins, &result->shape);
+    if (inputs || outputs)
+        notes->note[notes->count++] = phrase(
+            "NaN or infinity: %s in the input, and %s of %s outputs.", number_grouped(inputs).text,
+            number_grouped(outputs).text, number_grouped(shape_cells(&result->shape)).text);
+    size_t overflowed = 0;
+    for (size_t set = 0; set < result_sets(result) && !inputs; set++)
+        overflowed += isinf(pass->variance[set]) != 0;
+    if (overflowed)
+        notes->note[notes->count++] =
+            phrase("The squares overflow in %s set%s, and x divided by infinity is 0.",
+                   number_grouped(overflowed).text, plural(overflowed));
+}
+
+static void note_padding(const Result *result, Notes *notes)
+{
+    const Pass *pass = &result->pass;
+    if (!result->lengths || pass->settings.mask || pass->sharing.down == DOWN_ROW ||
+        pass->uses_running)
+        return;
+    for (size_t sample = 0; sample < result->shape.samples; sample++) {
+        if (result->lengths[sample] < result->shape.positions) {
+            notes->note[notes->count++] =
+                phrase("Padding is counted in the statistics, because mask is off.");
+            return;
+        }
+    }
+}
+
+Notes notes_about(const Result *result)
+{
+    Notes notes = {0};
+    note_small_sets(&result->pass, &notes);
+    note_non_finite(result, &notes);
+    note_padding(result, &notes);
+    return notes;
+}

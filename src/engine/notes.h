@@ -1,0 +1,20 @@
+/* Warnings about a result: what looks like a fault, and why it is not one. */
+#ifndef NORMLAB_ENGINE_NOTES_H
+#define NORMLAB_ENGINE_NOTES_H
+
+#include "engine/result.h"
+
+enum { MOST_NOTES = 4 };
+
+typedef struct {
+    Phrase note[MOST_NOTES];
+    size_t count;
+} Notes;
+
+Notes notes_about(const Result *result);
+/* Every set is a single cell, which is its own mean. */
+bool notes_collapsed(const Pass *pass);
+/* Some set is a single cell in a layer that PyTorch refuses to run that way. */
+bool notes_pytorch_refuses(const Pass *pass);
+
+#endif

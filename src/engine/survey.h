@@ -1,0 +1,28 @@
+/* A grid of any size, summed up: a small map, a histogram, and where its extremes are. */
+#ifndef NORMLAB_ENGINE_SURVEY_H
+#define NORMLAB_ENGINE_SURVEY_H
+
+#include "base/memory.h"
+#include "engine/sharing.h"
+
+enum { SURVEY_MAP_SIDE = 256, SURVEY_BINS = 240, SURVEY_TOP_FEATURES = 3 };
+
+/* Starts zeroed. */
+typedef struct {
+    size_t rows, columns; /* of the map */
+    Doubles map;          /* the most extreme value of each patch, so no outlier is averaged away */
+    double low, high, rms;    /* of the finite values */
+    size_t bins[SURVEY_BINS]; /* from low to high */
+    size_t non_finite;
+    Cell first_non_finite, largest;
+    size_t top_count;
+    size_t top_features[SURVEY_TOP_FEATURES]; /* those with the largest values */
+    double top_sizes[SURVEY_TOP_FEATURES];
+} Survey;
+
+bool survey_measure(Survey *survey, const double *grid, size_t rows, size_t columns, Error *error);
+/* The most extreme value in a region of the map. NaN is more extreme than any number. */
+double survey_extreme(const Survey *survey, Region region);
+void survey_free(Survey *survey);
+
+#endif
