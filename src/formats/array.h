@@ -1,0 +1,42 @@
+/* An array of numbers as a file gave it, and what a reader is asked. */
+#ifndef NORMLAB_FORMATS_ARRAY_H
+#define NORMLAB_FORMATS_ARRAY_H
+
+#include "base/memory.h"
+#include "engine/dtype.h"
+#include "engine/shape.h"
+#include "formats/source.h"
+
+typedef struct {
+    const char *const *names;
+    size_t count; /* 0: unnamed */
+} Labels;
+
+typedef struct {
+    Dims dims;
+    double *values; /* row-major */
+    size_t count, capacity;
+    bool binary; /* the values are exact, not printed to some digits */
+    Dtype dtype; /* what the file says that they were; fp64 if it does not say */
+    Labels row_labels, column_labels;
+    Pool label_memory;
+    Phrase notice; /* a guess that the user should know of, or "" */
+} Array;
+
+typedef enum { CHOICE_GUESS, CHOICE_YES, CHOICE_NO } Choice;
+
+typedef struct {
+    const char *tensor;    /* which one, of a file that holds several */
+    Choice header, labels; /* whether a table has a header line, and a label column */
+    Watcher watcher;
+} ReadOptions;
+
+/* Allocates the values of a checked shape. */
+bool array_allocate(Array *array, Dims dims, Error *error);
+/* For readers that learn the shape as they go. Refuses a value past the limit. */
+bool array_append(Array *array, double value, Error *error);
+/* Puts the values in grid order. */
+bool array_arrange(Array *array, const Shape *shape, Error *error);
+void array_free(Array *array);
+
+#endif

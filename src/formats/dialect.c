@@ -1,0 +1,297 @@
+#include "formats/dialect.h"
+
+#include "base/text.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { SAMPLE_RECORDS = 64 };
+
+/* What one record looks like. */
+typedef struct {
+    const char *start;
+    Field first;
+    size_t width;          /* without trailing empty fields */
+    size_t numbers, words; /* among the fields after the first */
+    bool fractional;       /* some number is not written as a plain integer */
+    bool counts_up;        /* the fields after the first are 0, 1, 2… */
+    bool all_count_up;     /* all the fields are */
+} Record;
+
+typedef struct {
+    Record records[SAMPLE_RECORDS];
+    size_t count, margin;
+} Sample;
+
+static bool is_index(Field field, size_t index)
+{
+    double value;
+    return field_is_digits(field) && field_number(field, '.', &value) && value == (double)index;
+}
+
+static Record describe(Fields *fields, size_t margin)
+{
+    Record record = {.start = fields->at,
+                     .first = {.start = fields->at},
+                     .counts_up = true,
+                     .all_count_up = true};
+    Field field;
+    for (size_t i = 0; i < margin; i++)
+        fields_next(fields, &field);
+    for (size_t index = 0; fields_next(fields, &field); index++) {
+        if (index == 0)
+            record.first = field;
+        if (field.length == 0)
+            continue;
+        bool number = field_is_number(field);
+        record.width = index + 1;
+        record.fractional |= number && !field_is_digits(field);
+        record.all_count_up = record.all_count_up && is_index(field, index);
+        record.counts_up = record.counts_up && (index == 0 || is_index(field, index - 1));
+        record.numbers += index > 0 && number;
+        record.words += index > 0 && !number && !field_is_missing(field);
+    }
+    return record;
+}
+
+static void take_sample(const char *text, char delimiter, Sample *sample)
+{
+    sample->margin = SIZE_MAX;
+    Fields fields = {.at = text, .delimiter = delimiter};
+    size_t seen = 0;
+    for (; seen < SAMPLE_RECORDS && fields_next_record(&fields); seen++) {
+        size_t empty = 0;
+        for (Field field; fields_next(&fields, &field) && field.length == 0;)
+            empty++;
+        sample->margin = MIN(sample->margin, empty);
+    }
+    if (seen < 2)
+        sample->margin = 0;
+    fields = (Fields){.at = text, .delimiter = delimiter};
+    for (sample->count = 0; sample->count < seen && fields_next_record(&fields); sample->count++)
+        sample->records[sample->count] = describe(&fields, sample->margin);
+}
+
+static bool holds(Field field, char character)
+{
+    return !field.quoted && memchr(field.start, character, field.length);
+}
+
+/* The right delimiter leaves many numbers, and few fields with other delimiters in them. */
+static long score(const Sample *sample)
+{
+    long total = 0;
+    for (const Record *record = sample->records; record < sample->records + sample->count;
+         record++) {
+        bool glued = holds(record->first, ';') || holds(record->first, '\t');
+        if (record->numbers > 0)
+            total += (long)record->numbers + field_is_number(record->first) -
+                     2 * ((long)record->words + glued);
+    }
+    return total;
+}
+
+static char choose_delimiter(const char *text, Sample *sample)
+{
+    char best = ',';
+    long best_score = LONG_MIN;
+    for (const char *candidate = "\t;|, "; *candidate; candidate++) {
+        take_sample(text, *candidate, sample);
+        size_t split = 0;
+        for (size_t i = 0; i < sample->count; i++)
+            split += sample->records[i].width > 1;
+        /* "1,5;2,5" splits at its commas too, but into worse fields. */
+        if (split > 0 && 2 * split >= MIN(sample->count, 2) && score(sample) > best_score &&
+            (2 * split >= sample->count || score(sample) > 0)) {
+            best_score = score(sample);
+            best = *candidate;
+        }
+    }
+    return best;
+}
+
+static bool looks_like_data(const Record *record)
+{
+    if (record->width <= 1)
+        return field_is_number(record->first);
+    return record->numbers + field_is_number(record->first) > record->words;
+}
+
+static size_t commonest_width(const Sample *sample)
+{
+    size_t best = 0;
+    size_t best_votes = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        size_t votes = 0;
+        for (size_t j = i; j < sample->count && looks_like_data(&sample->records[i]); j++)
+            votes += sample->records[j].width == sample->records[i].width;
+        if (votes > best_votes ||
+            (votes == best_votes && votes > 0 && sample->records[i].width > best)) {
+            best = sample->records[i].width;
+            best_votes = votes;
+        }
+    }
+    return best;
+}
+
+/* Titles come first. "Run 3" is one, though it ends in a number. */
+static size_t first_data_record(const Sample *sample, char delimiter)
+{
+    size_t width = commonest_width(sample);
+    for (size_t i = 0; i < sample->count; i++) {
+        const Record *record = &sample->records[i];
+        bool short_title = record->width != width && !field_is_number(record->first) &&
+                           record->numbers == 1 && (delimiter == ' ' || record->width + 1 < width);
+        if (looks_like_data(record) && !short_title)
+            return i;
+    }
+    return sample->count;
+}
+
+/* What the records from `first` on have in common. */
+typedef struct {
+    bool fractional, named, indexed;
+} Body;
+
+static Body describe_body(const Sample *sample, size_t first)
+{
+    Body body = {.indexed = first < sample->count};
+    size_t names = 0;
+    for (size_t i = first; i < sample->count; i++) {
+        const Record *record = &sample->records[i];
+        body.fractional |= record->fractional;
+        body.indexed = body.indexed && (is_index(record->first, i - first) ||
+                                        is_index(record->first, i - first + 1));
+        names += !field_is_number(record->first) && !field_is_missing(record->first);
+    }
+    body.named = 2 * names > sample->count - first;
+    return body;
+}
+
+static bool heads_a_label_column(Field field)
+{
+    static const char *const words[] = {"",       "Unnamed: 0", "index", "id",
+                                        "sample", "name",       "label", "row"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (names_alike(words[i], field_text(field).text))
+            return true;
+    return false;
+}
+
+/* Whether a record of numbers is really a header, as pandas' "0,1,2" is. */
+static bool judge_numeric_header(const Sample *sample, size_t at, Dialect *dialect, bool *is_header,
+                                 Error *error)
+{
+    const Record *record = &sample->records[at];
+    Body below = describe_body(sample, at + 1);
+    *is_header = false;
+    if (at + 1 == sample->count)
+        return true;
+    if (!field_is_number(record->first)) {
+        bool labels_below = below.named || below.indexed;
+        *is_header = heads_a_label_column(record->first) ? record->counts_up || labels_below
+                                                         : record->counts_up && below.indexed;
+    } else if (record->all_count_up &&
+               (below.fractional || sample->records[at + 1].width > record->width)) {
+        *is_header = true;
+        dialect->notice = phrase(
+            "the first line, 0, 1, 2…, was taken for a header; if it is data, add --header off");
+    } else if (record->all_count_up && record->width > 2) {
+        return FAIL(error, "the line 0, 1, 2… could be pandas' header or a row of data; say which "
+                           "with --header on or --header off");
+    }
+    return true;
+}
+
+static bool find_structure(const Sample *sample, const ReadOptions *options, Dialect *dialect,
+                           Error *error)
+{
+    size_t first = first_data_record(sample, dialect->delimiter);
+    if (first == sample->count)
+        return FAIL(error, "no rows of numbers were found; expected a table, a scenario, .npy, "
+                           "safetensors or a printed array");
+    const Record *above = first > 0 ? &sample->records[first - 1] : NULL;
+    size_t width = sample->records[first].width;
+    bool has_header = above && (above->width == width || (above->width + 1 == width && width > 2));
+    bool numeric_header = options->header == CHOICE_YES && !has_header;
+    if (!has_header && options->header == CHOICE_GUESS &&
+        !judge_numeric_header(sample, first, dialect, &numeric_header, error))
+        return false;
+    if (numeric_header && first + 1 == sample->count)
+        return FAIL(error, "has a header, but no rows of numbers below it");
+    if (numeric_header)
+        above = &sample->records[first++];
+    has_header |= numeric_header;
+
+    Body body = describe_body(sample, first);
+    dialect->data = sample->records[first].start;
+    dialect->width = sample->records[first].width;
+    dialect->header_names_label = has_header && above->width >= dialect->width;
+    bool announced = has_header && (dialect->header_names_label ? heads_a_label_column(above->first)
+                                                                : body.indexed);
+    dialect->labelled = options->labels == CHOICE_GUESS
+                            ? dialect->width > 1 && (body.named || announced)
+                            : options->labels == CHOICE_YES;
+    if (has_header && (dialect->header_names_label || dialect->labelled))
+        dialect->header = above->start;
+    /* A header wider than its rows, whose last cells are then empty, must not pass for a title. */
+    if (above && dialect->delimiter != ' ' && above->width > dialect->width &&
+        (numeric_header || dialect->width > 1))
+        dialect->width = above->width;
+    if (options->labels == CHOICE_GUESS && !dialect->labelled && body.indexed && body.fractional &&
+        sample->count - first > 2 && dialect->width > 1)
+        dialect->notice = phrase("the first column counts the rows, but was read as data; if it is "
+                                 "an index, add --labels on");
+    return true;
+}
+
+/* The first number that reads one way only decides for the file. "1,234" reads both ways. */
+static bool find_decimal_mark(const char *text, Dialect *dialect, Error *error)
+{
+    Fields fields = {.at = dialect->data, .delimiter = dialect->delimiter};
+    Field ambiguous = {0};
+    bool only_points = true;
+    while (fields_next_record(&fields)) {
+        Field field;
+        for (size_t index = 0; fields_next(&fields, &field); index++) {
+            bool comma = memchr(field.start, ',', field.length) != NULL;
+            if (index < dialect->margin + dialect->labelled ||
+                !(comma || memchr(field.start, '.', field.length)))
+                continue;
+            double value;
+            bool with_point = field_number(field, '.', &value);
+            bool with_comma = field_number(field, ',', &value);
+            dialect->decimal_mark = with_comma ? ',' : '.';
+            if (with_point != with_comma)
+                return true;
+            if (comma && with_comma && only_points)
+                ambiguous = field;
+            only_points = !ambiguous.start;
+        }
+    }
+    dialect->decimal_mark = only_points ? '.' : ',';
+    if (only_points || dialect->delimiter == ';')
+        return true;
+    return FAIL_IN_TEXT(error, text, ambiguous.start,
+                        "in \"%s\" the comma could mark decimals or thousands; save the table with "
+                        "decimal points and no thousands separator",
+                        field_text(ambiguous).text);
+}
+
+bool dialect_detect(const char *text, const ReadOptions *options, Dialect *dialect, Error *error)
+{
+    *dialect = (Dialect){0};
+    Sample sample;
+    const char *start = text;
+    /* Excel's own hint: a first line of "sep=;". */
+    if (text_starts_with(text, "sep=") && text[4] && strchr("\t;|, ", text[4]) && text[5] == '\n') {
+        dialect->delimiter = text[4];
+        start += strlen("sep=;\n");
+    } else {
+        dialect->delimiter = choose_delimiter(text, &sample);
+    }
+    take_sample(start, dialect->delimiter, &sample);
+    dialect->margin = sample.margin;
+    return find_structure(&sample, options, dialect, error) &&
+           find_decimal_mark(text, dialect, error);
+}

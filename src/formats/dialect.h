@@ -1,0 +1,23 @@
+/* Working out how a table was saved: its delimiter, its decimal mark, where the numbers start, and
+ * whether it has a header and a label column. */
+#ifndef NORMLAB_FORMATS_DIALECT_H
+#define NORMLAB_FORMATS_DIALECT_H
+
+#include "formats/array.h"
+#include "formats/fields.h"
+
+typedef struct {
+    char delimiter;
+    char decimal_mark;
+    const char *header; /* NULL if there is none */
+    const char *data;
+    size_t margin; /* empty columns on the left */
+    size_t width;  /* fields in a record after the margin, the label included */
+    bool labelled;
+    bool header_names_label; /* the header has a field above the label column */
+    Phrase notice;
+} Dialect;
+
+bool dialect_detect(const char *text, const ReadOptions *options, Dialect *dialect, Error *error);
+
+#endif

@@ -1,0 +1,133 @@
+#include "formats/encoding.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { UTF16_EVIDENCE = 64, END_OF_FILE_MARK = 0x1A };
+
+typedef struct {
+    const char *name, *bom;
+    size_t bom_size;
+    size_t unit, low_byte; /* bytes in a code unit, and which of them holds an ASCII character */
+} Encoding;
+
+enum { UTF32_LE, UTF32_BE, UTF16_LE, UTF16_BE, UTF8 };
+
+static const Encoding encodings[] = {
+    [UTF32_LE] = {"UTF-32LE", "\xFF\xFE\0\0", 4, 4, 0},
+    [UTF32_BE] = {"UTF-32BE", "\0\0\xFE\xFF", 4, 4, 3},
+    [UTF16_LE] = {"UTF-16LE", "\xFF\xFE", 2, 2, 0},
+    [UTF16_BE] = {"UTF-16BE", "\xFE\xFF", 2, 2, 1},
+    [UTF8] = {"UTF-8", "\xEF\xBB\xBF", 3, 1, 0},
+};
+
+static Encoding detect(const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < COUNT_OF(encodings); i++)
+        if (size >= encodings[i].bom_size &&
+            memcmp(bytes, encodings[i].bom, encodings[i].bom_size) == 0)
+            return encodings[i];
+    /* Without a BOM, UTF-16 shows by a zero in every other byte. */
+    size_t looked = MIN(size, UTF16_EVIDENCE);
+    size_t zeros[2] = {0};
+    for (size_t i = 0; i < looked; i++)
+        zeros[i % 2] += bytes[i] == 0;
+    Encoding guess = encodings[UTF8];
+    if (zeros[0] + zeros[1] > looked / 4 && MIN(zeros[0], zeros[1]) == 0)
+        guess = encodings[zeros[1] ? UTF16_LE : UTF16_BE];
+    guess.bom_size = 0;
+    return guess;
+}
+
+bool encoding_preview(const char *bytes, size_t size, char *ascii)
+{
+    Encoding encoding = detect(bytes, size);
+    for (size_t at = encoding.bom_size; at + encoding.unit <= size; at += encoding.unit) {
+        size_t nonzero = 0;
+        for (size_t i = 0; i < encoding.unit; i++)
+            nonzero += bytes[at + i] != 0;
+        if (nonzero == 0)
+            return false;
+        char low = bytes[at + encoding.low_byte];
+        *ascii++ = nonzero == 1 && low != 0 && (unsigned char)low < 0x80 ? low : '?';
+    }
+    *ascii = '\0';
+    return true;
+}
+
+/* The first byte that is not UTF-8, or NULL. */
+static const char *find_invalid(const char *text, size_t size)
+{
+    for (const char *at = text; at < text + size;) {
+        const char *start = at;
+        if ((unsigned char)*at < 0x80)
+            at++;
+        else if (text_decode(&at) == TEXT_INVALID)
+            return start;
+    }
+    return NULL;
+}
+
+static bool convert(char **bytes, size_t *size, Encoding from, Error *error)
+{
+    iconv_t converter = iconv_open("UTF-8", from.name);
+    if ((intptr_t)converter == -1)
+        return FAIL(error, "cannot convert from %s: %s; save it as UTF-8", from.name,
+                    strerror(errno));
+    char *read = *bytes + from.bom_size;
+    size_t left = *size - from.bom_size;
+    size_t room = 3 * left;
+    char *text = memory_try(room + 1, 1, error);
+    char *write = text;
+    bool converted =
+        text && (iconv(converter, &read, &left, &write, &room) != (size_t)-1 ||
+                 FAIL_IN_TEXT(error, text, write,
+                              "these bytes are not text in %s; save the file as UTF-8", from.name));
+    iconv_close(converter);
+    if (!converted) {
+        free(text);
+        return false;
+    }
+    *write = '\0';
+    *size = (size_t)(write - text);
+    free(*bytes);
+    *bytes = text;
+    return true;
+}
+
+static void unify_line_ends(char *text)
+{
+    char *write = strchr(text, '\r');
+    if (!write)
+        return;
+    for (const char *read = write; *read; read++)
+        if (*read != '\r' || read[1] != '\n')
+            *write++ = *read == '\r' ? '\n' : *read;
+    *write = '\0';
+}
+
+bool encoding_normalize(char **bytes, size_t size, Error *error)
+{
+    Encoding encoding = detect(*bytes, size);
+    if (encoding.unit == 1 && !encoding.bom_size && find_invalid(*bytes, size))
+        encoding.name = "WINDOWS-1252";
+    if ((encoding.bom_size || encoding.name != encodings[UTF8].name) &&
+        !convert(bytes, &size, encoding, error))
+        return false;
+    const char *invalid = find_invalid(*bytes, size);
+    if (invalid)
+        return FAIL_IN_TEXT(error, *bytes, invalid,
+                            "these bytes are not text; save the file as UTF-8");
+    if (strlen(*bytes) < size)
+        return FAIL_IN_TEXT(error, *bytes, *bytes + strlen(*bytes),
+                            "a NUL byte: this is not a text file");
+    if (size > 0 && (*bytes)[size - 1] == END_OF_FILE_MARK)
+        (*bytes)[size - 1] = '\0';
+    unify_line_ends(*bytes);
+    return true;
+}

@@ -1,0 +1,92 @@
+#include "formats/formats.h"
+
+#include "base/text.h"
+#include "formats/encoding.h"
+#include "formats/npy.h"
+#include "formats/pasted.h"
+#include "formats/safetensors.h"
+#include "formats/table.h"
+
+#include <string.h>
+
+/* The first to recognize a file reads it. `preview` is NULL unless the file is text. */
+static const struct {
+    bool (*recognize)(const Source *source, const char *preview);
+    bool (*read)(Source *source, const ReadOptions *options, Array *array, Error *error);
+} formats[] = {
+    {npy_recognize, npy_read},
+    {safetensors_recognize, safetensors_read},
+    {pasted_recognize, pasted_read},
+    {table_recognize, table_read},
+};
+
+#define PICKLE_ADVICE                                                                              \
+    "is a Python pickle, which is never opened; in Python: np.save(\"x.npy\", "                    \
+    "torch.load(FILE).detach().float().numpy())"
+#define SPREADSHEET_ADVICE "is a spreadsheet; save the sheet as CSV"
+
+/* Files that people will try, and the way out of each. */
+static const struct {
+    const char *magic, *extension, *advice;
+} refusals[] = {
+    {"PK\3\4", ".npz", "is a zip archive of .npy files; take them out with: unzip FILE.npz"},
+    {"PK\3\4", ".xlsx", SPREADSHEET_ADVICE},
+    {"PK\3\4", ".ods", SPREADSHEET_ADVICE},
+    {"\xD0\xCF\x11\xE0", NULL, SPREADSHEET_ADVICE},
+    {"PK\3\4", NULL,
+     "is a zip archive; for a PyTorch .pt file: np.save(\"x.npy\", "
+     "torch.load(FILE).detach().float().numpy()); for .npz: unzip FILE"},
+    {"\x80\2", NULL, PICKLE_ADVICE},
+    {"\x80\3", NULL, PICKLE_ADVICE},
+    {"\x80\4\x95", NULL, PICKLE_ADVICE},
+    {"\x80\5\x95", NULL, PICKLE_ADVICE},
+    {"\x1F\x8B", NULL, "is compressed; unpack it with gunzip, or pipe it: zcat FILE | normlab -"},
+    {"\x89HDF", NULL, "is an HDF5 file; read the array with h5py, and save it with np.save"},
+};
+
+static bool refuse_known(const Source *source, const char *preview, Error *error)
+{
+    /* A safetensors file starts with a length, which can spell any magic number. */
+    for (size_t i = 0; i < COUNT_OF(refusals) && !safetensors_recognize(source, preview); i++)
+        if (source_starts_with(source, refusals[i].magic, strlen(refusals[i].magic)) &&
+            (!refusals[i].extension || text_has_extension(source->name, refusals[i].extension)))
+            return FAIL(error, "%s", refusals[i].advice);
+    return true;
+}
+
+bool formats_is_scenario(const Source *source)
+{
+    char preview[SOURCE_HEAD_BYTES + 1];
+    if (!encoding_preview(source->head, source->head_size, preview))
+        return false;
+    char first = preview[strspn(preview, " \t\r\n")];
+    return first == '{' || (first != '[' && text_has_extension(source->name, ".json"));
+}
+
+bool formats_read(Source *source, const ReadOptions *options, Array *array, Error *error)
+{
+    char ascii[SOURCE_HEAD_BYTES + 1];
+    const char *preview = encoding_preview(source->head, source->head_size, ascii) ? ascii : NULL;
+    if (!refuse_known(source, preview, error))
+        return false;
+    if (formats_is_scenario(source))
+        return FAIL(error, "is a JSON object, but an array of numbers is needed here");
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i].recognize(source, preview)) {
+            if (formats[i].read(source, options, array, error))
+                return true;
+            array_free(array);
+            return false;
+        }
+    }
+    return FAIL(error, "is not text, .npy or safetensors; save the tensor with np.save");
+}
+
+bool formats_read_path(const char *path, const ReadOptions *options, Array *array, Error *error)
+{
+    Source source;
+    bool read = source_open(&source, path, options->watcher, error) &&
+                formats_read(&source, options, array, error);
+    source_close(&source);
+    return read || error_in_file(error, source.name);
+}

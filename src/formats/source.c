@@ -1,0 +1,165 @@
+#include "formats/source.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "formats/encoding.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_CHUNK = 4 << 20, SKIP_CHUNK = 1 << 14 };
+
+/* Parsing text takes far longer than reading it. */
+#define TEXT_READING_SHARE 0.1
+
+static bool read_some(const Source *source, char *bytes, size_t wanted, size_t *got, Error *error)
+{
+    for (*got = 0; *got < wanted;) {
+        ssize_t count = read(source->descriptor, bytes + *got, wanted - *got);
+        if (count == 0)
+            break;
+        if (count < 0 && errno != EINTR)
+            return FAIL(error, "cannot read: %s", strerror(errno));
+        *got += (size_t)MAX(count, 0);
+    }
+    return true;
+}
+
+bool source_open(Source *source, const char *path, Watcher watcher, Error *error)
+{
+    bool standard_input = strcmp(path, "-") == 0;
+    *source =
+        (Source){.name = standard_input ? "standard input" : path, .watcher = watcher, .share = 1};
+    source->descriptor = standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NOCTTY);
+    struct stat status;
+    if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0)
+        return FAIL(error, "cannot open: %s", strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        return FAIL(error, "is a directory, not a file");
+    off_t start = lseek(source->descriptor, 0, SEEK_CUR);
+    source->size_known = S_ISREG(status.st_mode) && start >= 0 && status.st_size > start;
+    source->size = source->size_known ? (uint64_t)(status.st_size - start) : 0;
+    if (!read_some(source, source->head, SOURCE_HEAD_BYTES, &source->head_size, error))
+        return false;
+    if (source->head_size < SOURCE_HEAD_BYTES) {
+        source->size_known = true;
+        source->size = source->head_size;
+    }
+    return source->head_size > 0 || FAIL(error, "is empty");
+}
+
+void source_close(Source *source)
+{
+    if (source->descriptor >= 0)
+        close(source->descriptor);
+    source->descriptor = -1;
+}
+
+bool source_starts_with(const Source *source, const char *magic, size_t length)
+{
+    return source->head_size >= length && memcmp(source->head, magic, length) == 0;
+}
+
+bool source_report(const Source *source, double fraction, Error *error)
+{
+    const Watcher *watcher = &source->watcher;
+    return !watcher->report || watcher->report(watcher->context, fraction) ||
+           FAIL(error, "loading was cancelled");
+}
+
+/* Short only at the end of the file. */
+static bool read_up_to(Source *source, char *bytes, size_t count, size_t *total, Error *error)
+{
+    *total = 0;
+    if (source->position < source->head_size) {
+        *total = MIN(count, source->head_size - (size_t)source->position);
+        memcpy(bytes, source->head + source->position, *total);
+        source->position += *total;
+    }
+    for (bool more = source->head_size == SOURCE_HEAD_BYTES; more && *total < count;) {
+        size_t wanted = MIN(count - *total, READ_CHUNK);
+        size_t got;
+        if (!read_some(source, bytes + *total, wanted, &got, error))
+            return false;
+        *total += got;
+        source->position += got;
+        more = got == wanted;
+        double fraction = source->size_known
+                              ? source->share * (double)source->position / (double)source->size
+                              : -1;
+        if (!source_report(source, fraction, error))
+            return false;
+    }
+    return true;
+}
+
+bool source_read(Source *source, void *bytes, size_t count, Error *error)
+{
+    size_t got;
+    if (!read_up_to(source, bytes, count, &got, error))
+        return false;
+    return got == count || FAIL(error, "is truncated: it ends at byte %s; save or copy it again",
+                                number_grouped((size_t)source->position).text);
+}
+
+bool source_skip(Source *source, uint64_t count, Error *error)
+{
+    while (count > 0) {
+        if (source->position >= source->head_size && source->size_known &&
+            lseek(source->descriptor, (off_t)count, SEEK_CUR) >= 0) {
+            source->position += count;
+            break;
+        }
+        char skipped[SKIP_CHUNK];
+        size_t step = (size_t)MIN(count, sizeof skipped);
+        if (!source_read(source, skipped, step, error))
+            return false;
+        count -= step;
+    }
+    return true;
+}
+
+bool source_at_end(Source *source)
+{
+    char byte;
+    size_t got;
+    Error ignored;
+    return !read_up_to(source, &byte, 1, &got, &ignored) || got == 0;
+}
+
+static bool read_all(Source *source, SizeLimit limit, char **bytes, size_t *size, Error *error)
+{
+    /* One byte more than expected shows whether the file really ends there. */
+    size_t capacity = source->size_known ? (size_t)source->size + 1 : READ_CHUNK;
+    while (MAX(source->size, *size) <= limit.bytes) {
+        char *grown = realloc(*bytes, capacity + 1);
+        if (!grown)
+            return FAIL(error, "out of memory while reading");
+        *bytes = grown;
+        size_t got;
+        if (!read_up_to(source, grown + *size, capacity - *size, &got, error))
+            return false;
+        *size += got;
+        grown[*size] = '\0';
+        if (*size < capacity)
+            return true;
+        capacity = (size_t)MIN(2 * (uint64_t)capacity, limit.bytes + 1);
+    }
+    return FAIL(error, "is past the limit of %s; save the tensor as .npy instead",
+                limit.description);
+}
+
+char *source_read_text(Source *source, SizeLimit limit, Error *error)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+    source->share = TEXT_READING_SHARE;
+    if (read_all(source, limit, &bytes, &size, error) && encoding_normalize(&bytes, size, error))
+        return bytes;
+    free(bytes);
+    return NULL;
+}

@@ -1,0 +1,45 @@
+/* A file or pipe being read from start to end. Its first bytes can be looked at beforehand, so
+ * that a format is recognized, and a limit checked, before anything large is allocated. */
+#ifndef NORMLAB_FORMATS_SOURCE_H
+#define NORMLAB_FORMATS_SOURCE_H
+
+#include "base/error.h"
+
+enum { SOURCE_HEAD_BYTES = 4096 };
+
+/* Told of a long read now and then. `fraction` is negative where the end is unknown. Returning
+ * false cancels the read. */
+typedef struct {
+    bool (*report)(void *context, double fraction);
+    void *context;
+} Watcher;
+
+typedef struct {
+    const char *name; /* for messages */
+    int descriptor;
+    bool size_known;
+    uint64_t size, position;
+    char head[SOURCE_HEAD_BYTES + 1]; /* NUL-terminated */
+    size_t head_size;
+    Watcher watcher;
+    double share; /* of the whole load that reading the bytes stands for */
+} Source;
+
+typedef struct {
+    uint64_t bytes;
+    const char *description; /* "64 MiB of JSON" */
+} SizeLimit;
+
+/* "-" is standard input. Close the source whether or not this succeeds. */
+bool source_open(Source *source, const char *path, Watcher watcher, Error *error);
+void source_close(Source *source);
+bool source_starts_with(const Source *source, const char *magic, size_t length);
+/* Fails if the file ends first. */
+bool source_read(Source *source, void *bytes, size_t count, Error *error);
+bool source_skip(Source *source, uint64_t count, Error *error);
+bool source_at_end(Source *source);
+/* The whole file as UTF-8 with line feeds, whatever its encoding. The caller frees it. */
+char *source_read_text(Source *source, SizeLimit limit, Error *error);
+bool source_report(const Source *source, double fraction, Error *error);
+
+#endif
