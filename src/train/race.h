@@ -1,0 +1,65 @@
+/* A training race: several networks that start from the same weights and see the same data.
+ *
+ * All learn y = tanh(x·T₁)·T₂ / 0.88 from fresh Gaussian x. A run depends only on the settings,
+ * never on the number of threads or on how race_advance is called. */
+#ifndef NORMLAB_TRAIN_RACE_H
+#define NORMLAB_TRAIN_RACE_H
+
+#include "train/race_settings.h"
+
+enum { RACE_EVALUATIONS = 20 };
+
+typedef struct {
+    double *activation, *gradient; /* per block */
+} LayerSizes;
+
+typedef struct {
+    Racer racer;
+    Network network;
+    Random data;
+    int steps_done;
+    bool stopped;                        /* its loss is no longer finite */
+    double *loss;                        /* per step; NaN after a stop */
+    double evaluation[RACE_EVALUATIONS]; /* the loss in eval mode, at evenly spaced steps */
+    int evaluations_done;
+    LayerSizes initial, live;
+    double *target;
+    Doubles memory;
+} Run;
+
+typedef struct {
+    RaceSettings settings; /* resolved */
+    Run runs[RACE_MOST_RUNS];
+    size_t run_count;
+    int steps_done, goal;
+    double *teacher, *held_out_x, *held_out_y;
+    double baseline; /* the loss of predicting zero */
+    Doubles memory;
+} Race;
+
+/* How a finished race came out, as lessons refer to it. */
+typedef struct {
+    RaceSettings settings;
+    double final_loss[RACE_MOST_RUNS], train_loss[RACE_MOST_RUNS];
+    double baseline;
+} RaceOutcome;
+
+/* NULL on failure. */
+Race *race_start(RaceSettings settings, Error *error);
+void race_free(Race *race);
+/* Trains every run for this many more steps, on all cores. */
+void race_advance(Race *race, int steps);
+bool race_finished(const Race *race);
+/* How many steps take roughly this long. An estimate from the sizes, not a measurement. */
+int race_steps_in(const Race *race, double seconds);
+RaceOutcome race_outcome(const Race *race);
+
+/* The mean of the last 20 training losses. */
+double race_train_loss(const Run *run);
+/* That for the depth race; the latest loss in eval mode for the others. */
+double race_final_loss(const Race *race, const Run *run);
+/* The loss is not finite, or ten times that of predicting zero. */
+bool race_diverged(const Race *race, const Run *run);
+int race_evaluation_step(const Race *race, int evaluation);
+
+#endif
