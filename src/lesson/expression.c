@@ -1,0 +1,228 @@
+#include "lesson/expression.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "engine/moments.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEEPEST = 32, LONGEST_WORD = 64 };
+
+typedef struct {
+    const char *at;
+    const Context *context;
+    int depth;
+    Error *error;
+} Parser;
+
+static bool accept(Parser *parser, char character)
+{
+    parser->at += strspn(parser->at, " ");
+    bool found = *parser->at == character;
+    parser->at += found;
+    return found;
+}
+
+static bool unexpected(const Parser *parser, const char *wanted)
+{
+    if (!*parser->at)
+        return FAIL(parser->error, "expected %s at the end", wanted);
+    return FAIL(parser->error, "expected %s at \"%s\"", wanted, text_shorten(parser->at, 16).text);
+}
+
+static bool expect(Parser *parser, char character)
+{
+    return accept(parser, character) || unexpected(parser, phrase("'%c'", character).text);
+}
+
+static Phrase read_word(Parser *parser)
+{
+    const char *start = parser->at;
+    while (isalnum((unsigned char)*parser->at) || *parser->at == '_')
+        parser->at++;
+    return phrase("%.*s", (int)MIN(parser->at - start, LONGEST_WORD), start);
+}
+
+static bool read_index(Parser *parser, size_t *index)
+{
+    parser->at += strspn(parser->at, " ");
+    if (!isdigit((unsigned char)*parser->at))
+        return unexpected(parser, "a whole number");
+    char *end;
+    unsigned long long number = strtoull(parser->at, &end, 10);
+    *index = (size_t)MIN(number, REFERENCE_ALL - 1);
+    parser->at = end;
+    return true;
+}
+
+static bool read_reference(Parser *parser, Phrase name, Value *value)
+{
+    Reference reference = {.name = name, .step = parser->context->step};
+    if (*parser->at == '.') {
+        parser->at++;
+        reference.member = read_word(parser);
+    }
+    while (accept(parser, '[')) {
+        do {
+            if (reference.index_count == SHAPE_MAX_RANK)
+                return FAIL(parser->error, "%s has too many indexes", name.text);
+            size_t *index = &reference.index[reference.index_count++];
+            *index = REFERENCE_ALL;
+            if (!accept(parser, ':') && !read_index(parser, index))
+                return false;
+        } while (accept(parser, ','));
+        if (!expect(parser, ']'))
+            return false;
+    }
+    reference.has_step = accept(parser, '@');
+    if (reference.has_step && text_starts_with(parser->at, "start"))
+        read_word(parser);
+    else if (reference.has_step && !read_index(parser, &reference.step))
+        return false;
+    return reference_look_up(&reference, parser->context, value, parser->error);
+}
+
+typedef enum { ABS, SQRT, SUM, MEAN, STD, RMS, SMALLEST, LARGEST } Function;
+static const char *const functions[] = {"abs", "sqrt", "sum", "mean", "std", "rms", "min", "max"};
+
+static void apply(Function function, Value *value)
+{
+    Moments moments = moments_of_run(value->at, value->count);
+    double reduced[] = {
+        [SUM] = moments.mean * moments.count, [MEAN] = moments.mean, [STD] = moments_std(moments),
+        [RMS] = moments_rms(moments),         [SMALLEST] = INFINITY, [LARGEST] = -INFINITY};
+    for (double *x = value->at; x < value->at + value->count; x++) {
+        /* A NaN stays, so that no bound passes by skipping it. */
+        reduced[SMALLEST] = isnan(*x) || *x < reduced[SMALLEST] ? *x : reduced[SMALLEST];
+        reduced[LARGEST] = isnan(*x) || *x > reduced[LARGEST] ? *x : reduced[LARGEST];
+        *x = function == SQRT ? sqrt(*x) : fabs(*x);
+    }
+    if (function >= SUM) {
+        value->at[0] = reduced[function];
+        value->count = 1;
+    }
+    value->option = NULL;
+}
+
+static bool read_sum(Parser *parser, Value *value);
+
+static bool read_list(Parser *parser, Value *value)
+{
+    Array list = {0};
+    bool read = true;
+    do {
+        double number;
+        parser->at += strspn(parser->at, " ");
+        const char *end = number_scan(parser->at, &number);
+        read = end ? array_append(&list, number, parser->error) : unexpected(parser, "a number");
+        parser->at = end ? end : parser->at;
+    } while (read && accept(parser, ','));
+    *value = (Value){.at = list.values, .count = list.count};
+    return read && expect(parser, ']');
+}
+
+static bool read_term(Parser *parser, Value *value)
+{
+    if (accept(parser, '('))
+        return read_sum(parser, value) && expect(parser, ')');
+    if (accept(parser, '['))
+        return read_list(parser, value);
+    double number;
+    const char *end = number_scan(parser->at, &number);
+    if (end && !isalpha((unsigned char)*end)) {
+        parser->at = end;
+        if (!value_make(value, 1, parser->error))
+            return false;
+        value->at[0] = number;
+        return true;
+    }
+    if (!isalpha((unsigned char)*parser->at))
+        return unexpected(parser, "a name or a number");
+    Phrase name = read_word(parser);
+    if (!accept(parser, '('))
+        return read_reference(parser, name, value);
+    int function;
+    if (!names_pick(NAMES(functions), "function", name.text, &function, parser->error) ||
+        !read_sum(parser, value) || !expect(parser, ')'))
+        return false;
+    apply((Function)function, value);
+    return true;
+}
+
+static bool read_signed(Parser *parser, Value *value)
+{
+    bool negative = accept(parser, '-');
+    if (!read_term(parser, value))
+        return false;
+    for (size_t i = 0; negative && i < value->count; i++)
+        value->at[i] = -value->at[i];
+    value->option = negative ? NULL : value->option;
+    return true;
+}
+
+bool expression_pair(const Value *a, const Value *b, size_t *count, Error *error)
+{
+    *count = MAX(a->count, b->count);
+    return a->count == b->count || MIN(a->count, b->count) == 1 ||
+           FAIL(error, "a list of %zu cannot be paired with a list of %zu", a->count, b->count);
+}
+
+static double calculate(char operation, double a, double b)
+{
+    if (operation == '+' || operation == '-')
+        return operation == '+' ? a + b : a - b;
+    return operation == '*' ? a * b : a / b;
+}
+
+/* Operands, joined from left to right by either of two operations. */
+static bool read_chain(Parser *parser, const char *operations,
+                       bool (*read_operand)(Parser *, Value *), Value *value)
+{
+    bool read = read_operand(parser, value);
+    while (read && (accept(parser, operations[0]) || accept(parser, operations[1]))) {
+        char operation = parser->at[-1];
+        Value right = {0};
+        Value combined = {0};
+        size_t count = 0;
+        read = read_operand(parser, &right) &&
+               expression_pair(value, &right, &count, parser->error) &&
+               value_make(&combined, count, parser->error);
+        for (size_t i = 0; read && i < count; i++)
+            combined.at[i] = calculate(operation, value_at(value, i), value_at(&right, i));
+        value_free(&right);
+        value_free(value);
+        *value = combined;
+    }
+    return read;
+}
+
+static bool read_product(Parser *parser, Value *value)
+{
+    return read_chain(parser, "*/", read_signed, value);
+}
+
+static bool read_sum(Parser *parser, Value *value)
+{
+    if (++parser->depth > DEEPEST)
+        return FAIL(parser->error, "nested deeper than the limit of %d", DEEPEST);
+    bool read = read_chain(parser, "+-", read_product, value);
+    parser->depth--;
+    return read;
+}
+
+bool expression_read(const char **cursor, const Context *context, Value *value, Error *error)
+{
+    Parser parser = {.at = *cursor, .context = context, .error = error};
+    bool read = read_sum(&parser, value);
+    *cursor = parser.at;
+    return read;
+}
+
+bool expression_evaluate(const char *text, const Context *context, Value *value, Error *error)
+{
+    Parser parser = {.at = text, .context = context, .error = error};
+    return read_sum(&parser, value) && (!*parser.at || unexpected(&parser, "+, -, * or /"));
+}

@@ -1,0 +1,37 @@
+/* The keys of a scenario file. The loader accepts exactly these, and the JSON Schema and the
+ * reference in the docs are written from them. */
+#ifndef NORMLAB_LESSON_KEYS_H
+#define NORMLAB_LESSON_KEYS_H
+
+#include "base/names.h"
+
+typedef struct {
+    const char *name;
+    const char *schema; /* the inside of its JSON Schema, with ' for " */
+    const char *help;
+    bool required;
+} Key;
+
+typedef enum {
+    KEYS_SCENARIO,
+    KEYS_STEP,
+    KEYS_GENERATOR,
+    KEYS_EDIT,
+    KEYS_EXPECTATION,
+    KEYS_PREDICTION,
+    KEYS_CHOICE,
+    KEYS_TASK,
+    KEYS_SOLUTION,
+    KEYS_COUNT
+} KeySetId;
+
+typedef struct {
+    const char *name;
+    Names keys; /* of Key */
+} KeySet;
+
+extern const KeySet key_sets[KEYS_COUNT];
+/* The keys that describe data. A scenario and a step both have them, last in their lists. */
+extern const size_t keys_of_content;
+
+#endif

@@ -1,0 +1,73 @@
+#include "lesson/labels.h"
+
+#include "base/text.h"
+
+enum { LETTERS = 26, SHORT_NAME = 12 };
+
+Phrase label_sample(const Scene *scene, size_t sample)
+{
+    if (scene->naming.samples.count)
+        return phrase("%s", scene->naming.samples.names[sample]);
+    return scene->experiment.shape.samples <= LETTERS ? phrase("%c", (int)('A' + sample))
+                                                      : phrase("s%zu", sample);
+}
+
+Phrase label_position(const Scene *scene, size_t row)
+{
+    const Shape *shape = &scene->experiment.shape;
+    Labels given = scene->naming.positions;
+    size_t position = row % shape->positions;
+    if (shape->dims.rank < 3)
+        return (Phrase){{0}};
+    if (given.count)
+        return phrase("%s", given.names[row % given.count]);
+    if (shape->dims.rank == 3)
+        return phrase("t%zu", position);
+    size_t width = shape->dims.size[shape_is_in_grid_order(shape) ? 2 : 3];
+    return phrase("%zu,%zu", position / width, position % width);
+}
+
+Phrase label_row(const Scene *scene, size_t row)
+{
+    Phrase label = label_sample(scene, row / scene->experiment.shape.positions);
+    Phrase position = label_position(scene, row);
+    if (*position.text)
+        phrase_add(&label, " %s", position.text);
+    return label;
+}
+
+Phrase label_feature(const Scene *scene, size_t feature)
+{
+    if (scene->naming.features.count)
+        return phrase("%s", scene->naming.features.names[feature]);
+    return phrase("f%zu", feature);
+}
+
+static Phrase brief(Phrase name)
+{
+    return text_shorten(name.text, SHORT_NAME);
+}
+
+Phrase label_cell(const Scene *scene, Cell cell)
+{
+    return phrase("%s,%s", brief(label_row(scene, cell.row)).text,
+                  brief(label_feature(scene, cell.column)).text);
+}
+
+Phrase label_region(const Scene *scene, const Sharing *sharing, Region region)
+{
+    Phrase columns = brief(label_feature(scene, region.columns.begin));
+    Phrase sample = brief(label_sample(scene, region.rows.begin / sharing->positions));
+    if (sharing->down == DOWN_BATCH && sharing->shards > 1)
+        return phrase("%s on device %zu", columns.text,
+                      sharing_band_of(sharing, region.rows.begin) + 1);
+    if (sharing->down == DOWN_BATCH)
+        return phrase("column %s", columns.text);
+    if (sharing->blocks == 1 && range_length(region.rows) == 1)
+        return phrase("row %s", brief(label_row(scene, region.rows.begin)).text);
+    if (sharing->blocks == 1)
+        return phrase("all of %s", sample.text);
+    if (sharing->block_width > 1)
+        phrase_add(&columns, "–%s", brief(label_feature(scene, region.columns.end - 1)).text);
+    return phrase("%s of %s", columns.text, sample.text);
+}

@@ -1,0 +1,95 @@
+#include "lesson/live_text.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "lesson/expression.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#define LARGEST_GROUPED 1e15
+enum { MOST_LISTED = 16, NO_DIGITS = -1 };
+
+typedef struct {
+    int digits;
+    bool significant;
+} Format;
+
+static bool read_format(const char **cursor, Format *format, Error *error)
+{
+    const char *at = *cursor;
+    *format = (Format){.digits = NO_DIGITS};
+    if (*at == ':') {
+        at += 1 + (at[1] == '.');
+        if (!isdigit((unsigned char)*at))
+            return FAIL(
+                error,
+                "expected a digit after ':', as in :2 for two decimals or :3g for three digits");
+        format->digits = *at++ - '0';
+        format->significant = *at == 'g';
+        at += *at == 'g' || *at == 'f';
+    }
+    *cursor = at + 1;
+    return *at == '}' || FAIL(error, "expected '}'; write a plain brace as {{");
+}
+
+static bool all_whole(const Value *value)
+{
+    for (size_t i = 0; i < value->count; i++)
+        if (value->at[i] != floor(value->at[i]) || fabs(value->at[i]) > LARGEST_GROUPED)
+            return false;
+    return true;
+}
+
+static void add_value(const Value *value, Format format, Buffer *out)
+{
+    if (value->option && format.digits == NO_DIGITS) {
+        buffer_add(out, option_format(value->option, value->at[0]).text);
+        return;
+    }
+    bool whole = all_whole(value);
+    for (size_t i = 0; i < MIN(value->count, MOST_LISTED); i++) {
+        double x = value->at[i];
+        Number number = format.significant ? number_digits(x, format.digits)
+                                           : number_decimals(x, format.digits);
+        if (format.digits == NO_DIGITS && !whole)
+            number = number_brief(x);
+        else if (format.digits == NO_DIGITS && value->count == 1 && x > 0)
+            number = number_grouped((size_t)x);
+        buffer_format(out, "%s%s", i ? ", " : "", number.text);
+    }
+    if (value->count > MOST_LISTED)
+        buffer_format(out, " and %zu more", value->count - MOST_LISTED);
+}
+
+static bool fill_one(const char **cursor, const Context *context, Buffer *out, Error *error)
+{
+    const char *start = (*cursor)++;
+    Value value = {0};
+    Format format;
+    bool filled =
+        expression_read(cursor, context, &value, error) && read_format(cursor, &format, error);
+    if (filled && out)
+        add_value(&value, format, out);
+    value_free(&value);
+    return filled ||
+           FAIL_AT(error, "in %.*s}", (int)MIN(strcspn(start, "}"), text_prefix(start, 50)), start);
+}
+
+bool live_text_fill(const char *text, const Context *context, Buffer *out, Error *error)
+{
+    while (*text) {
+        size_t plain = MAX(strcspn(text, "{}"), 1);
+        bool doubled = strchr("{}", *text) && text[1] == text[0];
+        if (*text == '{' && !doubled) {
+            if (!fill_one(&text, context, out, error))
+                return false;
+            continue;
+        }
+        if (out)
+            buffer_add_bytes(out, text, plain);
+        text += plain + doubled;
+    }
+    return true;
+}

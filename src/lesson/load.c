@@ -1,0 +1,116 @@
+#include "lesson/load.h"
+
+#include "base/text.h"
+#include "formats/formats.h"
+#include "formats/json.h"
+#include "lesson/built_in.h"
+#include "lesson/reader.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static Scenario *new_scenario(const char *name)
+{
+    Scenario *scenario = memory_small(1, sizeof *scenario);
+    char *shown = pool_adopt(&scenario->memory, memory_copy_text(name));
+    text_make_safe(shown);
+    const char *slash = strrchr(shown, '/');
+    scenario->name = shown;
+    scenario->title = slash ? slash + 1 : shown;
+    scenario->summary = "";
+    scenario->next = "";
+    return scenario;
+}
+
+static Scenario *finish(Scenario *scenario, bool read, Error *error)
+{
+    if (read)
+        return scenario;
+    error_in_file(error, scenario->name);
+    scenario_free(scenario);
+    return NULL;
+}
+
+static bool read_json(Reader *reader, const char *text)
+{
+    cJSON *root = json_parse(text, reader->error);
+    bool read = root && read_scenario(reader, root);
+    cJSON_Delete(root);
+    return read;
+}
+
+static bool read_source(Reader *reader, Source *source)
+{
+    if (formats_is_scenario(source)) {
+        char *text = source_read_text(source, json_limit, reader->error);
+        bool read = text && read_json(reader, text);
+        free(text);
+        return read;
+    }
+    Step *base = pool_small(&reader->scenario->memory, 1, sizeof(Step));
+    *base = (Step){.title = "", .text = "", .caption = ""};
+    reader->scenario->steps = base;
+    Array array = {0};
+    bool read = formats_read(source, &reader->options->read, &array, reader->error) &&
+                read_take_data(reader, &array, reader->options->layout, &base->content);
+    array_free(&array);
+    return read;
+}
+
+Scenario *load_from_text(const char *name, const char *json, const LoadOptions *options,
+                         Error *error)
+{
+    Reader reader = {.scenario = new_scenario(name), .options = options, .error = error};
+    return finish(reader.scenario, read_json(&reader, json), error);
+}
+
+Scenario *load_built_in(const char *name, const LoadOptions *options, Error *error)
+{
+    const BuiltIn *file = built_in_scenario(name);
+    if (!file) {
+        const char *nearest = names_nearest(built_in_scenario_names(), name);
+        error_set(error, "no such file or built-in scenario; %s",
+                  nearest ? phrase("did you mean \"%s\"?", nearest).text
+                          : "'normlab list' shows the built-in ones");
+        error_in_file(error, name);
+        return NULL;
+    }
+    Scenario *scenario = load_from_text(file->name, file->text, options, error);
+    if (scenario)
+        scenario->built_in = true;
+    return scenario;
+}
+
+Scenario *load_scenario(const char *file, const LoadOptions *options, Error *error)
+{
+    if (!file)
+        return load_built_in(BUILT_IN_DEFAULT, options, error);
+    struct stat status = {0};
+    bool piped = strcmp(file, "-") == 0;
+    bool missing = !piped && stat(file, &status) != 0 && errno == ENOENT;
+    if ((missing && !strpbrk(file, "./")) || (S_ISDIR(status.st_mode) && built_in_scenario(file)))
+        return load_built_in(file, options, error);
+
+    Source source;
+    bool opened = source_open(&source, file, options->read.watcher, error);
+    Reader reader = {.scenario = new_scenario(source.name), .options = options, .error = error};
+    if (S_ISREG(status.st_mode))
+        reader.scenario->path = pool_adopt(&reader.scenario->memory, memory_copy_text(file));
+    bool read = opened && read_source(&reader, &source);
+    source_close(&source);
+    return finish(reader.scenario, read, error);
+}
+
+char *load_path_beside(const Scenario *scenario, const char *path)
+{
+    const char *slash = scenario->path ? strrchr(scenario->path, '/') : NULL;
+    Buffer joined = {0};
+    if (slash && *path != '/')
+        buffer_add_bytes(&joined, scenario->path, (size_t)(slash + 1 - scenario->path));
+    else if (strcmp(path, "-") == 0)
+        buffer_add(&joined, "./");
+    buffer_add(&joined, path);
+    return buffer_take(&joined);
+}

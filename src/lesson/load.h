@@ -1,0 +1,25 @@
+/* Opening a FILE: a scenario, a data file, standard input, or a built-in scenario's name. */
+#ifndef NORMLAB_LESSON_LOAD_H
+#define NORMLAB_LESSON_LOAD_H
+
+#include "lesson/scenario.h"
+
+typedef struct {
+    ReadOptions read;
+    Layout layout;
+    bool self_contained; /* refuse to open the data files that a scenario names */
+} LoadOptions;
+
+#define LOAD_DEFAULTS ((LoadOptions){.layout = LAYOUT_AUTO})
+
+/* All three give NULL on failure. A file on disk wins over a built-in of the same name; NULL is
+ * the default scenario. */
+Scenario *load_scenario(const char *file, const LoadOptions *options, Error *error);
+Scenario *load_built_in(const char *name, const LoadOptions *options, Error *error);
+Scenario *load_from_text(const char *name, const char *json, const LoadOptions *options,
+                         Error *error);
+
+/* A path that a scenario gives, relative to the scenario's own file. The caller frees it. */
+char *load_path_beside(const Scenario *scenario, const char *path);
+
+#endif

@@ -1,0 +1,179 @@
+#include "lesson/progress.h"
+
+#include "base/clock.h"
+#include "base/output.h"
+#include "formats/json.h"
+#include "formats/json_write.h"
+#include "formats/node.h"
+#include "lesson/built_in.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define FILE_NAME "progress.json"
+#define LONGEST_LOCK_WAIT 0.5
+
+enum { PROGRESS_VERSION = 1, MOST_TICKS = 4096, LOCK_RETRY_NANOSECONDS = 2000000 };
+
+static const SizeLimit progress_limit = {1 << 20, "1 MiB of progress"};
+
+bool progress_is_done(const Progress *progress, const char *lesson)
+{
+    return names_find((Names){progress->done, sizeof(char *), progress->done_count}, lesson) >= 0;
+}
+
+void progress_tick(Progress *progress, const char *lesson)
+{
+    if (progress->done_count == MOST_TICKS || progress_is_done(progress, lesson))
+        return;
+    progress->done = memory_resize(progress->done, progress->done_count + 1, sizeof(char *));
+    progress->done[progress->done_count++] = memory_copy_text(lesson);
+}
+
+void progress_free(Progress *progress)
+{
+    for (size_t i = 0; i < progress->done_count; i++)
+        free(progress->done[i]);
+    free(progress->done);
+    *progress = (Progress){0};
+}
+
+static void salvage_ticks(Progress *progress, const char *text)
+{
+    const char *last = strstr(text, "\"last\"");
+    for (size_t i = 0; i < built_in_scenarios_count; i++) {
+        const char *found = strstr(text, phrase("\"%s\"", built_in_scenarios[i].name).text);
+        if (found && (!last || found < last))
+            progress_tick(progress, built_in_scenarios[i].name);
+    }
+}
+
+ProgressState progress_parse(Progress *progress, const char *text)
+{
+    Error ignored;
+    cJSON *json = json_parse(text, &ignored);
+    Node root = node_root(json, "");
+    Node done = node_child(&root, "done");
+    Node last = node_child(&root, "last");
+    Node step = node_child(&last, "step");
+    double version = cJSON_GetNumberValue(node_child(&root, "version").json);
+    ProgressState state = version > PROGRESS_VERSION ? PROGRESS_NEWER : PROGRESS_SOUND;
+    if (state == PROGRESS_SOUND && (version != PROGRESS_VERSION || !cJSON_IsArray(done.json))) {
+        state = PROGRESS_DAMAGED;
+        salvage_ticks(progress, text);
+    }
+    for (Node item = node_first(&done); item.json; item = node_next(&done, &item))
+        if (cJSON_IsString(item.json))
+            progress_tick(progress, item.json->valuestring);
+    const char *lesson = cJSON_GetStringValue(node_child(&last, "lesson").json);
+    if (lesson && !*progress->last_lesson.text && node_count(&step, &progress->last_step, &ignored))
+        progress->last_lesson = phrase("%s", lesson);
+    cJSON_Delete(json);
+    return state;
+}
+
+/* "" where the user has no home. The caller frees it. */
+static char *state_path(const char *name)
+{
+    const char *state = getenv("XDG_STATE_HOME");
+    const char *home = getenv("HOME");
+    Buffer path = {0};
+    if (state && *state == '/')
+        buffer_format(&path, "%s/normlab/%s", state, name);
+    else if (home && *home)
+        buffer_format(&path, "%s/.local/state/normlab/%s", home, name);
+    return buffer_take(&path);
+}
+
+static ProgressState merge_file(Progress *progress, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return PROGRESS_SOUND;
+    if (!S_ISREG(status.st_mode))
+        return PROGRESS_DAMAGED;
+    Source source;
+    Error ignored;
+    char *text = source_open(&source, path, (Watcher){0}, &ignored)
+                     ? source_read_text(&source, progress_limit, &ignored)
+                     : NULL;
+    source_close(&source);
+    /* After a crash, a file can end in NULs. What stands before them still counts. */
+    ProgressState state = progress_parse(progress, text ? text : source.head);
+    bool sound = text != NULL;
+    free(text);
+    return sound || state == PROGRESS_NEWER ? state : PROGRESS_DAMAGED;
+}
+
+void progress_load(Progress *progress)
+{
+    char *path = state_path(FILE_NAME);
+    merge_file(progress, path);
+    free(path);
+}
+
+/* Makes the folders, and returns a descriptor that holds the lock, or -1. */
+static int lock_state(Error *error)
+{
+    char *path = state_path("lock");
+    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+    int descriptor = open(path, O_RDWR | O_CREAT, 0600);
+    if (descriptor < 0)
+        error_set(error, "%s", *path ? strerror(errno) : "HOME is not set");
+    free(path);
+    double deadline = clock_now() + LONGEST_LOCK_WAIT;
+    struct flock whole_file = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    while (descriptor >= 0 && fcntl(descriptor, F_SETLK, &whole_file) != 0 &&
+           (errno == EAGAIN || errno == EACCES)) {
+        if (clock_now() > deadline) {
+            error_set(error, "another normlab holds the file");
+            close(descriptor);
+            return -1;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = LOCK_RETRY_NANOSECONDS}, NULL);
+    }
+    return descriptor;
+}
+
+static bool write_progress(FILE *stream, const void *context, Error *error)
+{
+    (void)error;
+    const Progress *progress = context;
+    JsonObject root = json_open(stream, 0);
+    json_write_number(json_key(&root, "version"), PROGRESS_VERSION);
+    json_write_strings(json_key(&root, "done"),
+                       (Names){progress->done, sizeof(char *), progress->done_count});
+    JsonObject last = json_open(json_key(&root, "last"), JSON_ONE_LINE);
+    json_write_string(json_key(&last, "lesson"), progress->last_lesson.text);
+    json_write_number(json_key(&last, "step"), (double)progress->last_step);
+    json_close(&last);
+    json_close(&root);
+    return true;
+}
+
+bool progress_save(Progress *progress, Error *error)
+{
+    int lock = lock_state(error);
+    if (lock < 0)
+        return false;
+    char *path = state_path(FILE_NAME);
+    char *aside = state_path(FILE_NAME ".damaged");
+    ProgressState state = merge_file(progress, path);
+    if (state == PROGRESS_DAMAGED)
+        rename(path, aside);
+    bool saved = state == PROGRESS_NEWER
+                     ? FAIL(error, "its file is from a newer normlab")
+                     : output_write(path, OUTPUT_REPLACE, write_progress, progress, error);
+    free(aside);
+    free(path);
+    close(lock);
+    return saved;
+}

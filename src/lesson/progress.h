@@ -1,0 +1,32 @@
+/* Which lessons are finished, and where the learner last was:
+ * $XDG_STATE_HOME/normlab/progress.json.
+ *
+ * Ticks are only ever added. Each save merges with the file under a lock, so two copies of the app
+ * cannot lose each other's. A damaged file gives up the ticks that can still be made out, and is
+ * kept beside the new one. A file of a later version is never written to. */
+#ifndef NORMLAB_LESSON_PROGRESS_H
+#define NORMLAB_LESSON_PROGRESS_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+typedef struct {
+    char **done;
+    size_t done_count;
+    Phrase last_lesson; /* "" if there is none */
+    size_t last_step;
+} Progress;
+
+typedef enum { PROGRESS_SOUND, PROGRESS_DAMAGED, PROGRESS_NEWER } ProgressState;
+
+/* Adds what the file holds. A missing or unreadable file adds nothing. */
+void progress_load(Progress *progress);
+/* The same from the file's text. */
+ProgressState progress_parse(Progress *progress, const char *text);
+bool progress_save(Progress *progress, Error *error);
+void progress_free(Progress *progress);
+
+bool progress_is_done(const Progress *progress, const char *lesson);
+void progress_tick(Progress *progress, const char *lesson);
+
+#endif

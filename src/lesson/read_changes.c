@@ -1,0 +1,113 @@
+#include "lesson/reader.h"
+
+#include <string.h>
+
+enum { MOST_BATCHES_FED = 10000 };
+
+static bool read_options(const Reader *reader, const Node *node, ChangeKind kind, Change **next)
+{
+    Options options = kind == CHANGE_RACE ? race_options : settings_options;
+    if (!node->json)
+        return true;
+    if (!cJSON_IsObject(node->json))
+        return node_mismatch(node, "an object", reader->error);
+    for (Node item = node_first(node); item.json; item = node_next(node, &item)) {
+        const char *key = item.json->string;
+        if (reader->step == 0 && (strcmp(key, "layout") == 0 || strcmp(key, "lengths") == 0))
+            continue;
+        int index = names_find(options_names(options), key);
+        if (index < 0) {
+            names_reject(options_names(options), "key", key, reader->error);
+            return node_locate(node, reader->error);
+        }
+        if (node_child(node, key).json != item.json)
+            return NODE_FAIL(node, reader->error, "the key \"%s\" is given twice", key);
+        Change *change = (*next)++;
+        *change = (Change){.kind = kind, .option = &options.rows[index]};
+        if (!node_option(&item, change->option, &change->value, reader->error))
+            return false;
+    }
+    return true;
+}
+
+/* Narrows `range` to one index of `count`, each of which covers `stride`. */
+static bool narrow(const Reader *reader, Node node, size_t count, size_t stride, Range *range)
+{
+    size_t index;
+    if (!node.json)
+        return true;
+    if (!node_count(&node, &index, reader->error))
+        return false;
+    *range = (Range){index * stride, (index + 1) * stride};
+    return index < count ||
+           NODE_FAIL(&node, reader->error, "%zu is out of range; use 0 to %zu", index, count - 1);
+}
+
+static bool read_target(const Reader *reader, const Node *node, Change *change)
+{
+    const Shape *shape = &reader->shape;
+    Node array = node_child(node, "array");
+    Node sample = node_child(node, "sample");
+    Node row = node_child(node, "row");
+    int id = ARRAY_DATA;
+    if (array.json && !node_choice(&array, NAMES(scene_arrays), &id, reader->error))
+        return false;
+    bool per_feature = scene_arrays[id].per_feature;
+    if (per_feature && (sample.json || row.json))
+        return NODE_FAIL(node, reader->error,
+                         "%s has one value per feature; give only a \"column\"",
+                         scene_arrays[id].key);
+    if (sample.json && row.json)
+        return NODE_FAIL(node, reader->error, "give a \"sample\" or a \"row\", not both");
+    change->array = (ArrayId)id;
+    change->region = (Region){{0, per_feature ? 1 : shape_rows(shape)}, {0, shape->features}};
+    return narrow(reader, sample, shape->samples, shape->positions, &change->region.rows) &&
+           narrow(reader, row, shape_rows(shape), 1, &change->region.rows) &&
+           narrow(reader, node_child(node, "column"), shape->features, 1, &change->region.columns);
+}
+
+static bool read_edit(const Reader *reader, const Node *node, Change *change)
+{
+    static const char *const verbs[] = {"value", "scale", "shift", "feed"};
+    if (!read_object(reader, node, KEYS_EDIT))
+        return false;
+    size_t given = 0;
+    Node amount = {0};
+    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+        if (node_child(node, verbs[i]).json) {
+            amount = node_child(node, verbs[i]);
+            change->kind = (ChangeKind)(CHANGE_VALUE + i);
+            given++;
+        }
+    }
+    if (given != 1)
+        return NODE_FAIL(node, reader->error, "give exactly one of %s",
+                         names_list(NAMES(verbs)).text);
+    if (change->kind != CHANGE_FEED)
+        return node_number(&amount, &change->value, reader->error) &&
+               read_target(reader, node, change);
+    if (node_size(node) > 1)
+        return NODE_FAIL(node, reader->error, "\"feed\" takes the whole batch, and no other key");
+    return node_option(&amount, &(Option){.kind = OPTION_COUNT, .high = MOST_BATCHES_FED},
+                       &change->value, reader->error);
+}
+
+bool read_changes(Reader *reader, const Node *owner, const char *settings_key, Changes *changes)
+{
+    Node settings = node_child(owner, settings_key);
+    Node race = node_child(owner, "race");
+    Node edits = node_child(owner, "edit");
+    Change *first =
+        pool_small(&reader->scenario->memory,
+                   node_size(&settings) + node_size(&race) + node_size(&edits), sizeof(Change));
+    Change *next = first;
+    if (!read_options(reader, &settings, CHANGE_SETTING, &next) ||
+        !read_options(reader, &race, CHANGE_RACE, &next) ||
+        (edits.json && !node_list(&edits, reader->error)))
+        return false;
+    for (Node edit = node_first(&edits); edit.json; edit = node_next(&edits, &edit))
+        if (!read_edit(reader, &edit, next++))
+            return false;
+    *changes = (Changes){first, (size_t)(next - first)};
+    return true;
+}

@@ -1,0 +1,90 @@
+/* A scenario: data, settings, and the steps of a lesson. It never changes once it is loaded.
+ * docs/scenarios.md describes the file. */
+#ifndef NORMLAB_LESSON_SCENARIO_H
+#define NORMLAB_LESSON_SCENARIO_H
+
+#include "lesson/scene.h"
+#include "lesson/views.h"
+
+enum { SCENARIO_VERSION = 1, SCENARIO_MOST_STEPS = 1000 };
+
+typedef enum {
+    RELATION_NEAR,
+    RELATION_EQUALS,
+    RELATION_DIFFERS,
+    RELATION_ABOVE,
+    RELATION_BELOW,
+    RELATION_COUNT
+} Relation;
+
+extern const char *const relation_names[RELATION_COUNT];
+
+typedef struct {
+    const char *path;          /* where it stands in the file */
+    const char *value, *other; /* expressions */
+    Relation relation;
+    double within;
+} Expectation;
+
+typedef struct {
+    const Expectation *at;
+    size_t count;
+} Expectations;
+
+typedef struct {
+    const char *text, *why;
+    bool correct;
+} Guess;
+
+typedef enum { HIDE_OUTPUT, HIDE_NORM, HIDE_NOTHING } Hide;
+
+typedef struct {
+    const char *question; /* NULL: the step asks nothing */
+    Hide hide;
+    const Guess *choices;
+    size_t choice_count;
+    const char *answer, *why; /* for a number: an expression, and its reason */
+    double within;
+} Prediction;
+
+typedef struct {
+    const char *text; /* NULL: the step sets no task */
+    const char *done;
+    Labels hints;
+    Expectations until;
+    Changes solution;
+} Task;
+
+typedef struct {
+    const char *title, *text, *caption; /* "" where there is none */
+    Content content;
+    Changes changes;
+    Look look; /* with what it inherits from the steps before */
+    Expectations expectations;
+    Prediction prediction;
+    Task task;
+} Step;
+
+typedef struct {
+    const char *name; /* the built-in's name, or the file's */
+    const char *path; /* NULL unless it came from a file that can be read again */
+    bool built_in;
+    const char *title, *summary, *next; /* "" where there is none */
+    Phrase notice;                      /* a guess made while reading a table */
+    /* steps[0] holds the file's own data and settings, and steps[1…step_count] the lesson. */
+    Step *steps;
+    size_t step_count;
+    Dtype dtype; /* what is known of the precision of steps[0]'s data */
+    bool binary;
+    Pool memory;
+} Scenario;
+
+void scenario_free(Scenario *scenario);
+/* Builds the scene that arriving at a step gives. Its settings may not fit its data yet. */
+bool scenario_scene(const Scenario *scenario, size_t step, Scene *scene, Error *error);
+/* Checks that each step's settings fit its data. */
+bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *error);
+/* Puts the file and the step in front of the message. Returns false. */
+bool scenario_locate(const Scenario *scenario, size_t step, Error *error);
+
+#endif

@@ -1,0 +1,190 @@
+#include "lesson/scene.h"
+
+#include "engine/forward.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The made-up gradient has a mean, so that there is one to see removed. */
+#define GRADIENT_MEAN 0.5
+enum { GRADIENT_SEED = 7 };
+
+#define ARRAY(name) .key = #name, .offset = offsetof(Experiment, name)
+
+const ArrayInfo scene_arrays[ARRAY_COUNT] = {
+    [ARRAY_DATA] = {ARRAY(data)},
+    [ARRAY_GRAD_OUTPUT] = {ARRAY(grad_output)},
+    [ARRAY_GAMMA] = {ARRAY(gamma), .per_feature = true, .initial = 1},
+    [ARRAY_BETA] = {ARRAY(beta), .per_feature = true},
+    [ARRAY_RUNNING_MEAN] = {ARRAY(running_mean), .per_feature = true},
+    [ARRAY_RUNNING_VAR] = {ARRAY(running_var), .per_feature = true, .initial = 1},
+};
+
+const double *scene_array(const Scene *scene, ArrayId array)
+{
+    const double *values;
+    memcpy(&values, (const char *)&scene->experiment + scene_arrays[array].offset, sizeof values);
+    return values;
+}
+
+static void point_at(Scene *scene, ArrayId array, const double *values)
+{
+    memcpy((char *)&scene->experiment + scene_arrays[array].offset, &values, sizeof values);
+}
+
+double scene_value(const Scene *scene, ArrayId array, Cell cell)
+{
+    const double *values = scene_array(scene, array);
+    size_t row = scene_arrays[array].per_feature ? 0 : cell.row;
+    return values ? values[row * scene->experiment.shape.features + cell.column]
+                  : scene_arrays[array].initial;
+}
+
+void scene_reset(Scene *scene)
+{
+    scene->experiment = (Experiment){.settings = settings_default()};
+    scene->naming = (Naming){0};
+    scene->race = race_settings_default();
+    scene->batches_fed = 0;
+}
+
+void scene_free(Scene *scene)
+{
+    for (ArrayId array = 0; array < ARRAY_COUNT; array++)
+        doubles_free(&scene->own[array]);
+}
+
+void scene_take(Scene *scene, const Content *content)
+{
+    if (content->arrays[ARRAY_DATA]) {
+        scene->experiment =
+            (Experiment){.shape = content->shape, .settings = scene->experiment.settings};
+        scene->naming = (Naming){0};
+        scene->batches_fed = 0;
+    }
+    for (ArrayId array = 0; array < ARRAY_COUNT; array++)
+        if (content->arrays[array])
+            point_at(scene, array, content->arrays[array]);
+    if (content->arrays[ARRAY_RUNNING_MEAN])
+        scene->batches_fed = 0;
+    if (content->lengths)
+        scene->experiment.lengths = content->lengths;
+    if (content->naming.samples.count)
+        scene->naming.samples = content->naming.samples;
+    if (content->naming.features.count)
+        scene->naming.features = content->naming.features;
+    if (content->naming.positions.count)
+        scene->naming.positions = content->naming.positions;
+}
+
+static void make_up_gradient(double *values, size_t count)
+{
+    Random random = random_seeded(GRADIENT_SEED, 0);
+    random_normals(&random, values, count, 1);
+    for (size_t i = 0; i < count; i++)
+        values[i] = round(10 * (values[i] + GRADIENT_MEAN)) / 10;
+}
+
+static double *writable(Scene *scene, ArrayId array, Error *error)
+{
+    const Shape *shape = &scene->experiment.shape;
+    const double *borrowed = scene_array(scene, array);
+    Doubles *own = &scene->own[array];
+    if (borrowed && borrowed == own->at)
+        return own->at;
+    size_t count = scene_arrays[array].per_feature ? shape->features : shape_cells(shape);
+    if (!doubles_reserve(own, count, error))
+        return NULL;
+    if (borrowed)
+        memcpy(own->at, borrowed, count * sizeof(double));
+    else if (array == ARRAY_GRAD_OUTPUT)
+        make_up_gradient(own->at, count);
+    else
+        doubles_fill(own->at, count, scene_arrays[array].initial);
+    point_at(scene, array, own->at);
+    return own->at;
+}
+
+bool scene_ensure_gradient(Scene *scene, Error *error)
+{
+    return scene->experiment.grad_output || writable(scene, ARRAY_GRAD_OUTPUT, error);
+}
+
+static bool edit(Scene *scene, const Change *change, Error *error)
+{
+    const Shape *shape = &scene->experiment.shape;
+    Region region = change->region;
+    if (region.rows.end > shape_rows(shape) || region.columns.end > shape->features)
+        return FAIL(error, "the edit lies outside the %zu×%zu grid", shape_rows(shape),
+                    shape->features);
+    double *values = writable(scene, change->array, error);
+    for (size_t row = region.rows.begin; values && row < region.rows.end; row++) {
+        for (size_t column = region.columns.begin; column < region.columns.end; column++) {
+            double *cell = &values[row * shape->features + column];
+            if (change->kind == CHANGE_VALUE)
+                *cell = change->value;
+            else
+                *cell =
+                    change->kind == CHANGE_SCALE ? *cell * change->value : *cell + change->value;
+        }
+    }
+    return values != NULL;
+}
+
+static void record_gap(Scene *scene, const Pass *pass)
+{
+    double gap = 0;
+    for (size_t feature = 0; feature < pass->sharing.features; feature++)
+        gap = fmax(gap, fabs(pass->running_mean[feature] - pass->mean[feature]));
+    scene->gaps[scene->batches_fed % SCENE_GAPS_KEPT] = gap;
+}
+
+/* Training steps of BatchNorm on the batch on screen, whichever norm is being shown. */
+static bool feed(Scene *scene, size_t batches, Error *error)
+{
+    double *mean = writable(scene, ARRAY_RUNNING_MEAN, error);
+    double *variance = writable(scene, ARRAY_RUNNING_VAR, error);
+    Experiment training = scene->experiment;
+    training.settings.norm = NORM_BATCH;
+    training.settings.mode = MODE_TRAIN;
+    Pass pass = {0};
+    bool ready = mean && variance && pass_prepare(&pass, &training, error);
+    if (ready) {
+        forward_measure(&pass);
+        record_gap(scene, &pass);
+        for (size_t batch = 0; batch < batches; batch++) {
+            forward_update_running(&pass, mean, variance);
+            scene->batches_fed++;
+            record_gap(scene, &pass);
+        }
+    }
+    pass_free(&pass);
+    return ready;
+}
+
+bool scene_apply(Scene *scene, const Change *change, Error *error)
+{
+    if (change->kind == CHANGE_FEED)
+        return feed(scene, (size_t)change->value, error);
+    if (change_edits_numbers(change))
+        return edit(scene, change, error);
+    option_set(change->option,
+               change->kind == CHANGE_RACE ? (void *)&scene->race
+                                           : (void *)&scene->experiment.settings,
+               change->value);
+    return true;
+}
+
+bool scene_apply_all(Scene *scene, Changes changes, Error *error)
+{
+    for (size_t i = 0; i < changes.count; i++)
+        if (!scene_apply(scene, &changes.at[i], error))
+            return false;
+    return true;
+}
+
+bool change_edits_numbers(const Change *change)
+{
+    return change->kind == CHANGE_VALUE || change->kind == CHANGE_SCALE ||
+           change->kind == CHANGE_SHIFT;
+}

@@ -1,0 +1,94 @@
+/* An experiment with its labels, and the changes that can be made to it. The same changes come
+ * from a key, a flag, a lesson's step and a task's solution.
+ *
+ * A scene borrows its arrays from a scenario, and copies one only when it is first changed. */
+#ifndef NORMLAB_LESSON_SCENE_H
+#define NORMLAB_LESSON_SCENE_H
+
+#include "engine/sharing.h"
+#include "formats/array.h"
+#include "train/race_settings.h"
+
+typedef enum {
+    ARRAY_DATA,
+    ARRAY_GRAD_OUTPUT,
+    ARRAY_GAMMA,
+    ARRAY_BETA,
+    ARRAY_RUNNING_MEAN,
+    ARRAY_RUNNING_VAR,
+    ARRAY_COUNT
+} ArrayId;
+
+typedef struct {
+    const char *key;
+    size_t offset; /* of its pointer in Experiment */
+    bool per_feature;
+    double initial;
+} ArrayInfo;
+
+extern const ArrayInfo scene_arrays[ARRAY_COUNT];
+
+typedef struct {
+    Labels samples, features;
+    Labels positions; /* one for each position, or one for each row of the grid */
+} Naming;
+
+/* The data and what describes it. Parts that are not given are NULL or empty. */
+typedef struct {
+    Shape shape;
+    const double *arrays[ARRAY_COUNT];
+    const size_t *lengths;
+    Naming naming;
+} Content;
+
+typedef enum {
+    CHANGE_SETTING,
+    CHANGE_RACE,
+    CHANGE_VALUE,
+    CHANGE_SCALE,
+    CHANGE_SHIFT,
+    CHANGE_FEED
+} ChangeKind;
+
+typedef struct {
+    ChangeKind kind;
+    const Option *option; /* of a setting, or of the race */
+    ArrayId array;        /* of the three kinds that edit cells */
+    Region region;        /* a per-feature array is one row */
+    double value;         /* the new value, the factor, the shift, or how many batches */
+} Change;
+
+typedef struct {
+    const Change *at;
+    size_t count;
+} Changes;
+
+enum { SCENE_GAPS_KEPT = 128 };
+
+typedef struct {
+    Experiment experiment;
+    Naming naming;
+    RaceSettings race;
+    size_t batches_fed;
+    /* How far the running means were from the batch's, before the first feed and after each. */
+    double gaps[SCENE_GAPS_KEPT];
+    Doubles own[ARRAY_COUNT];
+} Scene;
+
+/* Empties a zeroed or used scene, keeping its buffers. */
+void scene_reset(Scene *scene);
+void scene_free(Scene *scene);
+/* New data drops everything that described the old. */
+void scene_take(Scene *scene, const Content *content);
+bool scene_apply(Scene *scene, const Change *change, Error *error);
+bool scene_apply_all(Scene *scene, Changes changes, Error *error);
+/* Gives a scene that has no grad_output a seeded one. */
+bool scene_ensure_gradient(Scene *scene, Error *error);
+
+/* NULL where the array was never given. */
+const double *scene_array(const Scene *scene, ArrayId array);
+/* The array's default where it was never given. */
+double scene_value(const Scene *scene, ArrayId array, Cell cell);
+bool change_edits_numbers(const Change *change);
+
+#endif
