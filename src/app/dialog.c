@@ -1,0 +1,168 @@
+#include "app/dialog.h"
+
+#include "app/app.h"
+#include "app/document.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_INPUT = 4096, PAGE_OF_ITEMS = 8 };
+
+static const char *keep(Pool *memory, const char *text)
+{
+    return pool_adopt(memory, memory_copy_text(text ? text : ""));
+}
+
+static Dialog *open_dialog(App *app, DialogKind kind, const char *title, const char *text,
+                           const char *keys)
+{
+    /* The texts may belong to the dialog that is about to close. */
+    Dialog fresh = {.kind = kind, .keys = keys};
+    fresh.title = keep(&fresh.memory, title);
+    fresh.text = keep(&fresh.memory, text);
+    dialog_close(&app->dialog);
+    app->dialog = fresh;
+    return &app->dialog;
+}
+
+void dialog_prompt(App *app, const char *question, PromptHandler *submit, int subject)
+{
+    Dialog *dialog = open_dialog(app, DIALOG_PROMPT, "", question, "Enter accept  Esc cancel");
+    dialog->submit = submit;
+    dialog->subject = subject;
+}
+
+void dialog_confirm(App *app, const char *question, void (*confirm)(App *app))
+{
+    open_dialog(app, DIALOG_CONFIRM, "", question, "y yes  n no")->confirm = confirm;
+}
+
+void dialog_message(App *app, const char *title, const char *text)
+{
+    open_dialog(app, DIALOG_MESSAGE, title, text, "Esc close");
+}
+
+Dialog *dialog_list(App *app, const char *title, const char *keys)
+{
+    return open_dialog(app, DIALOG_LIST, title, "", keys);
+}
+
+void dialog_add(Dialog *dialog, Item item)
+{
+    Pool *memory = &dialog->memory;
+    dialog->items = memory_resize(dialog->items, dialog->item_count + 1, sizeof(Item));
+    dialog->items[dialog->item_count++] = (Item){keep(memory, item.label), keep(memory, item.value),
+                                                 keep(memory, item.body), item.link, item.heading};
+}
+
+void dialog_close(Dialog *dialog)
+{
+    pool_free(&dialog->memory);
+    buffer_free(&dialog->input);
+    free(dialog->items);
+    *dialog = (Dialog){0};
+}
+
+/* The handler may open another dialog, so this one steps aside while it runs. */
+static void submit(App *app)
+{
+    Dialog prompt = app->dialog;
+    app->dialog = (Dialog){.subject = prompt.subject};
+    if (prompt.submit(app, buffer_text(&prompt.input), &prompt.problem))
+        dialog_close(&prompt);
+    else
+        app->dialog = prompt;
+}
+
+static void press_in_prompt(App *app, int key)
+{
+    Buffer *input = &app->dialog.input;
+    app->dialog.problem.message[0] = '\0';
+    if (key == PRESS_ENTER) {
+        submit(app);
+    } else if (key == PRESS_CTRL_U) {
+        buffer_free(input);
+    } else if (key == PRESS_BACKSPACE && input->length > 0) {
+        do
+            input->length--;
+        while (input->length > 0 && (input->bytes[input->length] & 0xC0) == 0x80);
+        input->bytes[input->length] = '\0';
+    } else if (!text_is_control((uint32_t)key) && input->length < LONGEST_INPUT) {
+        char bytes[4];
+        buffer_add_bytes(input, bytes, text_encode((uint32_t)key, bytes));
+    }
+}
+
+static void press_in_confirm(App *app, int key)
+{
+    void (*confirm)(App *) = app->dialog.confirm;
+    dialog_close(&app->dialog);
+    if (key == 'y' || key == 'Y')
+        confirm(app);
+}
+
+static long list_move(const Dialog *dialog, int key)
+{
+    switch (key) {
+    case PRESS_UP:
+    case 'k':
+        return -1;
+    case PRESS_DOWN:
+    case 'j':
+        return 1;
+    case PRESS_PAGE_UP:
+        return -PAGE_OF_ITEMS;
+    case PRESS_PAGE_DOWN:
+    case ' ':
+        return PAGE_OF_ITEMS;
+    case PRESS_HOME:
+        return -(long)dialog->item_count;
+    default:
+        return key == PRESS_END ? (long)dialog->item_count : 0;
+    }
+}
+
+static void press_in_list(App *app, int key)
+{
+    Dialog *dialog = &app->dialog;
+    if (dialog->handle && dialog->handle(app, key))
+        return;
+    int tabs = (int)dialog->tabs.count;
+    int turn = (key == PRESS_TAB || key == PRESS_RIGHT || key == 'l') -
+               (key == PRESS_BACK_TAB || key == PRESS_LEFT || key == 'h');
+    const char *link = dialog->items[dialog->selected].link;
+    if (tabs && turn) {
+        dialog->open_tab(app, (dialog->subject + turn + tabs) % tabs);
+    } else if (key == PRESS_ENTER && link) {
+        dialog_close(dialog);
+        document_open_built_in(app, link, 0);
+    } else if (key == 'q' || key == '?') {
+        dialog_close(dialog);
+    } else {
+        long selected = (long)dialog->selected + list_move(dialog, key);
+        dialog->selected = (size_t)CLAMP(selected, 0, (long)dialog->item_count - 1);
+    }
+}
+
+void dialog_press(App *app, int key)
+{
+    if (key == PRESS_ESCAPE || app->dialog.kind == DIALOG_MESSAGE)
+        dialog_close(&app->dialog);
+    else if (app->dialog.kind == DIALOG_PROMPT)
+        press_in_prompt(app, key);
+    else if (app->dialog.kind == DIALOG_CONFIRM)
+        press_in_confirm(app, key);
+    else
+        press_in_list(app, key);
+}
+
+void dialog_click(App *app, Target target)
+{
+    Dialog *dialog = &app->dialog;
+    if (target.kind == TARGET_TAB && dialog->open_tab) {
+        dialog->open_tab(app, target.index);
+    } else if (target.kind == TARGET_ITEM && (size_t)target.index < dialog->item_count) {
+        dialog->selected = (size_t)target.index;
+        press_in_list(app, PRESS_ENTER);
+    }
+}

@@ -1,0 +1,52 @@
+/* What opens on top of a view: a prompt, a question, a message or a list. */
+#ifndef NORMLAB_APP_DIALOG_H
+#define NORMLAB_APP_DIALOG_H
+
+#include "app/keys.h"
+
+typedef struct App App;
+
+typedef enum { DIALOG_NONE, DIALOG_PROMPT, DIALOG_CONFIRM, DIALOG_MESSAGE, DIALOG_LIST } DialogKind;
+
+typedef struct {
+    const char *label, *value, *body;
+    const char *link; /* a built-in scenario that Enter opens, or NULL */
+    bool heading;
+} Item;
+
+/* Returns false to keep the prompt open and show the error. */
+typedef bool PromptHandler(App *app, const char *typed, Error *error);
+
+typedef struct {
+    DialogKind kind;
+    const char *title, *text;
+    const char *keys; /* what can be pressed, for the footer */
+    int subject;      /* what it is about, for its handlers */
+    Pool memory;
+
+    Buffer input;
+    Error problem;
+    PromptHandler *submit;
+
+    void (*confirm)(App *app);
+
+    Item *items;
+    size_t item_count, selected;
+    Names tabs; /* `subject` is the open one */
+    void (*open_tab)(App *app, int tab);
+    /* Sees a list's keys first. True if it has dealt with one. */
+    bool (*handle)(App *app, int key);
+} Dialog;
+
+/* Each of these closes the dialog that was open. Texts are copied. */
+void dialog_prompt(App *app, const char *question, PromptHandler *submit, int subject);
+void dialog_confirm(App *app, const char *question, void (*confirm)(App *app));
+void dialog_message(App *app, const char *title, const char *text);
+Dialog *dialog_list(App *app, const char *title, const char *keys);
+void dialog_add(Dialog *dialog, Item item);
+void dialog_close(Dialog *dialog);
+
+void dialog_press(App *app, int key);
+void dialog_click(App *app, Target target);
+
+#endif

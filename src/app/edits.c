@@ -1,0 +1,157 @@
+#include "app/edits.h"
+
+#include "app/cursor.h"
+#include "app/state.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "lesson/labels.h"
+
+#include <string.h>
+
+static const Settings *settings_of(const App *app)
+{
+    return &app->now.result.pass.settings;
+}
+
+static Change change_for(const App *app, int edit)
+{
+    const Shape *shape = &app->now.scene.experiment.shape;
+    Cell cursor = app->look.cursor;
+    Change change = {.kind = CHANGE_SCALE,
+                     .array = edit == EDIT_SCALE_ALL ? ARRAY_DATA : app->cursor_array};
+    if (edit == EDIT_CELL && app->look.view == VIEW_GRADIENT)
+        change.array = ARRAY_GRAD_OUTPUT;
+    if (edit == EDIT_CELL || edit == EDIT_SHIFT_ROW || edit == EDIT_SHIFT_COLUMN)
+        change.kind = edit == EDIT_CELL ? CHANGE_VALUE : CHANGE_SHIFT;
+    change.region = (Region){{cursor.row, cursor.row + 1}, {cursor.column, cursor.column + 1}};
+    if (edit == EDIT_SCALE_ROW || edit == EDIT_SHIFT_ROW || edit == EDIT_SCALE_ALL)
+        change.region.columns = (Range){0, shape->features};
+    if (edit >= EDIT_SCALE_COLUMN)
+        change.region.rows = (Range){0, shape_rows(shape)};
+    if (scene_arrays[change.array].per_feature)
+        change.region.rows = (Range){0, 1};
+    return change;
+}
+
+static bool submit_edit(App *app, const char *typed, Error *error)
+{
+    Change change = change_for(app, app->dialog.subject);
+    if (!*typed)
+        return true;
+    if (!number_parse(typed, &change.value))
+        return FAIL(error, "\"%s\" is not a number. %s", text_shorten(typed, 16).text,
+                    strchr(typed, ',') ? "Use a decimal point." : "Try 2.5, -1e3 or nan.");
+    if (!state_change(app, change, error))
+        return false;
+    if (change.array == ARRAY_GAMMA && !settings_use_gamma(settings_of(app)))
+        app_say(app, "γ is stored, but %s.",
+                settings_of(app)->affine ? "None does not use it" : "affine is off");
+    else if (change.array == ARRAY_BETA && !settings_use_beta(settings_of(app)))
+        app_say(app, "β is stored, but this layer has none.");
+    return true;
+}
+
+void edits_ask(App *app, int edit)
+{
+    const Scene *scene = &app->now.scene;
+    Cell cursor = app->look.cursor;
+    Change change = change_for(app, edit);
+    Phrase feature = text_shorten(label_feature(scene, cursor.column).text, 12);
+    const char *symbol = change.array == ARRAY_GAMMA ? "γ" : "β";
+    Phrase what = phrase("row %s", text_shorten(label_row(scene, cursor.row).text, 12).text);
+    if (edit == EDIT_SCALE_ALL)
+        what = phrase("the whole input");
+    else if (scene_arrays[change.array].per_feature)
+        what = range_length(change.region.columns) > 1 ? phrase("every %s", symbol)
+                                                       : phrase("%s of %s", symbol, feature.text);
+    else if (edit == EDIT_CELL)
+        what = phrase("%s%s", change.array == ARRAY_DATA ? "" : "∂L/∂y at ",
+                      label_cell(scene, cursor).text);
+    else if (edit >= EDIT_SCALE_COLUMN)
+        what = phrase("column %s", feature.text);
+    Phrase question =
+        phrase("%s %s by:", change.kind == CHANGE_SCALE ? "Scale" : "Shift", what.text);
+    if (edit == EDIT_CELL)
+        question = phrase("Set %s (now %s) to:", what.text,
+                          number_digits(scene_value(scene, change.array, cursor), 6).text);
+    dialog_prompt(app, question.text, submit_edit, edit);
+}
+
+static void set(App *app, const char *key, double value)
+{
+    const Option *option = settings_option(key);
+    if (value != option_get(option, settings_of(app)))
+        state_try(app, (Change){.kind = CHANGE_SETTING, .option = option, .value = value});
+}
+
+bool edits_step_setting(App *app, const Option *option, int direction)
+{
+    double value =
+        settings_neighbour(settings_of(app), &app->now.scene.experiment.shape, option, direction);
+    bool differs = value != option_get(option, settings_of(app));
+    set(app, option->key, value);
+    return differs;
+}
+
+void edits_choose_norm(App *app, int norm)
+{
+    if (app_hides(app, HIDE_NORM))
+        app_say(app, "The norm is the question: press a to answer.");
+    else if (norm < NORM_COUNT)
+        set(app, "norm", norm);
+}
+
+void edits_toggle_batch(App *app, int unused)
+{
+    (void)unused;
+    int samples = (int)app->now.scene.experiment.shape.samples;
+    int size = settings_of(app)->batch_size;
+    if (samples == 1)
+        app_say(app, "This data has only one sample.");
+    else if (size > 1)
+        set(app, "batch_size", 1);
+    else
+        set(app, "batch_size", app->batch_before > 1 ? MIN(app->batch_before, samples) : samples);
+    app->batch_before = size;
+}
+
+void edits_step_batch(App *app, int direction)
+{
+    if (!edits_step_setting(app, settings_option("batch_size"), direction))
+        app_say(app, direction > 0 ? "Every sample is in the batch already."
+                                   : "A batch needs at least one sample.");
+}
+
+void edits_step_groups(App *app, int direction)
+{
+    edits_step_setting(app, settings_option("groups"), direction);
+    const Settings *settings = settings_of(app);
+    if (norms[settings->norm].across != ACROSS_GROUP)
+        app_say(app, "groups = %d, which only GroupNorm (4) uses.", settings->groups);
+}
+
+void edits_step_eps(App *app, int direction)
+{
+    edits_step_setting(app, settings_option("eps"), direction);
+    app_say(app, "ε = %s", number_exact(settings_of(app)->eps).text);
+}
+
+void edits_toggle_mode(App *app, int unused)
+{
+    (void)unused;
+    edits_step_setting(app, settings_option("mode"), 1);
+    const Settings *settings = settings_of(app);
+    if (!norms[settings->norm].keeps_running)
+        app_say(app, "mode = %s, which only BatchNorm (2) notices.",
+                settings->mode == MODE_EVAL ? "eval" : "train");
+}
+
+void edits_feed(App *app, int unused)
+{
+    (void)unused;
+    cursor_show_view(app, VIEW_RUNNING);
+    if (settings_of(app)->mode == MODE_EVAL)
+        app_say(app, "In eval the running statistics are frozen: m trains.");
+    else
+        state_try(app, (Change){.kind = CHANGE_FEED, .value = 1});
+}

@@ -1,0 +1,29 @@
+/* The keys that change a setting or the numbers. */
+#ifndef NORMLAB_APP_EDITS_H
+#define NORMLAB_APP_EDITS_H
+
+#include "app/app.h"
+
+enum {
+    EDIT_CELL,
+    EDIT_SCALE_ROW,
+    EDIT_SHIFT_ROW,
+    EDIT_SCALE_COLUMN,
+    EDIT_SHIFT_COLUMN,
+    EDIT_SCALE_ALL
+};
+
+/* Opens a prompt for the number. */
+void edits_ask(App *app, int edit);
+
+void edits_choose_norm(App *app, int norm);
+void edits_toggle_batch(App *app, int unused);
+void edits_step_batch(App *app, int direction);
+void edits_step_groups(App *app, int direction);
+void edits_step_eps(App *app, int direction);
+void edits_toggle_mode(App *app, int unused);
+void edits_feed(App *app, int unused);
+/* Moves any setting to its next value. False if it has none that way. */
+bool edits_step_setting(App *app, const Option *option, int direction);
+
+#endif
