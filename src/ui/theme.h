@@ -1,0 +1,22 @@
+/* The colours of each ink. Text keeps the terminal's own background. Heat runs from blue to orange,
+ * which the common kinds of colour blindness leave apart. */
+#ifndef NORMLAB_UI_THEME_H
+#define NORMLAB_UI_THEME_H
+
+#include "app/app.h"
+#include "ui/ink.h"
+
+enum { COLOUR_DEFAULT = -1 };
+
+typedef enum { COLOURS_NONE, COLOURS_8, COLOURS_256 } ColourDepth;
+
+typedef struct {
+    int text, background; /* palette indexes, or COLOUR_DEFAULT */
+    bool reverse;
+} Paint;
+
+Paint theme_paint(ThemeId theme, ColourDepth depth, Ink ink);
+/* 0xRRGGBB, for an index from 16 to 255. */
+int theme_rgb(int index);
+
+#endif
