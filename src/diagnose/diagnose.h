@@ -1,0 +1,62 @@
+/* Finding the normalization that turns one tensor into another. docs/tensors.md has the method. */
+#ifndef NORMLAB_DIAGNOSE_DIAGNOSE_H
+#define NORMLAB_DIAGNOSE_DIAGNOSE_H
+
+#include "base/memory.h"
+#include "diagnose/precision.h"
+#include "engine/experiment.h"
+
+enum { DIAGNOSE_MOST_MATCHES = 12 };
+
+typedef struct {
+    Dims dims;
+    const double *input, *output; /* in the order of their files */
+    Precision input_precision, output_precision;
+    Layout layout;         /* LAYOUT_AUTO: try each that fits */
+    const size_t *lengths; /* these three may be NULL */
+    const double *gamma, *beta;
+    size_t longest, parameter_count;
+} Evidence;
+
+typedef enum { AFFINE_NONE, AFFINE_GIVEN, AFFINE_FIT_GAMMA, AFFINE_FIT_BOTH } AffineSource;
+
+typedef struct {
+    AffineSource source;
+    int gamma_offset; /* what was added to the given γ */
+} Affine;
+
+typedef struct {
+    Shape shape;
+    Settings settings;
+    Affine affine;
+    int complexity;           /* how many things it must assume */
+    double eps_low, eps_high; /* the values of ε that fit as well */
+    double smallest_variance;
+    bool collapsed, may_cancel;
+
+    /* From running it over the whole tensor: */
+    double *gamma, *beta; /* as applied */
+    double max_error;
+    double excess, score; /* the largest error and the RMS error, as shares of the tolerance */
+    size_t cells_off, padding_off;
+    size_t worst; /* index in the file's order */
+    double worst_expected;
+} Candidate;
+
+typedef struct {
+    Candidate matches[DIAGNOSE_MOST_MATCHES]; /* simplest first */
+    size_t count;
+    Candidate nearest; /* where there is no match */
+    Pool memory;
+} Diagnosis;
+
+/* Starts from a zeroed diagnosis. Free it whether or not this succeeds. */
+bool diagnose(const Evidence *evidence, Diagnosis *diagnosis, Error *error);
+void diagnosis_free(Diagnosis *diagnosis);
+
+static inline bool affine_is_fitted(Affine affine)
+{
+    return affine.source >= AFFINE_FIT_GAMMA;
+}
+
+#endif

@@ -1,0 +1,288 @@
+#include "diagnose/explain.h"
+
+#include "base/number.h"
+#include "engine/moments.h"
+#include "engine/pytorch.h"
+
+#include <float.h>
+#include <math.h>
+
+typedef enum { ANY_CENTRED, ONLY_LAYER, ONLY_RMS, ONLY_BATCH, CENTRED_BUT_BATCH } Family;
+
+/* Defaults, as each project's source gives them. */
+static const struct {
+    const char *name;
+    Family family;
+    double eps;
+    bool one_pass, textbook, one_plus_gamma; /* textbook: d − 1, and ε outside the root */
+} frameworks[] = {
+    {"PyTorch", ANY_CENTRED, .eps = 1e-5},
+    {"ONNX", ANY_CENTRED, .eps = 1e-5},
+    {"PyTorch", ONLY_RMS, .eps = FLT_EPSILON},
+    {"Keras 3", ANY_CENTRED, .eps = 1e-3},
+    {"Keras 3", ONLY_RMS, .eps = 1e-6},
+    {"Flax", CENTRED_BUT_BATCH, 1e-6, .one_pass = true},
+    {"Flax", ONLY_BATCH, 1e-5, .one_pass = true},
+    {"Hugging Face BERT", ONLY_LAYER, .eps = 1e-12},
+    {"Hugging Face Llama", ONLY_RMS, .eps = 1e-6},
+    {"Hugging Face T5", ONLY_RMS, .eps = 1e-6},
+    {"Llama 2", ONLY_RMS, .eps = 1e-5},
+    {"Hugging Face Gemma", ONLY_RMS, 1e-6, .one_plus_gamma = true},
+    {"The Annotated Transformer", ONLY_LAYER, 1e-6, .textbook = true},
+};
+
+static double mean_of(const double *values, size_t count)
+{
+    return moments_of_run(values, count).mean;
+}
+
+Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
+{
+    const Settings *s = &candidate->settings;
+    bool centred = norms[s->norm].centred;
+    const bool in_family[] = {centred, s->norm == NORM_LAYER, s->norm == NORM_RMS,
+                              s->norm == NORM_BATCH, centred && s->norm != NORM_BATCH};
+    bool plus_one = candidate->affine.gamma_offset == 1;
+    Phrase names = {{0}};
+    if (!s->subtract_mean || !s->upcast || s->mode == MODE_EVAL || candidate->collapsed ||
+        (candidate->affine.gamma_offset && !plus_one))
+        return names;
+    for (size_t i = 0; i < COUNT_OF(frameworks); i++) {
+        bool conventions = (s->variance == VARIANCE_UNBIASED) == frameworks[i].textbook &&
+                           (s->eps_position == EPS_OUTSIDE) == frameworks[i].textbook;
+        bool summing = s->one_pass ? frameworks[i].one_pass
+                                   : !(frameworks[i].one_pass && candidate->may_cancel);
+        bool gamma = evidence->gamma ? plus_one == frameworks[i].one_plus_gamma : true;
+        if (in_family[frameworks[i].family] && conventions && summing && gamma &&
+            fabs(s->eps - frameworks[i].eps) <= 0.01 * s->eps)
+            phrase_add(&names, "%s%s", *names.text ? ", " : "", frameworks[i].name);
+    }
+    return names;
+}
+
+Phrase explain_what(const Candidate *candidate)
+{
+    const Settings *s = &candidate->settings;
+    const NormInfo *norm = &norms[s->norm];
+    const Shape *shape = &candidate->shape;
+    Phrase what = phrase("%s", norm->normalizes ? norm->title : "the input itself");
+    if (settings_use_running(s))
+        return phrase("one scale and one shift for each feature, as BatchNorm gives in eval");
+    if (norm->across == ACROSS_GROUP)
+        phrase_add(&what, " with %d groups", s->groups);
+    else if (s->layer_over == OVER_SAMPLE)
+        phrase_add(&what, " over each whole sample (%zu positions × %zu features)",
+                   shape->positions, shape->features);
+    else if (norm->across == ACROSS_ALL)
+        phrase_add(&what, " over %zu features", shape->features);
+    else if (norm->normalizes)
+        phrase_add(&what, " of %zu features", shape->features);
+    if (shape->dims.rank > 2 && norm->normalizes)
+        phrase_add(&what, ", reading the axes as %s", layouts[shape->layout].name);
+    return what;
+}
+
+static void explain_formula(const Evidence *evidence, const Candidate *candidate, Buffer *out)
+{
+    const Settings *s = &candidate->settings;
+    double rms_default = evidence->output_precision.dtype == DTYPE_FP64 ? DBL_EPSILON : FLT_EPSILON;
+    double usual_eps = norms[s->norm].centred ? 1e-5 : rms_default;
+    if (s->variance == VARIANCE_UNBIASED)
+        buffer_add(out, "The variance is unbiased: it divides by d − 1, as torch.std() and "
+                        "torch.var() do. The layers divide by d; pass correction=0.\n");
+    if (s->eps_position == EPS_OUTSIDE)
+        buffer_add(out, "ε is outside the root: σ + ε, where PyTorch has √(σ² + ε).\n");
+    if (s->eps != usual_eps &&
+        !(usual_eps >= candidate->eps_low && usual_eps <= candidate->eps_high))
+        buffer_format(out, "ε is %s, where PyTorch's default is %s.\n",
+                      number_digits(s->eps, 6).text, number_digits(usual_eps, 3).text);
+    if (!s->subtract_mean)
+        buffer_add(out, "The mean is not subtracted: uncentred x is divided by the centred std. "
+                        "That is neither LayerNorm nor RMSNorm.\n");
+    if (s->one_pass)
+        buffer_format(out,
+                      "The variance is computed in one pass, as E[x²] − E[x]², which cancels in %s "
+                      "on this data. Subtract the mean first.\n",
+                      dtypes[dtype_is_16_bit(s->dtype) ? DTYPE_FP32 : s->dtype].name);
+    if (!s->upcast)
+        buffer_format(out, "The statistics are computed in %s%s. Upcast to fp32 first.\n",
+                      dtypes[s->dtype].name,
+                      s->dtype == DTYPE_FP16 ? ", where the square of anything above 255 "
+                                               "overflows, and its set comes out as zeros"
+                                             : "");
+}
+
+static void explain_axes(const Evidence *evidence, const Candidate *candidate, Buffer *out)
+{
+    const Settings *s = &candidate->settings;
+    const Shape *shape = &candidate->shape;
+    bool tokens = shape->layout == LAYOUT_NLC;
+    if (s->layer_over == OVER_SAMPLE && tokens)
+        buffer_add(out, "Positions share their statistics, so one token changes another. For a "
+                        "transformer that is the wrong axis: normalize the last one only.\n");
+    else if ((s->norm == NORM_BATCH && shape->positions == 1) ||
+             (s->norm == NORM_INSTANCE && tokens))
+        buffer_format(out,
+                      "The statistics run along axis %d. If you meant LayerNorm, that is the wrong "
+                      "axis: use the last one.\n",
+                      tokens);
+    if (s->devices > 1)
+        buffer_format(out,
+                      "The batch is cut into %d shards, each normalized alone, as on %d devices "
+                      "without SyncBatchNorm.\n",
+                      s->devices, s->devices);
+    if (evidence->lengths && !s->mask &&
+        (norms[s->norm].down != DOWN_ROW || s->layer_over == OVER_SAMPLE))
+        buffer_add(out, "Padding is counted in the statistics; it is not masked.\n");
+    if (s->mask)
+        buffer_add(out, "Padding is masked: it joins no statistics, and comes out as 0.\n");
+    if (candidate->collapsed)
+        buffer_add(out, "Each set is a single value, so the output has collapsed to β.\n");
+}
+
+static void explain_affine(const Evidence *evidence, const Candidate *candidate, Buffer *out)
+{
+    int offset = candidate->affine.gamma_offset;
+    bool stored_around_zero =
+        evidence->gamma && fabs(mean_of(evidence->gamma, evidence->parameter_count)) < 0.5;
+    if (candidate->affine.source == AFFINE_NONE && (evidence->gamma || evidence->beta))
+        buffer_add(out, "The γ and β that you gave are not applied.\n");
+    if (candidate->affine.source != AFFINE_GIVEN)
+        return;
+    if (offset == 1)
+        buffer_format(out, "It multiplies by 1 + γ.%s\n",
+                      stored_around_zero
+                          ? ""
+                          : " Your γ is already near 1, so the 1 has probably been added twice.");
+    else if (offset != 0)
+        buffer_add(out, offset == 2 ? "It multiplies by 2 + γ: the 1 of 1 + γ is added twice.\n"
+                                    : "It multiplies by γ − 1: the 1 of 1 + γ is missing.\n");
+    else if (stored_around_zero)
+        buffer_add(out, "It multiplies by γ itself, yet γ is near 0. Weights like these are "
+                        "usually meant for 1 + γ, as in Gemma.\n");
+    if (evidence->beta && !settings_use_beta(&candidate->settings))
+        buffer_add(out, "The β that you gave is not applied.\n");
+}
+
+void explain_differences(const Evidence *evidence, const Candidate *candidate, Buffer *out)
+{
+    if (!norms[candidate->settings.norm].normalizes || settings_use_running(&candidate->settings))
+        return;
+    explain_formula(evidence, candidate, out);
+    explain_axes(evidence, candidate, out);
+    explain_affine(evidence, candidate, out);
+}
+
+static bool same_sets(const Candidate *a, const Candidate *b)
+{
+    const Settings *s = &a->settings;
+    const Settings *t = &b->settings;
+    return a->shape.layout == b->shape.layout && s->norm == t->norm && s->groups == t->groups &&
+           s->layer_over == t->layer_over && s->devices == t->devices && s->mode == t->mode;
+}
+
+static void doubt_eps(const Candidate *best, Buffer *out)
+{
+    if (isinf(best->eps_high)) {
+        buffer_add(out, affine_is_fitted(best->affine)
+                            ? "ε: a fitted γ absorbs it. Pass --gamma and --beta.\n"
+                            : "ε: it has no effect on this output.\n");
+    } else if (best->eps_high > 2 * best->eps_low) {
+        double factor = pow(10, floor(log10(sqrt(1e-5 / best->smallest_variance))));
+        buffer_format(out,
+                      "ε: anything from %s to %s fits, because ε is far below the variance (%s at "
+                      "the least). An input %s would tell.\n",
+                      number_digits(best->eps_low, 2).text, number_digits(best->eps_high, 2).text,
+                      number_digits(best->smallest_variance, 2).text,
+                      factor > 0 && factor < 1
+                          ? phrase("multiplied by %s", number_digits(factor, 1).text).text
+                          : "with more digits, or with rows of different scales,");
+    }
+}
+
+void explain_doubts(const Diagnosis *diagnosis, Buffer *out)
+{
+    const Candidate *best = &diagnosis->matches[0];
+    const Settings *s = &best->settings;
+    if (!norms[s->norm].normalizes)
+        return;
+    if (s->norm == NORM_BATCH && affine_is_fitted(best->affine) && s->devices == 1) {
+        buffer_add(out, "Train or eval: any per-feature affine map looks like this, and BatchNorm "
+                        "in eval is one. Fitted γ and β absorb ε and the variance estimator too. "
+                        "Pass --gamma and --beta, or run the same samples in another batch: only "
+                        "in training does their output change.\n");
+        return;
+    }
+    doubt_eps(best, out);
+    bool variance = false;
+    bool position = false;
+    const Candidate *named = best;
+    for (const Candidate *other = best + 1; other < best + diagnosis->count; other++) {
+        variance |= same_sets(best, other) && other->settings.variance != s->variance;
+        position |= same_sets(best, other) && other->settings.eps_position != s->eps_position;
+        if (!same_sets(best, other) && named == best)
+            named = other;
+    }
+    if (affine_is_fitted(best->affine) && norms[s->norm].centred && variance)
+        buffer_add(out, "The variance estimator: dividing by d − 1 only rescales the output, and a "
+                        "fitted γ absorbs that. Pass --gamma, or set γ to 1.\n");
+    else if (variance)
+        buffer_add(out, "The variance estimator: d and d − 1 differ by less than the files' "
+                        "precision. Fewer features, or more digits, would tell.\n");
+    if (position)
+        buffer_add(out, "The place of ε: inside and outside the root both fit. Rows of very "
+                        "different scales, some with a variance near ε, would tell.\n");
+    if (named != best)
+        buffer_format(out, "These numbers are also %s.\n", explain_what(named).text);
+}
+
+void explain_failure(const Evidence *evidence, const Candidate *nearest, Buffer *out)
+{
+    Phrase place = {{0}};
+    size_t rest = nearest->worst;
+    for (int axis = evidence->dims.rank - 1; axis >= 0; axis--) {
+        place = phrase("[%zu]%s", rest % evidence->dims.size[axis], place.text);
+        rest /= evidence->dims.size[axis];
+    }
+    buffer_format(out, "It fails in %s of %s cells.\n", number_grouped(nearest->cells_off).text,
+                  number_grouped(dims_count(evidence->dims)).text);
+    buffer_format(out, "The worst is %s: it gives %s, and yours is %s.\n", place.text,
+                  number_digits(nearest->worst_expected, 7).text,
+                  number_digits(evidence->output[nearest->worst], 7).text);
+    if (nearest->cells_off > 0 && nearest->padding_off == nearest->cells_off)
+        buffer_add(out, "Only padding differs: every real position matches.\n");
+    if (nearest->may_cancel)
+        buffer_add(out, "The mean dwarfs the spread here, so a one-pass variance, E[x²] − E[x]², "
+                        "cancels. What is left depends on the order of the additions, and cannot "
+                        "be reproduced. Subtract the mean first.\n");
+    if (!evidence->gamma && dims_count(evidence->dims) < 4 * nearest->shape.features)
+        buffer_add(
+            out,
+            "There are few rows to fit γ and β from: pass --gamma and --beta, or use more rows.\n");
+}
+
+void explain_python(const Candidate *candidate, Buffer *out)
+{
+    const Settings *s = &candidate->settings;
+    const Shape *shape = &candidate->shape;
+    const char *spread = shape->dims.rank == 3 ? "[:, None]" : "[:, None, None]";
+    const char *index = shape_is_in_grid_order(shape) ? "" : spread;
+    Phrase normalized = settings_use_running(s) ? phrase("x") : pytorch_expression(s, shape);
+    if (s->devices > 1)
+        buffer_format(out, "y = torch.cat([%s for x in x.tensor_split(%d)])", normalized.text,
+                      s->devices);
+    else
+        buffer_format(out, "y = %s", normalized.text);
+    int offset = candidate->affine.gamma_offset;
+    if (candidate->affine.source != AFFINE_NONE)
+        buffer_format(out, " * %s%s", offset ? phrase("(%d + gamma)", offset).text : "gamma",
+                      index);
+    if (candidate->affine.source != AFFINE_NONE &&
+        moments_of_run(candidate->beta, shape->features).squares > 0)
+        buffer_format(out, " + beta%s", index);
+    if (!s->upcast || s->one_pass)
+        buffer_format(out, "  # with x in %s", dtypes[s->dtype].torch_name);
+    if (s->mask)
+        buffer_add(out, "  # over the real positions only");
+    buffer_add(out, "\n");
+}

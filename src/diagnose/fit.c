@@ -1,0 +1,201 @@
+#include "diagnose/fit.h"
+
+#include "base/number.h"
+#include "engine/forward.h"
+#include "engine/result.h"
+
+#include <float.h>
+#include <math.h>
+
+#define GOLDEN 0.6180339887498949
+#define SMALLEST_EPS 1e-30
+#define LARGEST_EPS 1e12
+
+enum { GRID_STEPS = 42, REFINEMENTS = 80, BISECTIONS = 24, FEWEST_SPARE_CELLS = 3 };
+
+typedef struct {
+    double x, y, mean, offset, variance;
+} SampledCell;
+
+typedef struct {
+    const Trial *trial;
+    Candidate *candidate;
+    SampledCell cells[SAMPLE_COLUMNS + 1][SAMPLE_ROWS + 1];
+    size_t rows;
+    double size; /* the RMS of y */
+} Sample;
+
+static void take_sample(Sample *sample)
+{
+    const Trial *trial = sample->trial;
+    const Pass *pass = &trial->pass;
+    const Settings *settings = &sample->candidate->settings;
+    for (size_t r = 0; r < trial->row_count; r++) {
+        size_t row = trial->rows[r];
+        if (sharing_is_masked(&pass->sharing, row))
+            continue;
+        double count =
+            (double)sharing_set_size(&pass->sharing, sharing_band_of(&pass->sharing, row));
+        double correction =
+            settings->variance == VARIANCE_UNBIASED && count > 1 ? count / (count - 1) : 1;
+        for (size_t c = 0; c < trial->column_count; c++) {
+            size_t at = row * pass->sharing.features + trial->columns[c];
+            size_t set = sharing_set_of(&pass->sharing, (Cell){row, trial->columns[c]});
+            SampledCell cell = {.x = pass->x[at], .y = trial->y[at], .offset = pass->x[at]};
+            if (pass->normalizes) {
+                cell.mean = pass->mean[set];
+                cell.offset -= settings_subtract_mean(settings) ? cell.mean : 0;
+                cell.variance = pass->variance[set] * correction;
+            }
+            sample->cells[c][sample->rows] = cell;
+            sample->size += isfinite(cell.y) ? cell.y * cell.y : 0;
+        }
+        sample->rows++;
+    }
+    sample->size = sqrt(sample->size / (double)MAX(sample->rows * trial->column_count, 1));
+}
+
+/* The tolerance costs more than the rest, so it is worked out only when `judge` asks. */
+static Fit try_eps(const Sample *sample, double eps, bool judge)
+{
+    const Trial *trial = sample->trial;
+    Settings settings = sample->candidate->settings;
+    settings.eps = eps;
+    Fit fit = {0};
+    for (size_t c = 0; c < trial->column_count; c++) {
+        const SampledCell *cells = sample->cells[c];
+        double scale[SAMPLE_ROWS + 1];
+        LineFit line = {0};
+        for (size_t r = 0; r < sample->rows; r++) {
+            double divisor =
+                trial->pass.normalizes ? forward_divisor(&settings, cells[r].variance) : 1;
+            scale[r] = divisor == 0 ? 0 : 1 / divisor;
+            if (affine_is_fitted(sample->candidate->affine))
+                line_fit_add(&line, cells[r].offset * scale[r], cells[r].y);
+        }
+        Judged cell = {0};
+        trial_affine(trial, sample->candidate, trial->columns[c], &line, &cell.gamma, &cell.beta);
+        for (size_t r = 0; r < sample->rows; r++) {
+            cell = (Judged){
+                cells[r].x, cells[r].y, cells[r].mean, scale[r], cells[r].offset * scale[r],
+                cell.gamma, cell.beta};
+            double distance = value_distance(cell.y, cell.gamma * cell.x_hat + cell.beta);
+            fit.misfit += isinf(distance) ? sample->size * sample->size : distance * distance;
+            double excess = judge && distance > 0
+                                ? distance / trial_tolerance(trial, sample->candidate, cell)
+                                : 0;
+            fit.excess = excess <= fit.excess ? fit.excess : fmin(excess, INFINITY);
+            fit.score += excess * excess;
+        }
+    }
+    double cells = (double)MAX(sample->rows * trial->column_count, 1);
+    return (Fit){sqrt(fit.misfit / cells), fit.excess, sqrt(fit.score / cells)};
+}
+
+/* A coarse look along the logarithm of ε, then a golden-section search around the best. */
+static double best_eps(const Sample *sample)
+{
+    double stride = log(LARGEST_EPS / SMALLEST_EPS) / GRID_STEPS;
+    double best = 0;
+    double least = INFINITY;
+    for (int step = 0; step <= GRID_STEPS; step++) {
+        double misfit = try_eps(sample, SMALLEST_EPS * exp(step * stride), false).misfit;
+        if (misfit < least) {
+            least = misfit;
+            best = log(SMALLEST_EPS) + step * stride;
+        }
+    }
+    double low = best - stride;
+    double high = best + stride;
+    for (int i = 0; i < REFINEMENTS && least < sample->size / 2; i++) {
+        double left = high - GOLDEN * (high - low);
+        double right = low + GOLDEN * (high - low);
+        double left_misfit = try_eps(sample, exp(left), false).misfit;
+        double right_misfit = try_eps(sample, exp(right), false).misfit;
+        *(left_misfit < right_misfit ? &high : &low) = left_misfit < right_misfit ? right : left;
+        /* A misfit that has stopped falling will not reach 0. */
+        if (i > REFINEMENTS / 4 && fabs(left_misfit - right_misfit) < 1e-9 * left_misfit)
+            break;
+    }
+    return exp((low + high) / 2);
+}
+
+bool fit_clearly_worse(double score, double best_score, size_t cells)
+{
+    double ratio = score / best_score;
+    return score > 0.03 && ratio > 1.25 && (double)cells * (ratio * ratio - 1) > 40;
+}
+
+static bool fits(const Sample *sample, double eps, double best_score)
+{
+    Fit fit = try_eps(sample, eps, true);
+    return fit.excess <= 1 &&
+           !fit_clearly_worse(fit.score, best_score, sample->rows * sample->trial->column_count);
+}
+
+/* A usual value, or else the fitted one in as few digits as will do. */
+static double plainest_eps(const Sample *sample, double fitted, double best_score)
+{
+    const double usual[] = {
+        norms[sample->candidate->settings.norm].eps, 1e-5, 1e-6, 1e-3, 1e-12, 0, FLT_EPSILON};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (fits(sample, usual[i], best_score))
+            return usual[i];
+    for (int digits = 1; digits < DBL_DIG; digits++) {
+        double rounded = fitted;
+        number_parse(number_digits(fitted, digits).text, &rounded);
+        if (fits(sample, rounded, best_score))
+            return rounded;
+    }
+    return fitted;
+}
+
+static double edge_of_fit(const Sample *sample, double inside, double outside, double best_score)
+{
+    if (fits(sample, outside, best_score))
+        return outside == SMALLEST_EPS ? 0 : INFINITY;
+    for (int i = 0; i < BISECTIONS; i++) {
+        double middle = sqrt(inside * outside);
+        *(fits(sample, middle, best_score) ? &inside : &outside) = middle;
+    }
+    return inside;
+}
+
+static bool has_too_much_freedom(const Sample *sample)
+{
+    AffineSource source = sample->candidate->affine.source;
+    size_t free_per_column = source == AFFINE_FIT_BOTH ? 2 : source == AFFINE_FIT_GAMMA;
+    return free_per_column > 0 &&
+           (sample->rows <= free_per_column ||
+            (sample->rows - free_per_column) * sample->trial->column_count <= FEWEST_SPARE_CELLS);
+}
+
+Fit fit_candidate(const Trial *trial, Candidate *candidate)
+{
+    Sample sample = {.trial = trial, .candidate = candidate};
+    Settings *settings = &candidate->settings;
+    take_sample(&sample);
+    if (has_too_much_freedom(&sample))
+        return (Fit){INFINITY, INFINITY, INFINITY};
+    if (!trial->pass.normalizes || trial->pass.uses_running)
+        return try_eps(&sample, settings->eps, true);
+    double fitted = best_eps(&sample);
+    Fit best = try_eps(&sample, fitted, true);
+    /* Least squares can miss by a little where some other ε is within the tolerance. */
+    settings->eps = best.excess < 4 ? plainest_eps(&sample, fitted, best.score) : fitted;
+    Fit fit = try_eps(&sample, settings->eps, true);
+    if (fit.excess <= 1) {
+        candidate->eps_low =
+            edge_of_fit(&sample, fmax(settings->eps, SMALLEST_EPS), SMALLEST_EPS, best.score);
+        candidate->eps_high =
+            edge_of_fit(&sample, fmax(settings->eps, SMALLEST_EPS), LARGEST_EPS, best.score);
+        return fit;
+    }
+    /* For something that does not fit anyway, a fitted ε must earn its place. */
+    Fit usual = try_eps(&sample, norms[settings->norm].eps, true);
+    if (usual.misfit > 2 * fit.misfit)
+        number_parse(number_digits(fitted, 3).text, &settings->eps);
+    else
+        settings->eps = norms[settings->norm].eps;
+    return usual.misfit > 2 * fit.misfit ? fit : usual;
+}

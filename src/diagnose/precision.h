@@ -1,0 +1,22 @@
+/* How exactly a file's numbers are known. This is read off the values themselves, because a CSV of
+ * fp16 numbers and an fp32 array of four-decimal ones say nothing about it. */
+#ifndef NORMLAB_DIAGNOSE_PRECISION_H
+#define NORMLAB_DIAGNOSE_PRECISION_H
+
+#include "base/buffer.h"
+#include "engine/dtype.h"
+
+typedef struct {
+    Dtype dtype;
+    bool printed; /* rounded to the digits below */
+    int decimals, digits;
+} Precision;
+
+/* `stated` and `binary` are what the file says of itself. */
+Precision precision_of(const double *values, size_t count, Dtype stated, bool binary);
+/* How far printing may have moved a value. */
+double precision_printing_error(const Precision *precision, double value);
+/* "fp32", or "4 printed decimals". */
+Phrase precision_describe(const Precision *precision);
+
+#endif

@@ -1,0 +1,222 @@
+#include "diagnose/trial.h"
+
+#include "engine/forward.h"
+#include "engine/result.h"
+
+#include <math.h>
+
+/* How many roundings an honest implementation may be off by, and the most that can ever be
+ * forgiven, so that hopeless precision does not make everything match. */
+#define ROUNDINGS 4
+#define FP64_NOISE 2e-14
+#define LARGEST_TOLERANCE 0.05
+
+bool trial_start(Trial *trial, const Evidence *evidence, Shape shape, Error *error)
+{
+    trial->evidence = evidence;
+    trial->shape = shape;
+    trial->x = evidence->input;
+    trial->y = evidence->output;
+    if (shape_is_in_grid_order(&shape))
+        return true;
+    size_t cells = shape_cells(&shape);
+    if (!doubles_reserve(&trial->arranged, 2 * cells, error))
+        return false;
+    shape_to_grid_order(&shape, evidence->input, trial->arranged.at);
+    shape_to_grid_order(&shape, evidence->output, trial->arranged.at + cells);
+    trial->x = trial->arranged.at;
+    trial->y = trial->arranged.at + cells;
+    return true;
+}
+
+void trial_free(Trial *trial)
+{
+    doubles_free(&trial->arranged);
+    pass_free(&trial->pass);
+}
+
+static bool run(Trial *trial, Settings settings, const Candidate *candidate, Error *error)
+{
+    Experiment experiment = {.shape = trial->shape,
+                             .data = trial->x,
+                             .lengths = trial->evidence->lengths,
+                             .settings = settings};
+    if (candidate) {
+        experiment.gamma = candidate->gamma;
+        experiment.beta = candidate->beta;
+    }
+    if (!pass_prepare(&trial->pass, &experiment, error))
+        return false;
+    forward_measure(&trial->pass);
+    return true;
+}
+
+/* Evenly spaced indexes, and `extra` too. */
+static size_t spread(size_t *chosen, size_t most, size_t total, size_t extra)
+{
+    size_t count = MIN(most, total);
+    bool has_extra = false;
+    for (size_t i = 0; i < count; i++) {
+        /* The offset keeps a regular stride from always landing on the same position. */
+        Range part = range_part(total, count, i);
+        chosen[i] = part.begin + i % range_length(part);
+        has_extra |= chosen[i] == extra;
+    }
+    chosen[count] = extra;
+    return count + !has_extra;
+}
+
+bool trial_measure(Trial *trial, Settings settings, Error *error)
+{
+    if (!run(trial, settings, NULL, error))
+        return false;
+    /* ε shows best in the set with the least variance. */
+    const Pass *pass = &trial->pass;
+    size_t quietest = 0;
+    for (size_t set = 0; pass->normalizes && set < sharing_sets(&pass->sharing); set++)
+        if (pass->variance[set] > 0 &&
+            !(pass->variance[quietest] > 0 && pass->variance[quietest] <= pass->variance[set]))
+            quietest = set;
+    Region region = sharing_region(&pass->sharing, quietest);
+    trial->row_count = spread(trial->rows, SAMPLE_ROWS, pass->sharing.rows, region.rows.begin);
+    trial->column_count =
+        spread(trial->columns, SAMPLE_COLUMNS, pass->sharing.features, region.columns.begin);
+    return true;
+}
+
+double trial_tolerance(const Trial *trial, const Candidate *candidate, Judged cell)
+{
+    const Precision *in = &trial->evidence->input_precision;
+    const Precision *out = &trial->evidence->output_precision;
+    double storage = fmax(dtype_roundoff(out->dtype), dtype_roundoff(candidate->settings.dtype));
+    double arithmetic =
+        ROUNDINGS * (storage > FP64_NOISE ? dtype_roundoff(DTYPE_FP32) : FP64_NOISE);
+    double gamma = fabs(cell.gamma);
+    double fitted = affine_is_fitted(candidate->affine);
+    double sizes = gamma * (fabs(cell.x_hat) + fitted) + fabs(cell.beta);
+    /* A printed input is uncertain too, unless it is so short that it was probably typed. */
+    double input_error = in->decimals >= 3 && in->digits < 15
+                             ? precision_printing_error(in, fabs(cell.x) + fabs(cell.mean))
+                             : 0;
+    double conditioning =
+        arithmetic * (fabs(cell.x) + fabs(cell.mean)) + input_error * (2 + fabs(cell.x_hat));
+    double tolerance = (ROUNDINGS * storage + 2 * arithmetic) * sizes +
+                       gamma * cell.scale * conditioning * (1 + fitted);
+    double subnormal = ldexp(1, dtypes[out->dtype].min_exponent + 1 - dtypes[out->dtype].digits);
+    return fmin(tolerance, LARGEST_TOLERANCE * (sizes + gamma)) +
+           (1.01 + 2 * fitted) * precision_printing_error(out, fmax(fabs(cell.y), fitted * sizes)) +
+           subnormal;
+}
+
+void line_fit_add(LineFit *fit, double x_hat, double y)
+{
+    if (!isfinite(x_hat) || !isfinite(y))
+        return;
+    double dx = x_hat - fit->x;
+    fit->count++;
+    fit->x += dx / fit->count;
+    fit->y += (y - fit->y) / fit->count;
+    fit->xx += dx * (x_hat - fit->x);
+    fit->xy += dx * (y - fit->y);
+}
+
+void trial_affine(const Trial *trial, const Candidate *candidate, size_t column, const LineFit *fit,
+                  double *gamma, double *beta)
+{
+    const Evidence *evidence = trial->evidence;
+    *gamma = 1;
+    *beta = 0;
+    if (candidate->affine.source == AFFINE_GIVEN) {
+        *gamma = evidence->gamma ? evidence->gamma[column] + candidate->affine.gamma_offset : 1;
+        *beta =
+            evidence->beta && settings_use_beta(&candidate->settings) ? evidence->beta[column] : 0;
+    } else if (candidate->affine.source == AFFINE_FIT_BOTH) {
+        *gamma = fit->xx > 0 ? fit->xy / fit->xx : 1;
+        *beta = fit->y - *gamma * fit->x;
+    } else if (candidate->affine.source == AFFINE_FIT_GAMMA) {
+        double squares = fit->xx + fit->count * fit->x * fit->x;
+        *gamma = squares > 0 ? (fit->xy + fit->count * fit->x * fit->y) / squares : 1;
+    }
+}
+
+static bool choose_affine(const Trial *trial, Candidate *candidate, Pool *memory, Error *error)
+{
+    const Pass *pass = &trial->pass;
+    size_t features = trial->shape.features;
+    candidate->gamma = pool_adopt(memory, memory_try(2 * features, sizeof(double), error));
+    LineFit *fits =
+        candidate->gamma ? pool_adopt(memory, memory_try(features, sizeof *fits, error)) : NULL;
+    if (!fits)
+        return false;
+    candidate->beta = candidate->gamma + features;
+    for (size_t column = 0; column < features; column++)
+        fits[column] = (LineFit){0};
+    for (size_t row = 0; affine_is_fitted(candidate->affine) && row < pass->sharing.rows; row++) {
+        if (sharing_is_masked(&pass->sharing, row))
+            continue;
+        forward_row(pass, row, candidate->gamma);
+        for (size_t column = 0; column < features; column++)
+            line_fit_add(&fits[column], candidate->gamma[column],
+                         trial->y[row * features + column]);
+    }
+    for (size_t column = 0; column < features; column++)
+        trial_affine(trial, candidate, column, &fits[column], &candidate->gamma[column],
+                     &candidate->beta[column]);
+    return true;
+}
+
+static void judge_cell(const Trial *trial, Candidate *candidate, Cell cell, size_t index)
+{
+    const Pass *pass = &trial->pass;
+    const size_t *lengths = trial->evidence->lengths;
+    size_t at = cell.row * trial->shape.features + cell.column;
+    size_t set = sharing_set_of(&pass->sharing, cell);
+    Judged judged = {.x = trial->x[at],
+                     .y = trial->y[at],
+                     .x_hat = forward_normalized(pass, cell),
+                     .gamma = pass->gamma[cell.column],
+                     .beta = pass->beta[cell.column]};
+    if (pass->normalizes) {
+        judged.mean = pass->mean[set];
+        judged.scale = pass->scale[set];
+    }
+    double expected = forward_cell(pass, cell);
+    double distance = value_distance(judged.y, expected);
+    if (distance == 0)
+        return;
+    double excess =
+        isinf(distance) ? distance : distance / trial_tolerance(trial, candidate, judged);
+    excess = isnan(excess) ? INFINITY : excess;
+    candidate->excess = fmax(candidate->excess, excess);
+    candidate->score += excess * excess;
+    candidate->cells_off += excess > 1;
+    candidate->padding_off +=
+        excess > 1 && lengths &&
+        cell.row % trial->shape.positions >= lengths[cell.row / trial->shape.positions];
+    if (distance > candidate->max_error) {
+        candidate->max_error = distance;
+        candidate->worst = index;
+        candidate->worst_expected = expected;
+    }
+}
+
+bool trial_verify(Trial *trial, Candidate *candidate, Pool *memory, Error *error)
+{
+    if (!run(trial, candidate->settings, NULL, error) ||
+        !choose_affine(trial, candidate, memory, error) ||
+        !run(trial, candidate->settings, candidate, error))
+        return false;
+    const Shape *shape = &trial->shape;
+    size_t rows = shape_rows(shape);
+    for (size_t row = 0; row < rows; row++) {
+        size_t position = row % shape->positions;
+        for (size_t column = 0; column < shape->features; column++) {
+            size_t in_sample = shape_is_in_grid_order(shape) ? position * shape->features + column
+                                                             : column * shape->positions + position;
+            judge_cell(trial, candidate, (Cell){row, column},
+                       (row - position) * shape->features + in_sample);
+        }
+    }
+    candidate->score = sqrt(candidate->score / (double)shape_cells(shape));
+    return true;
+}
