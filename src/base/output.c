@@ -118,7 +118,7 @@ bool output_write(const char *path, OutputMode mode, OutputWriter *writer, const
 {
     Job job = {.writer = writer, .context = context, .mode = mode};
     bool done = path ? write_path(path, job, error) : write_stream(stdout, &job, error);
-    return done || FAIL_AT(error, "%s", path ? path : "standard output");
+    return done || error_in_file(error, path ? path : "standard output");
 }
 
 static bool write_text(FILE *stream, const void *text, Error *error)

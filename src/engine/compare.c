@@ -49,7 +49,9 @@ bool compare_batch_sizes(Comparison *comparison, const Experiment *experiment, E
     return true;
 }
 
-bool compare_outputs(const Pass *a, const Pass *b, size_t rows, double *largest, Error *error)
+/* The largest relative difference between two passes' outputs, over the first `rows` rows. */
+static bool compare_outputs(const Pass *a, const Pass *b, size_t rows, double *largest,
+                            Error *error)
 {
     size_t features = a->sharing.features;
     Doubles both = {0};
@@ -126,13 +128,14 @@ static size_t make_change(Experiment *changed, const Sharing *sharing, Probe pro
     return probe == PROBE_OTHER_SAMPLE ? sharing->positions : sharing->rows;
 }
 
-bool compare_blindness(Comparison *comparison, const Experiment *experiment, Error *error)
+bool compare_blindness(Comparison *comparison, const Experiment *experiment, Range probes,
+                       Error *error)
 {
     const Sharing *sharing = &comparison->passes[NORM_NONE].sharing;
     Doubles scratch = {0};
     Pass pass = {0};
     bool measured = doubles_reserve(&scratch, sharing->rows * sharing->features, error);
-    for (Probe probe = 0; measured && probe < PROBE_COUNT; probe++) {
+    for (Probe probe = (Probe)probes.begin; measured && probe < probes.end; probe++) {
         Experiment changed = *experiment;
         size_t watched = make_change(&changed, sharing, probe, scratch.at);
         for (Norm norm = 0; measured && norm < NORM_COUNT; norm++) {
@@ -152,8 +155,24 @@ bool compare_blindness(Comparison *comparison, const Experiment *experiment, Err
     return measured;
 }
 
+bool compare_running_limit(Comparison *comparison, const Experiment *experiment, Error *error)
+{
+    size_t features = experiment->shape.features;
+    Experiment at_once = *experiment;
+    at_once.settings.mode = MODE_TRAIN;
+    at_once.settings.momentum = 1;
+    Pass pass = {0};
+    bool measured = doubles_reserve(&comparison->limit, 2 * features, error) &&
+                    measure(&pass, at_once, NORM_BATCH, error);
+    if (measured)
+        forward_update_running(&pass, comparison->limit.at, comparison->limit.at + features);
+    pass_free(&pass);
+    return measured;
+}
+
 void compare_free(Comparison *comparison)
 {
+    doubles_free(&comparison->limit);
     for (Norm norm = 0; norm < NORM_COUNT; norm++) {
         pass_free(&comparison->passes[norm]);
         for (size_t size = 0; size < COMPARE_BATCH_SIZES; size++)

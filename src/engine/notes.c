@@ -30,18 +30,20 @@ static void note_small_sets(const Pass *pass, Notes *notes)
         const char *cause =
             norm->keeps_running ? "is training on one value per feature" : "has only one position";
         const char *effect = pass->subtracts_mean
-                                 ? "each value is its own mean, the std is 0, and only beta is left"
-                                 : "the std is 0";
+                                 ? "each value is its own mean, σ is 0, and only β is left"
+                                 : "σ is 0";
         notes->note[notes->count++] =
             phrase("%s %s%s: %s. PyTorch raises an error here.", norm->title, cause,
                    norm->keeps_running && pass->sharing.shards > 1 ? " on a device" : "", effect);
     } else if (notes_collapsed(pass)) {
-        notes->note[notes->count++] = phrase("Each set is a single value, which is its own mean: "
-                                             "the std is 0, and only beta is left.");
+        notes->note[notes->count++] =
+            phrase("Each set is one value, which is its own mean: σ is 0, and only β is left.");
     } else if (pass->subtracts_mean && !pass->uses_running &&
-               sharing_set_size(&pass->sharing, 0) == 2) {
-        notes->note[notes->count++] = phrase(
-            "Two values lie equally far from their mean, so only which one is larger survives.");
+               sharing_set_size(&pass->sharing, 0) == 2 &&
+               pass->settings.variance == VARIANCE_BIASED &&
+               fabs(sqrt(pass->variance[0]) * pass->scale[0] - 1) < 0.005) {
+        notes->note[notes->count++] =
+            phrase("Sets of two give ±1: both values lie one σ from their mean.");
     }
 }
 
@@ -67,9 +69,8 @@ static void note_non_finite(const Result *result, Notes *notes)
     for (size_t set = 0; set < result_sets(result) && !inputs; set++)
         overflowed += isinf(pass->variance[set]) != 0;
     if (overflowed)
-        notes->note[notes->count++] =
-            phrase("The squares overflow in %s set%s, and x divided by infinity is 0.",
-                   number_grouped(overflowed).text, plural(overflowed));
+        notes->note[notes->count++] = phrase("The squares overflow in %s set%s, and x / ∞ is 0.",
+                                             number_grouped(overflowed).text, plural(overflowed));
 }
 
 static void note_padding(const Result *result, Notes *notes)
@@ -81,7 +82,7 @@ static void note_padding(const Result *result, Notes *notes)
     for (size_t sample = 0; sample < result->shape.samples; sample++) {
         if (result->lengths[sample] < result->shape.positions) {
             notes->note[notes->count++] =
-                phrase("Padding is counted in the statistics, because mask is off.");
+                phrase("Padding counts in the statistics, because mask is off.");
             return;
         }
     }

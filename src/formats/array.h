@@ -21,6 +21,7 @@ typedef struct {
     Labels row_labels, column_labels;
     Pool label_memory;
     Phrase notice; /* a guess that the user should know of, or "" */
+    Phrase python; /* an expression that reads the same values from `path`, or "" */
 } Array;
 
 typedef enum { CHOICE_GUESS, CHOICE_YES, CHOICE_NO } Choice;

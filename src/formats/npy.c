@@ -148,6 +148,7 @@ bool npy_read(Source *source, const ReadOptions *options, Array *array, Error *e
                     "has more data than the shape %s in its header needs: the header is wrong, or "
                     "several arrays were saved to one file; save one array again",
                     dims_describe(header.dims).text);
+    array->python = phrase("np.load(path).astype(\"float64\")");
     return !header.fortran_order || leave_fortran_order(array, error);
 }
 

@@ -9,7 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LENGTH_SIZE = 8, MOST_NAMES_LISTED = 8 };
+#define SCRIPT_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./: "
+
+enum { LENGTH_SIZE = 8, MOST_NAMES_LISTED = 8, LONGEST_SCRIPT_NAME = 256 };
 
 static const struct {
     const char *name;
@@ -107,6 +109,10 @@ static bool read_tensor(Source *source, const Node *entry, Array *array, Error *
         return NODE_FAIL(
             &offsets, error, "bytes %zu to %zu, but a %s tensor of %s needs %zu; save it again",
             range[0], range[1], dims_describe(dims).text, item_types[type].name, needed);
+    /* The name goes into the script only if it cannot end the string there. */
+    const char *name = entry->json->string;
+    if (strlen(name) < LONGEST_SCRIPT_NAME && !name[strspn(name, SCRIPT_SAFE)])
+        array->python = phrase("read_safetensors(path, \"%s\")", name);
     return source_skip(source, range[0], error) &&
            binary_read(source, item_types[type].type, dims, array, error);
 }

@@ -1,5 +1,6 @@
 #include "lesson/load.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "formats/formats.h"
 #include "formats/json.h"
@@ -7,6 +8,7 @@
 #include "lesson/reader.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -24,11 +26,64 @@ static Scenario *new_scenario(const char *name)
     return scenario;
 }
 
-static Scenario *finish(Scenario *scenario, bool read, Error *error)
+size_t *load_lengths(const char *typed, const Shape *shape, Error *error)
 {
-    if (read)
+    size_t *lengths = memory_small(shape->samples, sizeof *lengths);
+    size_t count = 0;
+    for (const char *at = typed; at && count < shape->samples; count++) {
+        double length;
+        at = number_scan(at + strspn(at, count ? ", " : " "), &length);
+        if (!at || !(length >= 0 && length <= (double)shape->positions) || length != floor(length))
+            break;
+        lengths[count] = (size_t)length;
+        if (count + 1 == shape->samples && !at[strspn(at, ", ")])
+            return lengths;
+    }
+    free(lengths);
+    error_set(
+        error,
+        "--lengths: expected %zu whole number%s from 0 to %zu, one for each sample, not \"%s\"",
+        shape->samples, plural(shape->samples), shape->positions, text_shorten(typed, 40).text);
+    return NULL;
+}
+
+static bool replace_parameter(Scenario *scenario, ArrayId id, const char *path, Error *error)
+{
+    Content *content = &scenario->steps[0].content;
+    Array array = {0};
+    if (!path)
+        return true;
+    if (!formats_read_path(path, &(ReadOptions){0}, &array, error))
+        return false;
+    bool fits = array.count == content->shape.features ||
+                FAIL(error, "--%s: %s has %zu values, but the data has %zu features",
+                     scene_arrays[id].key, path, array.count, content->shape.features);
+    content->arrays[id] = pool_adopt(&scenario->memory, array.values);
+    array.values = NULL;
+    array_free(&array);
+    return fits;
+}
+
+static bool apply_options(Scenario *scenario, const LoadOptions *options, Error *error)
+{
+    Content *content = &scenario->steps[0].content;
+    if (options->lengths) {
+        content->lengths =
+            pool_adopt(&scenario->memory, load_lengths(options->lengths, &content->shape, error));
+        if (!content->lengths)
+            return false;
+    }
+    return replace_parameter(scenario, ARRAY_GAMMA, options->gamma, error) &&
+           replace_parameter(scenario, ARRAY_BETA, options->beta, error);
+}
+
+static Scenario *finish(const Reader *reader, bool read)
+{
+    Scenario *scenario = reader->scenario;
+    if (!read)
+        error_in_file(reader->error, scenario->name);
+    else if (apply_options(scenario, reader->options, reader->error))
         return scenario;
-    error_in_file(error, scenario->name);
     scenario_free(scenario);
     return NULL;
 }
@@ -52,6 +107,7 @@ static bool read_source(Reader *reader, Source *source)
     Step *base = pool_small(&reader->scenario->memory, 1, sizeof(Step));
     *base = (Step){.title = "", .text = "", .caption = ""};
     reader->scenario->steps = base;
+    reader->scenario->origin.path = reader->scenario->path;
     Array array = {0};
     bool read = formats_read(source, &reader->options->read, &array, reader->error) &&
                 read_take_data(reader, &array, reader->options->layout, &base->content);
@@ -63,7 +119,7 @@ Scenario *load_from_text(const char *name, const char *json, const LoadOptions *
                          Error *error)
 {
     Reader reader = {.scenario = new_scenario(name), .options = options, .error = error};
-    return finish(reader.scenario, read_json(&reader, json), error);
+    return finish(&reader, read_json(&reader, json));
 }
 
 Scenario *load_built_in(const char *name, const LoadOptions *options, Error *error)
@@ -100,7 +156,7 @@ Scenario *load_scenario(const char *file, const LoadOptions *options, Error *err
         reader.scenario->path = pool_adopt(&reader.scenario->memory, memory_copy_text(file));
     bool read = opened && read_source(&reader, &source);
     source_close(&source);
-    return finish(reader.scenario, read, error);
+    return finish(&reader, read);
 }
 
 char *load_path_beside(const Scenario *scenario, const char *path)

@@ -7,7 +7,9 @@
 typedef struct {
     ReadOptions read;
     Layout layout;
-    bool self_contained; /* refuse to open the data files that a scenario names */
+    const char *gamma, *beta; /* files that replace the scenario's own */
+    const char *lengths;      /* "4,2,3", likewise */
+    bool self_contained;      /* refuse to open the data files that a scenario names */
 } LoadOptions;
 
 #define LOAD_DEFAULTS ((LoadOptions){.layout = LAYOUT_AUTO})
@@ -18,6 +20,9 @@ Scenario *load_scenario(const char *file, const LoadOptions *options, Error *err
 Scenario *load_built_in(const char *name, const LoadOptions *options, Error *error);
 Scenario *load_from_text(const char *name, const char *json, const LoadOptions *options,
                          Error *error);
+
+/* Reads "4,2,3". The caller frees the list. NULL on failure. */
+size_t *load_lengths(const char *typed, const Shape *shape, Error *error);
 
 /* A path that a scenario gives, relative to the scenario's own file. The caller frees it. */
 char *load_path_beside(const Scenario *scenario, const char *path);

@@ -19,7 +19,8 @@ static bool read_table_choice(const Reader *reader, Node node, Choice *choice)
 static bool read_file(Reader *reader, const Node *owner, const Node *node, Array *array)
 {
     ReadOptions options = {.watcher = reader->options->read.watcher};
-    if (strcmp(node->json->string, "data") == 0) {
+    bool is_data = strcmp(node->json->string, "data") == 0;
+    if (is_data) {
         if (reader->step == 0)
             options = reader->options->read;
         if ((!options.tensor && !read_line(reader, node_child(owner, "tensor"), &options.tensor)) ||
@@ -29,11 +30,12 @@ static bool read_file(Reader *reader, const Node *owner, const Node *node, Array
     }
     if (reader->options->self_contained)
         return NODE_FAIL(node, reader->error, "a data file cannot be used here");
-    char *path = load_path_beside(reader->scenario, node->json->valuestring);
-    bool read =
-        formats_read_path(path, &options, array, reader->error) || node_locate(node, reader->error);
-    free(path);
-    return read;
+    const char *path = pool_adopt(&reader->scenario->memory,
+                                  load_path_beside(reader->scenario, node->json->valuestring));
+    if (is_data && reader->step == 0)
+        reader->scenario->origin.path = path;
+    return formats_read_path(path, &options, array, reader->error) ||
+           node_locate(node, reader->error);
 }
 
 /* A list, a file or a generator, in the order of the layout. */
@@ -70,8 +72,8 @@ bool read_take_data(Reader *reader, Array *array, Layout layout, Content *conten
         pool_adopt(&scenario->memory, array->label_memory.blocks[array->label_memory.count - 1]);
     if (reader->step == 0) {
         scenario->notice = array->notice;
-        scenario->dtype = array->dtype;
-        scenario->binary = array->binary;
+        scenario->origin =
+            (DataOrigin){scenario->origin.path, array->python, array->dtype, array->binary};
     }
     return true;
 }

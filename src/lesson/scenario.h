@@ -65,6 +65,14 @@ typedef struct {
     Task task;
 } Step;
 
+/* Where the data of steps[0] came from. */
+typedef struct {
+    const char *path; /* NULL unless from a data file that can be read again */
+    Phrase python;    /* as in Array */
+    Dtype dtype;
+    bool binary;
+} DataOrigin;
+
 typedef struct {
     const char *name; /* the built-in's name, or the file's */
     const char *path; /* NULL unless it came from a file that can be read again */
@@ -74,8 +82,7 @@ typedef struct {
     /* steps[0] holds the file's own data and settings, and steps[1…step_count] the lesson. */
     Step *steps;
     size_t step_count;
-    Dtype dtype; /* what is known of the precision of steps[0]'s data */
-    bool binary;
+    DataOrigin origin;
     Pool memory;
 } Scenario;
 

@@ -40,6 +40,7 @@ static const Option rows[] = {
      .high = 100000, .help = "How long to train"},
 };
 
+const Names race_kinds = NAMES_OF(kinds);
 const Options race_options = {rows, COUNT_OF(rows)};
 
 RaceSettings race_settings_default(void)

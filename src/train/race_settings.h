@@ -34,6 +34,7 @@ typedef struct {
 } Racer;
 
 extern const Options race_options;
+extern const Names race_kinds;
 
 RaceSettings race_settings_default(void);
 RaceSettings race_settings_resolve(RaceSettings settings);

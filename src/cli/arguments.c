@@ -1,0 +1,138 @@
+#include "cli/arguments.h"
+
+#include "base/text.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { MOST_FLAGS = 64 };
+
+static const char *const switches[] = {"on", "off"};
+
+const Flag flags[FLAG_COUNT] = {
+    [FLAG_STEP] = {"--step", "N", .help = "Go to step N of the scenario"},
+    [FLAG_FORMAT] = {"--format", "F", .help = "What to write"},
+    [FLAG_OUTPUT] = {"--output", "PATH", .help = "Write to a file, whole or not at all"},
+    [FLAG_TENSOR] = {"--tensor", "NAME", .help = "Pick one tensor from a file that holds several"},
+    [FLAG_LAYOUT] = {"--layout", "L", "Name the axes of the data", NAMES_OF(layouts)},
+    [FLAG_HEADER] = {"--header", "on|off", "Say whether a table has a header line",
+                     NAMES_OF(switches)},
+    [FLAG_LABELS] = {"--labels", "on|off", "Say whether a table has a label column",
+                     NAMES_OF(switches)},
+    [FLAG_LENGTHS] = {"--lengths", "N,N...", .help = "How many positions of each sample are real"},
+    [FLAG_GAMMA] = {"--gamma", "FILE", .help = "Read gamma from a file"},
+    [FLAG_BETA] = {"--beta", "FILE", .help = "Read beta from a file"},
+    [FLAG_PRESENT] = {"--present", .help = "Start in lecture mode"},
+    [FLAG_THEME] = {"--theme", "T", "The colours", NAMES_OF(theme_names)},
+    [FLAG_MOTION] = {"--motion", "on|off", "Whether anything is animated", NAMES_OF(switches)},
+    [FLAG_PRACTICE] = {"--practice", .help = "Start with puzzles"},
+    [FLAG_SEED] = {"--seed", "N", .help = "Choose the puzzles"},
+    [FLAG_SHOW] = {"--show",
+                   .help = "Open the result in the app, with the differences as a heat map"},
+};
+
+bool arguments_is_flag(const Option *option)
+{
+    return strcmp(option->key, "kind") != 0;
+}
+
+static bool reject_flag(Arguments *arguments, const char *name, Error *error)
+{
+    const Command *command = arguments->command;
+    const char *known[MOST_FLAGS] = {"--help", "--version"};
+    Names names = {known, sizeof *known, 2};
+    for (int flag = 0; flag < FLAG_COUNT; flag++)
+        if (command->flags & 1U << flag)
+            known[names.count++] = flags[flag].name;
+    for (size_t i = 0; command->options && i < command->options->count && names.count < MOST_FLAGS;
+         i++)
+        known[names.count++] = pool_adopt(
+            &arguments->memory, memory_copy_text(option_flag(&command->options->rows[i]).text));
+    const char *nearest = names_nearest(names, name);
+    Phrase invocation = phrase("normlab%s%s", *command->name ? " " : "", command->name);
+    if (names_find(NAMES(flags), name) >= 0)
+        return FAIL(error, "'%s' does not take %s; see 'normlab --help'", invocation.text, name);
+    if (nearest)
+        return FAIL(error, "unknown flag %s; did you mean %s?", name, nearest);
+    return FAIL(error, "unknown flag %s; see '%s --help'", name, invocation.text);
+}
+
+/* Takes the flag at words[*at], and its value. */
+static bool parse_flag(Arguments *arguments, int count, char **words, int *at, Error *error)
+{
+    const Command *command = arguments->command;
+    const char *word = strcmp(words[*at], "-o") == 0 ? "--output" : words[*at];
+    Phrase name = phrase("%.*s", (int)MIN(strcspn(word, "="), 60), word);
+    const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : NULL;
+    int flag = names_find(NAMES(flags), name.text);
+    bool is_flag = flag >= 0 && (command->flags & 1U << flag);
+    const Option *option = !is_flag && command->options && text_starts_with(word, "--")
+                               ? options_find(*command->options, name.text)
+                               : NULL;
+    if (!is_flag && !(option && arguments_is_flag(option)))
+        return reject_flag(arguments, name.text, error);
+    if (is_flag && !flags[flag].value) {
+        arguments->values[flag] = "";
+        return !value || FAIL(error, "%s takes no value", name.text);
+    }
+    if (!value && (*at + 1 == count || text_starts_with(words[*at + 1], "--")))
+        return FAIL(error, "%s needs a value: %s", name.text,
+                    is_flag ? flags[flag].value : option_describe_values(option).text);
+    value = value ? value : words[++*at];
+    if (is_flag) {
+        arguments->values[flag] = value;
+        return true;
+    }
+    Change *change = (Change *)&arguments->changes.at[arguments->changes.count++];
+    *change = (Change){.kind = command->options == &race_options ? CHANGE_RACE : CHANGE_SETTING,
+                       .option = option};
+    return option_parse(option, value, &change->value, error) || FAIL_AT(error, "%s", name.text);
+}
+
+bool arguments_parse(Arguments *arguments, int count, char **words, Error *error)
+{
+    const Command *command = arguments->command;
+    arguments->words = pool_small(&arguments->memory, (size_t)count + 1, sizeof(const char *));
+    arguments->changes.at = pool_small(&arguments->memory, (size_t)count, sizeof(Change));
+    bool only_words = false;
+    for (int at = 0; at < count; at++) {
+        const char *word = words[at];
+        if (only_words || word[0] != '-' || !word[1])
+            arguments->words[arguments->word_count++] = word;
+        else if (strcmp(word, "--") == 0)
+            only_words = true;
+        else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+            arguments->wants_help = true;
+        else if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0)
+            arguments->wants_version = true;
+        else if (!parse_flag(arguments, count, words, &at, error))
+            return false;
+    }
+    if (arguments->wants_help || arguments->wants_version)
+        return true;
+    if (arguments->word_count > command->most_words)
+        return FAIL(error, "unexpected argument \"%s\"; usage: normlab %s",
+                    arguments->words[command->most_words], command->usage);
+    return arguments->word_count >= command->fewest_words ||
+           FAIL(error, "an argument is missing; usage: normlab %s", command->usage);
+}
+
+bool arguments_choice(const Arguments *arguments, FlagId flag, int *index, Error *error)
+{
+    Names choices = flag == FLAG_FORMAT ? *arguments->command->formats : flags[flag].choices;
+    const char *value = arguments->values[flag];
+    return !value || names_pick(choices, "value", value, index, error) ||
+           FAIL_AT(error, "%s", flags[flag].name);
+}
+
+bool arguments_count(const Arguments *arguments, FlagId flag, size_t *count, Error *error)
+{
+    double value;
+    if (!arguments->values[flag])
+        return true;
+    if (!option_parse(&(Option){.kind = OPTION_COUNT, .high = INT_MAX}, arguments->values[flag],
+                      &value, error))
+        return FAIL_AT(error, "%s", flags[flag].name);
+    *count = (size_t)value;
+    return true;
+}

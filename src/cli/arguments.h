@@ -1,0 +1,75 @@
+/* The command line. One table of flags gives the parser, the help, the man page and completions. */
+#ifndef NORMLAB_CLI_ARGUMENTS_H
+#define NORMLAB_CLI_ARGUMENTS_H
+
+#include "app/app.h"
+
+enum { EXIT_FAILED_CHECK = 1, EXIT_BAD_INPUT = 2 };
+
+typedef enum {
+    FLAG_STEP,
+    FLAG_FORMAT,
+    FLAG_OUTPUT,
+    FLAG_TENSOR,
+    FLAG_LAYOUT,
+    FLAG_HEADER,
+    FLAG_LABELS,
+    FLAG_LENGTHS,
+    FLAG_GAMMA,
+    FLAG_BETA,
+    FLAG_PRESENT,
+    FLAG_THEME,
+    FLAG_MOTION,
+    FLAG_PRACTICE,
+    FLAG_SEED,
+    FLAG_SHOW,
+    FLAG_COUNT
+} FlagId;
+
+typedef struct {
+    const char *name;
+    const char *value; /* what follows it, or NULL */
+    const char *help;
+    Names choices;
+} Flag;
+
+extern const Flag flags[FLAG_COUNT];
+
+#define FLAG(name) (1U << FLAG_##name)
+#define FLAGS_OF_READING                                                                           \
+    (FLAG(TENSOR) | FLAG(LAYOUT) | FLAG(HEADER) | FLAG(LABELS) | FLAG(LENGTHS) | FLAG(GAMMA) |     \
+     FLAG(BETA))
+
+typedef struct Arguments Arguments;
+
+typedef struct {
+    const char *name; /* "" for the app */
+    const char *usage, *help;
+    int (*run)(const Arguments *arguments, Error *error); /* returns the exit status */
+    size_t fewest_words, most_words;
+    unsigned flags;
+    const Options *options; /* each is a flag too */
+    const Names *formats;
+    const Names *words; /* what may follow the command, where that is not a file */
+} Command;
+
+struct Arguments {
+    const Command *command;
+    const char **words;
+    size_t word_count;
+    const char *values[FLAG_COUNT]; /* NULL where the flag was not given */
+    Changes changes;
+    bool wants_help, wants_version;
+    bool unicode;
+    Pool memory;
+};
+
+/* `words` follow the command's name. Free the memory whether or not this succeeds. */
+bool arguments_parse(Arguments *arguments, int count, char **words, Error *error);
+/* The flag's index among its choices. Where it was not given, *index stays as it is. */
+bool arguments_choice(const Arguments *arguments, FlagId flag, int *index, Error *error);
+bool arguments_count(const Arguments *arguments, FlagId flag, size_t *count, Error *error);
+/* A race's kind is a word of the command, not a flag. */
+bool arguments_is_flag(const Option *option);
+
+#endif

@@ -1,0 +1,177 @@
+/* normlab reference: the man page, and the reference tables of the docs, from the code's own. */
+#include "app/actions.h"
+#include "base/ascii.h"
+#include "cli/commands.h"
+#include "cli/usage.h"
+#include "lesson/keys.h"
+
+#include <string.h>
+
+static void print_cell(const char *text)
+{
+    for (; *text; text++)
+        printf(*text == '|' ? "\\%c" : "%c", *text);
+}
+
+static void print_row(const char *code, const char *text)
+{
+    fputs("| `", stdout);
+    print_cell(code);
+    fputs("` | ", stdout);
+    print_cell(text);
+    puts(" |");
+}
+
+static void print_keys(void)
+{
+    puts("| Key | Does |\n|---|---|");
+    for (const Action *action = actions; action < actions + action_count; action++) {
+        if (action->heading)
+            printf("| **%s** | |\n", action->heading);
+        if (action->label)
+            print_row(action->label, action->help);
+    }
+}
+
+static void print_options(Options options)
+{
+    puts("| Key | Values | Default | Meaning |\n|---|---|---|---|");
+    for (const Option *option = options.rows; option < options.rows + options.count; option++)
+        printf("| `%s` | %s | %s | %s |\n", option->key, option_describe_values(option).text,
+               option_describe_default(option).text, option->help);
+}
+
+static void print_settings(void)
+{
+    print_options(settings_options);
+}
+
+static void print_race(void)
+{
+    print_options(race_options);
+}
+
+static void print_commands(void)
+{
+    puts("| Command | Does |\n|---|---|");
+    for (size_t i = 0; i < command_count; i++)
+        print_row(phrase("normlab %s", commands[i]->usage).text, commands[i]->help);
+    puts("\n| Flag | Does |\n|---|---|");
+    for (FlagId id = 0; id < FLAG_COUNT; id++) {
+        Phrase help = phrase("%s (", flags[id].help);
+        for (size_t i = 0, listed = 0; i < command_count; i++)
+            if (commands[i]->flags & 1U << id)
+                phrase_add(&help, "%s%s", listed++ ? ", " : "",
+                           *commands[i]->name ? commands[i]->name : "app");
+        print_row(phrase("%s%s%s", flags[id].name, flags[id].value ? " " : "",
+                         flags[id].value ? flags[id].value : "")
+                      .text,
+                  phrase("%s)", help.text).text);
+    }
+}
+
+static void print_scenario_keys(void)
+{
+    for (KeySetId id = 0; id < KEYS_COUNT; id++) {
+        const Key *keys = key_sets[id].keys.rows;
+        printf("%s| Key of a%s %s | Meaning |\n|---|---|\n", id ? "\n" : "",
+               *key_sets[id].name == 'e' ? "n" : "", key_sets[id].name);
+        for (size_t i = 0; i < key_sets[id].keys.count - (id == KEYS_STEP ? keys_of_content : 0);
+             i++)
+            print_row(keys[i].name,
+                      phrase("%s%s", keys[i].help, keys[i].required ? " (required)" : "").text);
+    }
+    puts("\n| View | Panels |\n|---|---|");
+    for (ViewId view = 0; view < VIEW_COUNT; view++)
+        print_row(view_names[view].key, names_list(view_panels(view)).text);
+}
+
+static void print_roff(const char *before, const char *text)
+{
+    Buffer plain = {0};
+    ascii_spell(&plain, text);
+    printf("%s\\&", before);
+    for (const char *at = buffer_text(&plain); *at; at++)
+        printf(*at == '-' ? "\\%c" : "%c", *at);
+    putchar('\n');
+    buffer_free(&plain);
+}
+
+static void print_roff_entry(const char *term, const char *text)
+{
+    print_roff(".TP\n.B ", term);
+    print_roff("", text);
+}
+
+static void print_roff_flags(const Command *command)
+{
+    FlagHelp flag;
+    for (size_t i = 0; usage_flag(command, i, &flag); i++)
+        print_roff_entry(phrase("%s %s", flag.name.text, flag.value.text).text, flag.help.text);
+}
+
+static void print_man(void)
+{
+    puts(".TH NORMLAB 1 \"\" \"normlab " NORMLAB_VERSION
+         "\"\n.SH NAME\nnormlab \\- see what neural\\-network normalization does\n"
+         ".SH SYNOPSIS\n.B normlab\n[COMMAND] [FILE] [FLAG...]\n.SH DESCRIPTION\n"
+         "normlab shows BatchNorm, LayerNorm, GroupNorm, RMSNorm and InstanceNorm at work on a "
+         "grid of\n"
+         "numbers, with a course to follow.\nFILE is a scenario, a data file (CSV, .npy, "
+         "safetensors or a printed array),\n"
+         "\\- for standard input, or the name of a built\\-in scenario.\n.SH COMMANDS");
+    for (size_t i = 0; i < command_count; i++) {
+        print_roff(".SS ", phrase("normlab %s", commands[i]->usage).text);
+        print_roff(
+            "",
+            phrase("%s.%s", commands[i]->help,
+                   commands[i]->options == &settings_options ? " It takes the SETTINGS below." : "")
+                .text);
+        Command own_flags = *commands[i];
+        own_flags.options = own_flags.options == &settings_options ? NULL : own_flags.options;
+        print_roff_flags(&own_flags);
+    }
+    puts(".SH SETTINGS");
+    print_roff_flags(&(Command){.options = &settings_options});
+    puts(".SH KEYS");
+    for (const Action *action = actions; action < actions + action_count; action++) {
+        if (action->heading)
+            print_roff(".SS ", action->heading);
+        if (action->label)
+            print_roff_entry(action->label, action->help);
+    }
+    puts(".SH ENVIRONMENT");
+    print_roff_entry("NO_COLOR", "Turns colour off.");
+    print_roff_entry("NORMLAB_THREADS", "How many threads to use. No result depends on it.");
+    print_roff_entry(
+        "XDG_STATE_HOME",
+        "Progress is kept in normlab/progress.json below it, or below ~/.local/state.");
+    puts(".SH EXIT STATUS\n0 on success; 1 if an expectation failed or diagnose found no match; 2 "
+         "on bad usage or input.");
+}
+
+static const struct {
+    const char *name;
+    void (*print)(void);
+} topics[] = {{"keys", print_keys},         {"settings", print_settings},      {"race", print_race},
+              {"commands", print_commands}, {"scenario", print_scenario_keys}, {"man", print_man}};
+
+static const Names topic_names = NAMES_OF(topics);
+
+static int run(const Arguments *arguments, Error *error)
+{
+    int topic;
+    if (!names_pick(topic_names, "topic", arguments->words[0], &topic, error))
+        return EXIT_BAD_INPUT;
+    topics[topic].print();
+    return 0;
+}
+
+const Command reference_command = {
+    .name = "reference",
+    .usage = "reference TOPIC",
+    .help = "Print a reference: keys, settings, race, commands, scenario or man",
+    .run = run,
+    .fewest_words = 1,
+    .most_words = 1,
+    .words = &topic_names};

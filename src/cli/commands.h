@@ -1,0 +1,17 @@
+/* The commands. Each has a file of its own, and returns the exit status. A status of 2 comes with
+ * an error to print, unless the message is empty. */
+#ifndef NORMLAB_CLI_COMMANDS_H
+#define NORMLAB_CLI_COMMANDS_H
+
+#include "cli/arguments.h"
+
+extern const Command app_command, print_command, check_command, list_command, train_command,
+    diagnose_command, new_command, schema_command, completions_command, reference_command;
+
+extern const Command *const commands[];
+extern const size_t command_count;
+
+/* Prints "normlab: message" on standard error. */
+void cli_complain(const char *message);
+
+#endif

@@ -1,0 +1,66 @@
+#include "base/output.h"
+#include "base/rescue.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/usage.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const Command *find_command(const char *word)
+{
+    for (size_t i = 0; word && *word && i < command_count; i++)
+        if (strcmp(commands[i]->name, word) == 0)
+            return commands[i];
+    return &app_command;
+}
+
+/* The app takes any first word for a file, so a misspelt command needs catching here. */
+static bool is_not_a_typo(const char *word, Error *error)
+{
+    if (!word || *word == '-' || strpbrk(word, "./") || access(word, F_OK) == 0 ||
+        names_nearest(built_in_scenario_names(), word))
+        return true;
+    for (size_t i = 0; i < command_count; i++)
+        if (*commands[i]->name &&
+            names_nearest((Names){&commands[i]->name, sizeof(char *), 1}, word))
+            return FAIL(error, "unknown command \"%s\"; did you mean \"%s\"?", word,
+                        commands[i]->name);
+    return true;
+}
+
+static int run(Arguments *arguments, int count, char **words, Error *error)
+{
+    arguments->wants_help = count > 0 && strcmp(words[0], "help") == 0;
+    count -= arguments->wants_help;
+    words += arguments->wants_help;
+    arguments->command = find_command(words[0]);
+    bool named = arguments->command != &app_command;
+    if ((!named && !is_not_a_typo(words[0], error)) ||
+        !arguments_parse(arguments, count - named, words + named, error))
+        return EXIT_BAD_INPUT;
+    int status = 0;
+    if (arguments->wants_help)
+        usage_print(stdout, named ? arguments->command : NULL);
+    else if (arguments->wants_version)
+        puts("normlab " NORMLAB_VERSION);
+    else
+        status = arguments->command->run(arguments, error);
+    if (status != EXIT_BAD_INPUT && !output_flush(stdout, error)) {
+        error_locate(error, "standard output");
+        return EXIT_BAD_INPUT;
+    }
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    Arguments arguments = {.unicode = text_use_locale()};
+    Error error = {0};
+    rescue_catch_signals();
+    int status = run(&arguments, argc - 1, argv + 1, &error);
+    if (status == EXIT_BAD_INPUT && *error.message)
+        cli_complain(error.message);
+    pool_free(&arguments.memory);
+    return status;
+}

@@ -1,0 +1,144 @@
+#include "cli/sheet.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "engine/pinned.h"
+#include "engine/pytorch.h"
+#include "lesson/labels.h"
+
+#include <math.h>
+
+#define GAP SIZE_MAX
+enum {
+    MOST_ROWS = 40,
+    MOST_COLUMNS = 16,
+    KEPT_AT_EACH_END = 4,
+    WIDEST_NUMBER = 12,
+    WIDEST_LABEL = 40,
+    ROW_STATISTICS = 3,
+    MOST_FOOTERS = 4
+};
+
+typedef struct {
+    Sheet *sheet;
+    size_t filled;
+    size_t columns[MOST_COLUMNS];
+    size_t column_count;
+} Builder;
+
+static size_t choose(size_t *chosen, size_t total, size_t most)
+{
+    size_t count = total <= most ? total : 2 * KEPT_AT_EACH_END + 1;
+    for (size_t i = 0; i < count; i++)
+        chosen[i] = i <= KEPT_AT_EACH_END ? i : total - (count - i);
+    if (count < total)
+        chosen[KEPT_AT_EACH_END] = GAP;
+    return count;
+}
+
+static void add(Builder *builder, const char *text)
+{
+    builder->sheet->cells[builder->filled++] = pool_adopt(
+        &builder->sheet->memory, memory_copy_text(text_shorten(text, WIDEST_LABEL).text));
+}
+
+static void end_row(Builder *builder)
+{
+    while (builder->filled % builder->sheet->columns)
+        add(builder, "");
+    builder->sheet->rows++;
+}
+
+/* A negative scale lets each number be its own. */
+static void add_numbers(Builder *builder, const char *label, const double *values, double scale,
+                        const double *spreads)
+{
+    add(builder, label);
+    for (const size_t *c = builder->columns; c < builder->columns + builder->column_count; c++)
+        add(builder, *c == GAP ? "..."
+                               : number_fit(values[*c], WIDEST_NUMBER,
+                                            spreads ? hypot(values[*c], spreads[*c]) : scale)
+                                     .text);
+}
+
+static void add_footers(Builder *builder, const Result *result, const Margins *margins,
+                        bool parameters)
+{
+    const Pass *pass = &result->pass;
+    const struct {
+        const char *label;
+        const double *values, *spreads;
+    } footers[MOST_FOOTERS] = {{"mean", margins->col_mean, margins->col_std},
+                               {"std", margins->col_std, margins->col_std},
+                               {"gamma", pass->gamma, pass->zeros},
+                               {"beta", pass->beta, pass->zeros}};
+    for (size_t i = 0; i < (parameters ? MOST_FOOTERS : 2); i++) {
+        add_numbers(builder, footers[i].label, footers[i].values, 0, footers[i].spreads);
+        end_row(builder);
+    }
+}
+
+bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind)
+{
+    static const char *const titles[SHEET_COUNT] = {"Input", "Output", "grad_output", "grad_input"};
+    static const char *const statistics[ROW_STATISTICS] = {"mean", "std", "rms"};
+    const Result *result = &snapshot->result;
+    if (kind >= SHEET_GRAD_OUTPUT && !result->grad_output)
+        return false;
+    const double *const grids[SHEET_COUNT] = {result->pass.x, result->output.at,
+                                              result->grad_output, result->grad_input.at};
+    const Margins *margins = kind == SHEET_INPUT ? &result->input_margins : &result->output_margins;
+    bool has_margins = kind <= SHEET_OUTPUT;
+    size_t features = result->shape.features;
+    size_t rows[MOST_ROWS];
+    size_t row_count = choose(rows, shape_rows(&result->shape), MOST_ROWS);
+    Builder builder = {.sheet = sheet};
+    builder.column_count = choose(builder.columns, features, MOST_COLUMNS);
+    *sheet = (Sheet){.columns = 1 + builder.column_count + (has_margins ? ROW_STATISTICS : 0),
+                     .abridged = row_count * builder.column_count < shape_cells(&result->shape)};
+    sheet->cells =
+        pool_small(&sheet->memory, (1 + row_count + MOST_FOOTERS) * sheet->columns, sizeof(char *));
+
+    add(&builder, titles[kind]);
+    for (size_t i = 0; i < builder.column_count; i++)
+        add(&builder, builder.columns[i] == GAP
+                          ? "..."
+                          : label_feature(&snapshot->scene, builder.columns[i]).text);
+    for (size_t i = 0; has_margins && i < ROW_STATISTICS; i++)
+        add(&builder, statistics[i]);
+    end_row(&builder);
+    for (const size_t *row = rows; row < rows + row_count; row++) {
+        if (*row == GAP) {
+            add(&builder, "...");
+        } else {
+            const double *values = grids[kind] + *row * features;
+            double rms = moments_rms(moments_of_run(values, features));
+            const double margin[ROW_STATISTICS] = {margins->row_mean[*row], margins->row_std[*row],
+                                                   margins->row_rms[*row]};
+            add_numbers(&builder, label_row(&snapshot->scene, *row).text, values, rms, NULL);
+            for (size_t i = 0; has_margins && i < ROW_STATISTICS; i++)
+                add(&builder, number_fit(margin[i], WIDEST_NUMBER, rms).text);
+        }
+        end_row(&builder);
+    }
+    if (has_margins)
+        add_footers(&builder, result, margins,
+                    kind == SHEET_INPUT && pinned_has_affine(&result->pass, (Range){0, features}));
+    return true;
+}
+
+Phrase sheet_headline(const Result *result)
+{
+    const Settings *settings = &result->pass.settings;
+    Settings usual = settings_default();
+    Error ignored;
+    usual.norm = settings->norm;
+    settings_resolve(&usual, &result->shape, &ignored);
+    Phrase changes = settings_describe_changes(settings, &usual);
+    size_t sets = result_sets(result);
+    return phrase("%s on %s (%s)%s%s: %s set%s of statistics, %s parameters",
+                  norms[settings->norm].title, dims_describe(result->shape.dims).text,
+                  layouts[result->shape.layout].name, *changes.text ? ", " : "", changes.text,
+                  number_grouped(sets).text, plural(sets),
+                  number_grouped(result_parameters(result)).text);
+}

@@ -1,0 +1,28 @@
+#include "cli/writers.h"
+#include "engine/pytorch.h"
+#include "formats/json_write.h"
+
+bool write_json(FILE *stream, const void *context, Error *error)
+{
+    (void)error;
+    const Result *result = &((const Printing *)context)->now->result;
+    JsonObject root = json_open(stream, 0);
+    json_write_string(json_key(&root, "layout"), layouts[result->shape.layout].name);
+    JsonObject settings = json_open(json_key(&root, "settings"), JSON_ONE_LINE);
+    json_add_options(&settings, settings_options, &result->pass.settings, NULL);
+    json_close(&settings);
+    for (size_t i = 0; i < values_names().count; i++) {
+        Values values;
+        if (values_get(result, i, &values))
+            json_write_values(json_key(&root, names_at(values_names(), i)), &values);
+    }
+    json_write_string(json_key(&root, "pytorch"),
+                      pytorch_layer(&result->pass.settings, &result->shape).text);
+    Notes notes = notes_about(result);
+    const char *texts[MOST_NOTES];
+    for (size_t i = 0; i < notes.count; i++)
+        texts[i] = notes.note[i].text;
+    json_write_strings(json_key(&root, "notes"), (Names){texts, sizeof *texts, notes.count});
+    json_close(&root);
+    return true;
+}

@@ -1,0 +1,154 @@
+#include "base/number.h"
+#include "cli/sheet.h"
+#include "cli/writers.h"
+#include "lesson/live_text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct {
+    FILE *stream;
+    Context context;
+    bool failed;
+    Error *error;
+} Handout;
+
+/* Users' text stays text: nothing in it becomes markup, a link or HTML. */
+static void write_escaped(FILE *stream, const char *text)
+{
+    bool line_start = true;
+    for (; *text; text++) {
+        bool starts_block =
+            line_start && strchr("-+=.)", *text) && (!isdigit((unsigned char)text[1]));
+        if (*text == '<' || *text == '>' || *text == '&')
+            fputs(*text == '&' ? "&amp;" : (*text == '<' ? "&lt;" : "&gt;"), stream);
+        else if (*text == '\n')
+            fputs("\n\n", stream);
+        else
+            fprintf(stream, starts_block || strchr("\\`*_[]|#~$", *text) ? "\\%c" : "%c", *text);
+        line_start =
+            *text == '\n' || (line_start && (*text == ' ' || isdigit((unsigned char)*text)));
+    }
+}
+
+static void write_live(Handout *handout, const char *before, const char *text, const char *after)
+{
+    Buffer filled = {0};
+    if (!handout->failed && *text &&
+        !live_text_fill(text, &handout->context, &filled, handout->error))
+        handout->failed = true;
+    if (filled.length) {
+        fputs(before, handout->stream);
+        write_escaped(handout->stream, filled.bytes);
+        fputs(after, handout->stream);
+    }
+    buffer_free(&filled);
+}
+
+static void write_sheet(FILE *stream, const Snapshot *snapshot, SheetKind kind)
+{
+    Sheet sheet;
+    if (!sheet_make(&sheet, snapshot, kind))
+        return;
+    for (size_t row = 0; row < sheet.rows; row++) {
+        for (size_t column = 0; column < sheet.columns; column++) {
+            fputs(column ? " | " : "\n| ", stream);
+            write_escaped(stream, sheet.cells[row * sheet.columns + column]);
+        }
+        fputs(" |", stream);
+        for (size_t column = 0; row == 0 && column < sheet.columns; column++)
+            fputs(column ? "--:|" : "\n|:--|", stream);
+    }
+    fputc('\n', stream);
+    pool_free(&sheet.memory);
+}
+
+static void write_race(Handout *handout)
+{
+    Snapshot *now = handout->context.now;
+    handout->failed = handout->failed || !snapshot_run_race(now, handout->error);
+    if (handout->failed)
+        return;
+    const RaceSettings *settings = &now->outcome.settings;
+    fprintf(handout->stream, "\n%s\n\n| Run | batch size | final loss |\n|:--|--:|--:|\n",
+            race_settings_describe(settings).text);
+    for (size_t i = 0; i < race_racer_count(settings); i++) {
+        Racer racer = race_racer(settings, i);
+        fprintf(handout->stream, "| %s | %d | %s |\n", racer.name, racer.batch_size,
+                number_digits(now->outcome.final_loss[i], 3).text);
+    }
+}
+
+static void write_grids(FILE *stream, const Snapshot *snapshot)
+{
+    fputc('\n', stream);
+    write_escaped(stream, sheet_headline(&snapshot->result).text);
+    fputc('\n', stream);
+    for (SheetKind kind = 0; kind < SHEET_COUNT; kind++)
+        write_sheet(stream, snapshot, kind);
+    Notes notes = notes_about(&snapshot->result);
+    for (size_t i = 0; i < notes.count; i++)
+        fprintf(stream, "\n> %s\n", notes.note[i].text);
+}
+
+static void write_prediction(Handout *handout, const Prediction *prediction, bool answers)
+{
+    if (!prediction->question)
+        return;
+    if (!answers)
+        write_live(handout, "\n**Predict.** ", prediction->question,
+                   prediction->choice_count ? "\n\n" : "\n");
+    for (const Guess *choice = prediction->choices;
+         choice && choice < prediction->choices + prediction->choice_count; choice++)
+        if (!answers || choice->correct)
+            write_live(handout, answers ? "\n**Answer.** " : "- ", choice->text, "\n");
+    if (answers && prediction->answer) {
+        write_live(handout, "\n**Answer.** ", phrase("{%s}", prediction->answer).text, "\n");
+        write_live(handout, "\n", prediction->why, "\n");
+    }
+}
+
+static void write_step(Handout *handout, const Step *step)
+{
+    if (handout->context.step > 0) {
+        fprintf(handout->stream, "\n## %zu. ", handout->context.step);
+        write_escaped(handout->stream, step->title);
+        fputc('\n', handout->stream);
+    }
+    write_prediction(handout, &step->prediction, false);
+    if (step->look.view == VIEW_TRAIN)
+        write_race(handout);
+    else
+        write_grids(handout->stream, handout->context.now);
+    write_prediction(handout, &step->prediction, true);
+    write_live(handout, "\n", *step->text ? step->text : step->caption, "\n");
+    if (step->task.text)
+        write_live(handout, "\n**Task.** ", step->task.text, "\n");
+}
+
+/* Without --step, the whole lesson. */
+bool write_markdown(FILE *stream, const void *context, Error *error)
+{
+    const Printing *printing = context;
+    const Scenario *scenario = printing->scenario;
+    size_t asked = printing->opening->step;
+    Facts facts = {.scenario = scenario};
+    Handout handout = {
+        .stream = stream, .context = {.facts = &facts, .now = printing->now}, .error = error};
+    fputs("# ", stream);
+    write_escaped(stream, scenario->title);
+    fputc('\n', stream);
+    for (size_t step = MAX(asked, MIN(1, scenario->step_count));
+         !handout.failed && step <= (asked ? asked : scenario->step_count); step++) {
+        handout.context.step = step;
+        if (!snapshot_take(printing->now, scenario, step, printing->opening->flags, error)) {
+            handout.failed = true;
+            break;
+        }
+        write_step(&handout, &scenario->steps[step]);
+        if (handout.failed)
+            scenario_locate(scenario, step, error);
+    }
+    facts_free(&facts);
+    return !handout.failed;
+}

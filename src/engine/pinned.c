@@ -1,0 +1,55 @@
+#include "engine/pinned.h"
+
+#include "base/number.h"
+#include "engine/notes.h"
+
+#include <math.h>
+
+/* Near enough to read 0.00 or 1.00. */
+#define TOLERANCE 0.005
+
+Pinned pinned_statistics(const Pass *pass, double mean, double std, double rms)
+{
+    if (!pass->normalizes || pass->uses_running)
+        return (Pinned){0};
+    /* A collapsed set's mean is 0 too, but only because nothing is left. */
+    return (Pinned){
+        .mean = pass->subtracts_mean && fabs(mean) < TOLERANCE && std > 0,
+        .std = pass->centred && fabs(std - 1) < TOLERANCE,
+        .rms = !pass->centred && fabs(rms - 1) < TOLERANCE,
+    };
+}
+
+bool pinned_has_affine(const Pass *pass, Range columns)
+{
+    for (size_t column = columns.begin; column < columns.end; column++)
+        if (pass->gamma[column] != 1 || pass->beta[column] != 0)
+            return true;
+    return false;
+}
+
+Phrase pinned_obstacle(const Pass *pass, size_t set, Moments output)
+{
+    const Settings *settings = &pass->settings;
+    Pinned pinned = pinned_statistics(pass, output.mean, moments_std(output), moments_rms(output));
+    if (!pass->normalizes || output.count == 0 || pinned.rms || (pinned.mean && pinned.std))
+        return (Phrase){{0}};
+    double variance = pass->variance[set];
+    if (pass->uses_running)
+        return phrase("in eval, μ and σ² are the running statistics");
+    if (!isfinite(variance))
+        return phrase("the variance is %s", number_brief(variance).text);
+    if (variance == 0)
+        return phrase(notes_collapsed(pass) ? "the set has collapsed to β" : "the variance is 0");
+    if (pinned_has_affine(pass, sharing_region(&pass->sharing, set).columns))
+        return phrase("%s applied afterwards",
+                      settings_use_beta(settings) ? "γ and β are" : "γ is");
+    if (pass->centred && !pass->subtracts_mean)
+        return phrase("the mean is not subtracted");
+    if (sqrt(variance) * pass->scale[set] < 1 - TOLERANCE / 2)
+        return phrase("ε = %s is not small beside %s = %s", number_digits(settings->eps, 3).text,
+                      pass->centred ? "σ²" : "mean x²", number_digits(variance, 3).text);
+    if (pass->centred && settings->variance == VARIANCE_UNBIASED)
+        return phrase("the variance was divided by d − 1");
+    return phrase("%s rounding has moved the result", dtypes[settings->dtype].name);
+}
