@@ -116,49 +116,6 @@ const Action actions[] = {
     {NULL, "C", "Continue where you left off last time", {'C'}, .run = course_resume},
     {NULL, "P", "Practice: which norm was it?", {'P'}, .run = course_practise},
 
-    {"In the Train view",
-     "Enter",
-     "Start or pause the race",
-     {PRESS_ENTER},
-     training_toggle,
-     .applies = in_train,
-     .hint = "Enter run/pause",
-     .urgency = 8},
-    {NULL,
-     "s",
-     "Train for a single step",
-     {'s'},
-     training_single_step,
-     .applies = in_train,
-     .hint = "s step",
-     .urgency = 2},
-    {NULL,
-     "R",
-     "Restart the race",
-     {'R'},
-     training_restart,
-     .applies = in_train,
-     .hint = "R restart",
-     .urgency = 3},
-    {NULL,
-     "d",
-     "Switch race: depth, batch or sweep",
-     {'d'},
-     training_next_kind,
-     .applies = in_train,
-     .hint = "d race",
-     .urgency = 6},
-    {NULL,
-     "+ -",
-     "More or fewer layers; in the batch race, samples",
-     {'+', '='},
-     training_resize,
-     1,
-     in_train,
-     "+/- size",
-     .urgency = 5},
-    {.keys = {'-'}, training_resize, -1, in_train},
-
     {"The norm",
      "1 2 3 4 5 6",
      "None, BatchNorm, LayerNorm, GroupNorm, RMSNorm, InstanceNorm",
@@ -334,6 +291,49 @@ const Action actions[] = {
     {NULL, "T", "Theme: dark, light or high contrast", {'T'}, .run = lecture_next_theme},
     {NULL, "M", "Motion, on and off", {'M'}, .run = lecture_toggle_motion},
 
+    {"In the Train view",
+     "Enter",
+     "Start or pause the race",
+     {PRESS_ENTER},
+     training_toggle,
+     .applies = in_train,
+     .hint = "Enter run/pause",
+     .urgency = 8},
+    {NULL,
+     "s",
+     "Train for a single step",
+     {'s'},
+     training_single_step,
+     .applies = in_train,
+     .hint = "s step",
+     .urgency = 2},
+    {NULL,
+     "R",
+     "Restart the race",
+     {'R'},
+     training_restart,
+     .applies = in_train,
+     .hint = "R restart",
+     .urgency = 3},
+    {NULL,
+     "d",
+     "Switch race: depth, batch or sweep",
+     {'d'},
+     training_next_kind,
+     .applies = in_train,
+     .hint = "d race",
+     .urgency = 6},
+    {NULL,
+     "+ -",
+     "More or fewer layers; in the batch race, samples",
+     {'+', '='},
+     training_resize,
+     1,
+     in_train,
+     "+/- size",
+     .urgency = 5},
+    {.keys = {'-'}, training_resize, -1, in_train},
+
     {"Files",
      "o",
      "Open a scenario or a data file",
@@ -360,13 +360,21 @@ const Action actions[] = {
 
 const size_t action_count = COUNT_OF(actions);
 
+static bool has_key(const Action *action, int key)
+{
+    for (size_t i = 0; i < ACTION_MOST_KEYS && action->keys[i]; i++)
+        if (action->keys[i] == key)
+            return true;
+    return false;
+}
+
 const Action *actions_find(const App *app, int key)
 {
-    for (const Action *action = actions; key && action < actions + action_count; action++)
-        for (size_t i = 0; i < ACTION_MOST_KEYS; i++)
-            if (action->keys[i] == key && (!action->applies || action->applies(app)))
-                return action;
-    return NULL;
+    const Action *found = NULL;
+    for (const Action *action = actions; action < actions + action_count; action++)
+        if (has_key(action, key) && (action->applies ? action->applies(app) : !found))
+            found = action;
+    return found;
 }
 
 bool action_is_offered(const Action *action, const App *app)

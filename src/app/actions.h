@@ -16,7 +16,7 @@ typedef struct {
     int keys[ACTION_MOST_KEYS];
     void (*run)(App *app, int argument);
     int argument;
-    bool (*applies)(const App *app); /* NULL: always. The first action that applies gets the key. */
+    bool (*applies)(const App *app); /* NULL: wherever no other action claims the key */
 
     const char *hint;                /* "key what", for the footer */
     bool (*offered)(const App *app); /* whether the footer shows it; NULL: wherever it applies */

@@ -273,6 +273,9 @@ void tutor_answer(App *app, int unused)
     }
     Context context = truthful_context(app);
     Dialog *dialog = dialog_list(app, "Your answer", "1-9 or ↑↓ Enter choose  Esc close");
+    Buffer question = {0};
+    add(&question, "", prediction->question, &context);
+    dialog->text = pool_adopt(&dialog->memory, buffer_take(&question));
     dialog->handle = handle_choice;
     for (size_t i = 0; i < prediction->choice_count; i++) {
         Buffer text = {0};

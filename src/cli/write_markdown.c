@@ -75,7 +75,7 @@ static void write_race(Handout *handout)
     for (size_t i = 0; i < race_racer_count(settings); i++) {
         Racer racer = race_racer(settings, i);
         fprintf(handout->stream, "| %s | %d | %s |\n", racer.name, racer.batch_size,
-                number_digits(now->outcome.final_loss[i], 3).text);
+                number_digits(now->outcome.of_run[OUTCOME_FINAL_LOSS][i], 3).text);
     }
 }
 

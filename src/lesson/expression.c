@@ -114,11 +114,11 @@ static bool read_list(Parser *parser, Value *value)
     Array list = {0};
     bool read = true;
     do {
-        double number;
-        parser->at += strspn(parser->at, " ");
-        const char *end = number_scan(parser->at, &number);
-        read = end ? array_append(&list, number, parser->error) : unexpected(parser, "a number");
-        parser->at = end ? end : parser->at;
+        Value item = {0};
+        read = read_sum(parser, &item);
+        for (size_t i = 0; read && i < item.count; i++)
+            read = array_append(&list, item.at[i], parser->error);
+        value_free(&item);
     } while (read && accept(parser, ','));
     *value = (Value){.at = list.values, .count = list.count};
     return read && expect(parser, ']');

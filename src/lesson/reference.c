@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FINAL_LOSS, TRAIN_LOSS, BASELINE_LOSS };
-static const char *const race_values[] = {"final_loss", "train_loss", "baseline_loss"};
+enum { BASELINE_LOSS = OUTCOME_COUNT };
+static const char *const race_values[] = {"final_loss", "train_loss", "first_gradient",
+                                          "last_gradient", [BASELINE_LOSS] = "baseline_loss"};
 
 bool value_make(Value *value, size_t count, Error *error)
 {
@@ -27,7 +28,10 @@ void value_free(Value *value)
 
 bool reference_mentions_race(const char *text)
 {
-    return strstr(text, "_loss") != NULL;
+    for (size_t i = 0; i < COUNT_OF(race_values); i++)
+        if (strstr(text, race_values[i]))
+            return true;
+    return false;
 }
 
 static bool select_values(const Reference *reference, const Values *values, Value *value,
@@ -97,8 +101,7 @@ static bool look_up_race(const Reference *reference, int which, Snapshot *snapsh
     double losses[RACE_SWEEP_SIZES];
     size_t count = race_racer_count(&outcome->settings) / RACE_LANES;
     for (size_t i = 0; i < count; i++)
-        losses[i] = (which == FINAL_LOSS ? outcome->final_loss
-                                         : outcome->train_loss)[i * RACE_LANES + (size_t)lane];
+        losses[i] = outcome->of_run[which][i * RACE_LANES + (size_t)lane];
     Values values = values_of_list(losses, count);
     return select_values(reference, &values, value, error);
 }

@@ -201,8 +201,11 @@ RaceOutcome race_outcome(const Race *race)
 {
     RaceOutcome outcome = {.settings = race->settings, .baseline = race->baseline};
     for (size_t i = 0; i < race->run_count; i++) {
-        outcome.final_loss[i] = race_final_loss(race, &race->runs[i]);
-        outcome.train_loss[i] = race_train_loss(&race->runs[i]);
+        const Run *run = &race->runs[i];
+        outcome.of_run[OUTCOME_FINAL_LOSS][i] = race_final_loss(race, run);
+        outcome.of_run[OUTCOME_TRAIN_LOSS][i] = race_train_loss(run);
+        outcome.of_run[OUTCOME_FIRST_GRADIENT][i] = run->live.gradient[0];
+        outcome.of_run[OUTCOME_LAST_GRADIENT][i] = run->live.gradient[race->settings.layers - 1];
     }
     return outcome;
 }

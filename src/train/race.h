@@ -37,10 +37,19 @@ typedef struct {
     Doubles memory;
 } Race;
 
+/* The last two are the sizes of the gradient in the first and in the last block, at the end. */
+typedef enum {
+    OUTCOME_FINAL_LOSS,
+    OUTCOME_TRAIN_LOSS,
+    OUTCOME_FIRST_GRADIENT,
+    OUTCOME_LAST_GRADIENT,
+    OUTCOME_COUNT
+} OutcomeId;
+
 /* How a finished race came out, as lessons refer to it. */
 typedef struct {
     RaceSettings settings;
-    double final_loss[RACE_MOST_RUNS], train_loss[RACE_MOST_RUNS];
+    double of_run[OUTCOME_COUNT][RACE_MOST_RUNS];
     double baseline;
 } RaceOutcome;
 

@@ -2,7 +2,7 @@
 
 #include "ui/header.h"
 
-enum { WIDEST_LIST = 100, WIDEST_MESSAGE = 72, FRAME = 2, GAP = 2, NARROWEST_BODY = 28 };
+enum { WIDEST_LIST = 100, WIDEST_MESSAGE = 72, FRAME = 2, GAP = 2, NARROWEST_BODY = 22 };
 
 /* A list's columns. Where they leave the body too little room, it goes below its label. */
 typedef struct {
@@ -95,17 +95,20 @@ static void draw_list(Canvas *canvas, const App *app)
         total += item_lines(canvas, &dialog->items[i], columns);
         below_selected = i == dialog->selected ? total : below_selected;
     }
-    /* The answers sit low, so that the grid they are about stays in sight. */
-    Rect area = draw_frame(canvas, width, dialog->tabs.count ? MAX(total, canvas->height) : total,
-                           app->tutor.asking, dialog);
+    int question =
+        MIN(canvas_count_lines(canvas, dialog->text, width - 2 * FRAME), canvas->height / 2);
+    /* A question sits low, so that the grid it is about stays in sight. */
+    Rect area = draw_frame(canvas, width, dialog->tabs.count ? canvas->height : question + total,
+                           question > 0, dialog);
     Rect marks = {area.x + area.width - 8, area.y - 1, 8, 1};
+    canvas_paragraph(canvas, rect_take_top(&area, question), 0, BOLD(PLAIN), dialog->text);
     size_t index = 0;
     for (int hidden = MIN(below_selected - area.height / 2, total - area.height);
          hidden > 0 && index < dialog->selected; index++)
         hidden -= item_lines(canvas, &dialog->items[index], columns);
     if (index > 0)
         canvas_label(canvas, marks, ALIGN_RIGHT, STYLE(ACCENT), " ▴ ");
-    marks.y += area.height + 1;
+    marks.y = area.y + area.height;
     for (; index < dialog->item_count; index++) {
         int lines = item_lines(canvas, &dialog->items[index], columns);
         if (lines > area.height && index != dialog->selected)

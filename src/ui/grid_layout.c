@@ -14,6 +14,9 @@ enum {
     WIDEST_STATISTIC = 10,
     ROOMY_WIDTH = 80,
     THREE_STATISTICS_FROM = 100,
+    BOTH_LABELLED_FROM = 170,
+    TALLEST_CELL = 3,
+    LINES_FOR_EXTRAS = 6,
     ROWS_FIRST = 4, /* shown before anything else gets room */
     LABELS_MEASURED = 64,
     GAP_BETWEEN_GRIDS = 2,
@@ -50,7 +53,7 @@ static int statistic_width(int cell_width)
 
 static int pane_width(const GridLayout *layout, const GridPane *pane, size_t columns)
 {
-    /* The narrowest cells have no padding of their own for the cursor's first bracket. */
+
     return pane->label_width + (int)columns * layout->cell_width +
            (pane->statistics ? 1 + pane->statistics * layout->statistic_width : 0);
 }
@@ -137,6 +140,9 @@ static void fit_down(GridLayout *layout, int lines, const App *app, RemarkLines 
     while (app->preferences.presenting && layout->cell_height < TALLEST_LECTURE_CELL &&
            take(&lines, grids * rows))
         layout->cell_height++;
+    if (!app->preferences.presenting &&
+        lines >= LINES_FOR_EXTRAS + grids * rows * (TALLEST_CELL - 1))
+        layout->cell_height = TALLEST_CELL;
     layout->rows = range_around(app->look.cursor.row, (size_t)rows, total);
 }
 
@@ -172,8 +178,9 @@ static GridLayout arrange(const Canvas *canvas, Rect area, const App *app, Remar
                          : 2;
     layout.input = (GridPane){.label_width = labels,
                               .statistics = arrangement == BESIDE_BARE ? 0 : statistics};
-    layout.output = (GridPane){.label_width = arrangement == BESIDE_BARE ? 0 : labels,
-                               .statistics = statistics};
+    layout.output = (GridPane){
+        .label_width = layout.side_by_side && area.width < BOTH_LABELLED_FROM ? 0 : labels,
+        .statistics = statistics};
     fit_across(&layout, area.width, app);
     fit_down(&layout, area.height, app, remarks);
     place_panes(&layout, area);
@@ -191,7 +198,7 @@ GridLayout grid_layout(const Canvas *canvas, Rect area, const App *app, RemarkLi
     for (Arrangement arrangement = BESIDE; arrangement <= BESIDE_BARE; arrangement++) {
         GridLayout beside = arrange(canvas, area, app, remarks, arrangement);
         bool whole_rows = range_length(beside.columns) == app->now.result.shape.features;
-        bool roomy = arrangement == BESIDE && beside.cell_width >= SCROLLING_CELL &&
+        bool roomy = arrangement == BESIDE && beside.cell_width >= USUAL_CELL &&
                      !app->preferences.presenting;
         if (whole_rows && cells_shown(&beside) + roomy > cells_shown(&best))
             best = beside;

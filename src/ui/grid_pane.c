@@ -120,7 +120,8 @@ static void draw_header(const Drawing *d)
         canvas_put(d->canvas, line.x, line.y, BOLD(PLAIN),
                    phrase(d->pane->label_width > 6 ? " %s " : "%s", title).text);
     else
-        canvas_put(d->canvas, line.x - 2, line.y, BOLD(PLAIN), "→Out");
+        canvas_put(d->canvas, line.x - 1, line.y, BOLD(PLAIN),
+                   d->layout->digits > 6 ? "Output" : "Out");
     if (columns.begin > 0)
         canvas_put(d->canvas, line.x + MAX(d->pane->label_width, 6), line.y, BOLD(WARN), "‹");
     if (d->pane->statistics)
@@ -312,6 +313,17 @@ static void draw_parameters(const Drawing *d, int y)
     }
 }
 
+static bool shows_a_tick(const Drawing *d)
+{
+    Rect area = d->pane->area;
+    for (int i = 0; i < area.width * area.height; i++) {
+        const Glyph *glyph = canvas_at(d->canvas, area.x + i % area.width, area.y + i / area.width);
+        if (glyph && glyph->style.ink == INK_GOOD)
+            return true;
+    }
+    return false;
+}
+
 /* The corner between the margins says how to read the grid. */
 static void draw_corner(const Drawing *d, int y)
 {
@@ -321,7 +333,7 @@ static void draw_corner(const Drawing *d, int y)
     if (d->pass->sharing.positions > 1)
         lines[0] = phrase("↓ positions");
     if (d->output) {
-        lines[0] = phrase("%s", d->pass->normalizes && !d->secret ? "✓ pinned" : "");
+        lines[0] = phrase("%s", shows_a_tick(d) ? "✓ pinned" : "");
         lines[1] = phrase(app->cells_moved && !d->covered ? "• %zu moved" : "", app->cells_moved);
     }
     if (grid_pane_shows_groups(app)) {

@@ -10,7 +10,10 @@ void header_draw_choice(Pen *pen, const char *text, bool chosen, Target target)
         pen->line.width++;
     } else {
         rect_take_left(&pen->line, 1);
-        pen_button(pen, STYLE(DIM), text, target);
+        /* A leading digit is its key. */
+        int key_length = *text >= '1' && *text <= '9';
+        pen_button(pen, BOLD(ACCENT), phrase("%.*s", key_length, text).text, target);
+        pen_button(pen, key_length ? STYLE(PLAIN) : STYLE(DIM), text + key_length, target);
     }
 }
 

@@ -46,6 +46,12 @@ int lesson_panel_pages(const Canvas *canvas, Rect panel, const App *app)
     return (lines_of_text(canvas, app) + per_page - 1) / per_page;
 }
 
+/* Doing a task is not wandering off. */
+static bool has_strayed(const App *app)
+{
+    return app->tutor.wandered && !app_step(app)->task.text;
+}
+
 /* What stands at the right end of the rule. */
 static Phrase outlook(const App *app, PanelKind kind)
 {
@@ -53,8 +59,8 @@ static Phrase outlook(const App *app, PanelKind kind)
     Phrase next = course_next_title(app);
     if (tutor->page + 1 < tutor->page_count)
         return phrase("n more (%d/%d)", tutor->page + 1, tutor->page_count);
-    if (tutor->wandered)
-        return phrase("you have moved on: r returns");
+    if (has_strayed(app))
+        return phrase("you wandered off: r returns");
     if (app->practice.active && app->practice.answered)
         return phrase("%zu of %zu right", app->practice.right, app->practice.answered);
     if (app->step == app->scenario->step_count && *next.text && !tutor->asking)
@@ -74,9 +80,9 @@ static void draw_rule(Canvas *canvas, Rect line, const App *app, PanelKind kind)
     if (*title)
         pen_write(&pen, BOLD(ACCENT), phrase(" %s ", title).text);
     Phrase ahead = outlook(app, kind);
-    bool urgent = app->tutor.wandered || app->tutor.page + 1 < app->tutor.page_count;
+    bool urgent = has_strayed(app) || app->tutor.page + 1 < app->tutor.page_count;
     if (!pen_fits(&pen, phrase("  %s ", ahead.text).text))
-        ahead = phrase("%s", app->tutor.wandered ? "r returns" : "n");
+        ahead = phrase("%s", has_strayed(app) ? "r returns" : "n next");
     ahead = phrase(*ahead.text ? " %s " : "%s", ahead.text);
     if (kind != PANEL_SLIDE && pen_fits(&pen, ahead.text))
         canvas_label(canvas, pen.line, ALIGN_RIGHT, urgent ? BOLD(WARN) : STYLE(DIM), ahead.text);
@@ -87,7 +93,7 @@ void lesson_panel_draw(Canvas *canvas, Rect panel, const App *app, PanelKind kin
     if (panel.height == 0)
         return;
     Rect text = text_area(panel);
-    Style style = {.ink = app->tutor.wandered ? INK_DIM : INK_PLAIN,
+    Style style = {.ink = has_strayed(app) ? INK_DIM : INK_PLAIN,
                    .bold = app->preferences.presenting};
     if (*app->document.problem.message)
         style.ink = INK_WARN;

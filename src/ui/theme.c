@@ -7,7 +7,7 @@ typedef struct {
     int text[INK_SELECTED]; /* in the order of Ink */
     Paint selected, non_finite;
     int series[SERIES_INKS];
-    int heat_text, heat[HEAT_STEPS];
+    int heat_text[HEAT_STEPS], heat[HEAT_STEPS];
     int lit_text, lit[HEAT_STEPS];
 } Palette;
 
@@ -16,22 +16,25 @@ static const Palette palettes[THEME_COUNT] = {
     [THEME_DARK] = {
         .text = {NONE, 245, 33, 35, 172, 37, 170},
         .selected = {PURE_WHITE, 25}, .non_finite = {PURE_WHITE, 90},
-        .series = {245, 172, 170, 33},
-        .heat_text = PURE_WHITE, .heat = {26, 24, 60, 238, 95, 94, 130},
+        .series = {NONE, 172, 170, 33},
+        .heat_text = {PURE_WHITE, 153, 111, 250, 216, 223, PURE_WHITE},
+        .heat = {19, 17, 235, 235, 235, 52, 88},
         .lit_text = PURE_BLACK, .lit = {75, 117, 153, 255, 223, 215, 208},
     },
     [THEME_LIGHT] = {
         .text = {NONE, 242, 25, 28, 130, 30, 127},
         .selected = {PURE_WHITE, 25}, .non_finite = {PURE_WHITE, 90},
-        .series = {242, 130, 127, 25},
-        .heat_text = PURE_BLACK, .heat = {111, 153, 189, 255, 230, 223, 216},
-        .lit_text = PURE_WHITE, .lit = {26, 24, 60, 238, 95, 94, 130},
+        .series = {NONE, 130, 127, 25},
+        .heat_text = {17, 17, 17, 238, 52, 52, 52},
+        .heat = {117, 153, 195, 255, 230, 223, 216},
+        .lit_text = PURE_WHITE, .lit = {20, 25, 24, 238, 94, 130, 124},
     },
     [THEME_CONTRAST] = {
         .text = {NONE, NONE, NONE, NONE, NONE, NONE, NONE},
         .selected = {PURE_BLACK, 226}, .non_finite = {PURE_WHITE, 53},
         .series = {NONE, 208, 201, 39},
-        .heat_text = PURE_WHITE, .heat = {21, 19, 17, PURE_BLACK, 52, 88, 124},
+        .heat_text = {PURE_WHITE, PURE_WHITE, PURE_WHITE, PURE_WHITE, PURE_WHITE, PURE_WHITE, PURE_WHITE},
+        .heat = {20, 18, 17, PURE_BLACK, 52, 88, 124},
         .lit_text = PURE_BLACK, .lit = {51, 123, 195, PURE_WHITE, 230, 228, 226},
     },
 };
@@ -40,7 +43,8 @@ static const Palette basic = {
     .text = {NONE, NONE, CYAN, GREEN, RED, CYAN, MAGENTA},
     .selected = {BLACK, CYAN}, .non_finite = {WHITE, MAGENTA},
     .series = {NONE, RED, MAGENTA, CYAN},
-    .heat_text = WHITE, .heat = {BLUE, BLUE, BLUE, NONE, RED, RED, RED},
+    .heat_text = {WHITE, WHITE, NONE, NONE, NONE, WHITE, WHITE},
+    .heat = {BLUE, BLUE, NONE, NONE, NONE, RED, RED},
     .lit_text = BLACK, .lit = {CYAN, CYAN, CYAN, WHITE, YELLOW, YELLOW, YELLOW},
 };
 // clang-format on
@@ -52,10 +56,9 @@ Paint theme_paint(ThemeId theme, ColourDepth depth, Ink ink)
         return (Paint){NONE, NONE, .reverse = ink >= INK_LIT || ink == INK_SELECTED};
     if (ink >= INK_LIT)
         return (Paint){palette->lit_text, .background = palette->lit[ink - INK_LIT]};
-    if (ink >= INK_HEAT) {
-        int background = palette->heat[ink - INK_HEAT];
-        return (Paint){background == NONE ? NONE : palette->heat_text, .background = background};
-    }
+    if (ink >= INK_HEAT)
+        return (Paint){palette->heat_text[ink - INK_HEAT],
+                       .background = palette->heat[ink - INK_HEAT]};
     if (ink == INK_SELECTED || ink == INK_NON_FINITE)
         return ink == INK_SELECTED ? palette->selected : palette->non_finite;
     return (Paint){ink >= INK_SERIES ? palette->series[ink - INK_SERIES] : palette->text[ink],

@@ -11,6 +11,7 @@
 
 enum {
     TWO_COLUMNS_FROM = 150,
+    VERDICTS_FROM = 70,
     WIDEST_PANEL = 100,
     NAME_WIDTH = 13,
     PROBE_WIDTH = 19,
@@ -92,7 +93,8 @@ static void draw_maps(Canvas *canvas, Rect *area, const App *app)
         if (with_patterns)
             draw_map(canvas, rect_take_top(&column, rows), app, norm, true);
     }
-    Strip strip = strip_make(canvas, app, area->width, NAME_WIDTH, VERDICT_WIDTH + 2);
+    Strip strip = strip_make(canvas, app, area->width, NAME_WIDTH,
+                             area->width > VERDICTS_FROM ? VERDICT_WIDTH + 2 : 0);
     strip_header(&strip, rect_take_top(area, 1),
                  phrase("Row %s", label_row(&app->now.scene, app->look.cursor.row).text).text);
     for (Norm norm = 0; norm < NORM_COUNT; norm++) {
@@ -157,7 +159,7 @@ static void draw_sizes(Canvas *canvas, Rect *area, const App *app)
 {
     const Comparison *comparison = &app->analysis.comparison;
     size_t row = app->look.cursor.row % app->now.result.shape.positions;
-    Strip strip = strip_make(canvas, app, area->width, NAME_WIDTH + 1, VERDICT_WIDTH);
+    Strip strip = strip_make(canvas, app, area->width, NAME_WIDTH + 2, VERDICT_WIDTH);
     strip_header(&strip, rect_take_top(area, 1),
                  phrase("%s, batch of", label_row(&app->now.scene, row).text).text);
     int sizes = (int)comparison->sizes;
@@ -165,14 +167,17 @@ static void draw_sizes(Canvas *canvas, Rect *area, const App *app)
         for (int size = 0; size < sizes; size++) {
             const Pass *pass = &comparison->smaller[size][norm];
             Rect line = rect_take_top(area, 1);
-            canvas_label(canvas, (Rect){line.x, line.y, NAME_WIDTH, 1}, ALIGN_RIGHT, STYLE(PLAIN),
-                         phrase("%zu", pass->sharing.samples).text);
+            canvas_label(canvas, (Rect){line.x, line.y, NAME_WIDTH + 1, 1}, ALIGN_RIGHT,
+                         STYLE(PLAIN), phrase("%zu", pass->sharing.samples).text);
             line = draw_numbers(
                 &strip,
                 strip_label(&strip, line, name_style(app, norm), size ? "" : norms[norm].title),
                 pass, row);
             bool same = same_row(pass, &comparison->smaller[0][norm], row);
-            if (size > 0)
+            if (notes_collapsed(pass))
+                canvas_label(canvas, line, ALIGN_LEFT, STYLE(WARN),
+                             line.width > VERDICT_WIDTH ? "collapsed" : "coll.");
+            else if (size > 0)
                 canvas_label(canvas, line, ALIGN_LEFT, same ? STYLE(GOOD) : BOLD(WARN),
                              same ? "same" : "differs");
         }

@@ -216,8 +216,7 @@ static void draw_jacobian(Canvas *canvas, Rect area, const App *app)
                 canvas_label(canvas, rect_take_left(&line, strip.cell_width), ALIGN_RIGHT,
                              STYLE(DIM), "·");
             else
-                strip_number(&strip, &line, heat_style(heat, slope, true), slope,
-                             MIN(largest, 0.04));
+                strip_number(&strip, &line, heat_style(heat, slope, true), slope, largest);
         }
     }
     rect_take_top(&area, 1);

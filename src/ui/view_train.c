@@ -6,7 +6,6 @@
 #include "ui/view.h"
 
 enum {
-    LEGEND_LINES = 2,
     DIAGRAM_LINES = 2,
     DIAGRAM_WIDTH = 29,
     ALL_PLOTS_FROM_HEIGHT = 24,
@@ -14,15 +13,13 @@ enum {
 };
 
 static const struct {
-    const char *name, *formula;
+    const char *formula;
     const char *lines[DIAGRAM_LINES];
 } diagrams[] = {
-    [PLACE_NOWHERE] = {"no norm", "x + f(x)", {"x ─┬─ f ─⊕─→", "   ╰─────╯ skip"}},
-    [PLACE_AFTER] = {"post-norm", "norm(x + f(x))", {"x ─┬─ f ─⊕─ NORM ─→", "   ╰─────╯ skip"}},
-    [PLACE_BEFORE] = {"pre-norm",
-                      "x + f(norm(x))",
-                      {"x ─┬─ NORM ─ f ─⊕─→", "   ╰────────────╯ skip"}},
-    [PLACE_PLAIN] = {"", "relu(norm(W·x + b))", {"x ─ linear ─ NORM ─ ReLU ─→", ""}},
+    [PLACE_NOWHERE] = {"x + f(x)", {"x ─┬─ f ─⊕─→", "   ╰─────╯ skip"}},
+    [PLACE_AFTER] = {"norm(x + f(x))", {"x ─┬─ f ─⊕─ NORM ─→", "   ╰─────╯ skip"}},
+    [PLACE_BEFORE] = {"x + f(norm(x))", {"x ─┬─ NORM ─ f ─⊕─→", "   ╰────────────╯ skip"}},
+    [PLACE_PLAIN] = {"relu(norm(W·x + b))", {"x ─ linear ─ NORM ─ ReLU ─→", ""}},
 };
 
 static Phrase name_of(const Race *race, size_t lane)
@@ -48,38 +45,39 @@ static void draw_status(Canvas *canvas, Rect line, const App *app)
         canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM), baseline.text);
 }
 
-static Phrase score_of(const Race *race, size_t lane, int width)
+static int legend_lines(const Race *race)
 {
-    const Run *run = &race->runs[lane];
-    Number loss = number_digits(race_final_loss(race, run), 2);
-    if (race_diverged(race, run))
-        return phrase("%s diverged",
-                      run->stopped ? "NaN" : number_fit(race_train_loss(run), 5, 1).text);
-    if (race->settings.kind == RACE_DEPTH)
-        return phrase("loss %s", loss.text);
-    if (race->settings.kind == RACE_SWEEP)
-        return phrase(
-            "%s → %s", loss.text,
-            number_digits(race_final_loss(race, &race->runs[race->run_count - RACE_LANES + lane]),
-                          2)
-                .text);
-    return phrase(width > 23 ? "train %s, eval %s" : "%s / %s",
-                  number_digits(race_train_loss(run), 2).text,
-                  run->evaluations_done ? loss.text : "-");
+    return race->settings.kind == RACE_DEPTH ? 2 : 3;
 }
 
-static void draw_legend(Canvas *canvas, Rect area, const App *app)
+static void draw_score(Canvas *canvas, Rect *area, const char *label, double loss, bool diverged)
 {
-    const Race *race = app->training.race;
+    Phrase text = phrase(diverged ? "diverged%.0s %s" : "%s %s", label,
+                         number_digits(loss, diverged && loss > 1e3 ? 1 : 2).text);
+    canvas_label(canvas, rect_take_top(area, 1), ALIGN_LEFT, diverged ? BOLD(WARN) : STYLE(PLAIN),
+                 text.text);
+}
+
+static void draw_legend(Canvas *canvas, Rect area, const Race *race)
+{
     int width = area.width / RACE_LANES;
     for (size_t lane = 0; lane < RACE_LANES; lane++) {
+        const Run *run = &race->runs[lane];
+        const Run *largest = &race->runs[race->run_count - RACE_LANES + lane];
         Rect column = rect_take_left(&area, width);
         canvas_label(canvas, rect_take_top(&column, 1), ALIGN_LEFT, plot_style((int)lane),
                      name_of(race, lane).text);
-        if (!app_hides(app, HIDE_OUTPUT))
-            canvas_label(canvas, column, ALIGN_LEFT,
-                         race_diverged(race, &race->runs[lane]) ? BOLD(WARN) : STYLE(PLAIN),
-                         score_of(race, lane, width).text);
+        if (race->settings.kind == RACE_SWEEP) {
+            draw_score(canvas, &column, phrase("at %d:", run->racer.batch_size).text,
+                       race_final_loss(race, run), race_diverged(race, run));
+            draw_score(canvas, &column, phrase("at %d:", largest->racer.batch_size).text,
+                       race_final_loss(race, largest), race_diverged(race, largest));
+            continue;
+        }
+        draw_score(canvas, &column, race->settings.kind == RACE_DEPTH ? "loss" : "train",
+                   race_train_loss(run), race_diverged(race, run));
+        if (run->evaluations_done)
+            draw_score(canvas, &column, "eval ", race_final_loss(race, run), false);
     }
 }
 
@@ -116,7 +114,7 @@ static void draw_plots(Canvas *canvas, Rect area, const App *app)
         for (size_t lane = 0; lane < RACE_LANES; lane++)
             draw_diagram(canvas, rect_take_left(&strip, area.width / RACE_LANES), race, lane);
     }
-    draw_legend(canvas, rect_take_bottom(&area, LEGEND_LINES), app);
+    draw_legend(canvas, rect_take_bottom(&area, legend_lines(race)), race);
     if (area.height >= ALL_PLOTS_FROM_HEIGHT && !app->preferences.presenting) {
         race_plots_loss(canvas, rect_take_top(&area, area.height * 3 / 5), race);
         race_plots_layers(canvas, area, race, initial);

@@ -1,0 +1,52 @@
+#include "fuzz.h"
+
+#include "base/text.h"
+
+#include <string.h>
+#include <unistd.h>
+
+char *fuzz_text(const uint8_t *data, size_t size)
+{
+    return memcpy(memory_small(size + 1, 1), data, size);
+}
+
+void fuzz_require_safe(const char *text)
+{
+    while (*text)
+        REQUIRE(!text_is_control(text_decode(&text)));
+}
+
+static void require_whole(const Array *array)
+{
+    REQUIRE(array->dims.rank >= 1 && array->dims.rank <= SHAPE_MAX_RANK);
+    REQUIRE(array->count > 0 && array->count == dims_count(array->dims));
+    REQUIRE(!array->row_labels.count || array->row_labels.count == array->dims.size[0]);
+    REQUIRE(!array->column_labels.count || array->column_labels.count == array->dims.size[1]);
+    for (size_t i = 0; i < array->row_labels.count; i++)
+        fuzz_require_safe(array->row_labels.names[i]);
+    for (size_t i = 0; i < array->column_labels.count; i++)
+        fuzz_require_safe(array->column_labels.names[i]);
+}
+
+void fuzz_reader(const uint8_t *data, size_t size, ReadFunction *read)
+{
+    static FILE *file;
+    file = file ? file : tmpfile();
+    REQUIRE(file && ftruncate(fileno(file), 0) == 0);
+    REQUIRE(pwrite(fileno(file), data, size, 0) == (ssize_t)size);
+    Source source;
+    Array array = {0};
+    Error error = {0};
+    ReadOptions options = {.tensor = size % 2 ? "x" : NULL,
+                           .header = size % 5 ? CHOICE_GUESS : (Choice)(size % 3),
+                           .labels = size % 7 ? CHOICE_GUESS : (Choice)(size % 3)};
+    if (source_open(&source, phrase("/dev/fd/%d", fileno(file)).text, (Watcher){0}, &error) &&
+        read(&source, &options, &array, &error)) {
+        require_whole(&array);
+    } else {
+        REQUIRE(*error.message);
+        fuzz_require_safe(error.message);
+    }
+    source_close(&source);
+    array_free(&array);
+}

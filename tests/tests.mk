@@ -1,0 +1,108 @@
+# Tests, checks and benchmarks. Included by the Makefile.
+
+# The first Python that has pytest. A distribution's packages serve only its own interpreter.
+PYTHON = $(shell for python in python3 /usr/bin/python3 "$$(brew --prefix pytest 2>/dev/null)/libexec/bin/python"; \
+    do "$$python" -c 'import pytest' 2>/dev/null && echo "$$python" && break; done)
+PEERS ?= $(BUILD)/peers
+PEER_PYTHON = $(PEERS)/bin/python
+CLANG ?= clang
+FUZZ_SECONDS ?= 600
+export PYTHONDONTWRITEBYTECODE := 1
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+FUZZ_TARGETS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+C_FILES := $(wildcard src/*/*.[ch] tests/*/*.[ch])
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZED := -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
+
+.PHONY: test test-unit test-binary sanitize threads fuzz fuzz-quick soak coverage lint format \
+        peers oracle test-peers bench
+
+test: test-unit test-binary ## run the tests
+
+test-unit: $(UNIT_TESTS)
+	@for test in $^; do $$test || exit 1; done
+
+test-binary: $(NORMLAB) $(BUILD)/tests/faults.so
+	@test -n "$(PYTHON)" || { echo "the tests need pytest: run 'make deps test'" >&2; exit 1; }
+	@NORMLAB=$(abspath $(NORMLAB)) $(PYTHON) -m pytest -q -p no:cacheprovider tests/cli tests/terminal $(PYTEST_FLAGS)
+
+$(BUILD)/tests/unit/%.o: CPPFLAGS += $(call headers_of,cmocka)
+
+$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/support.o $(OBJECTS)
+	@$(LINK) -o $@ $^ $(call libraries_of,cmocka) $(LIBRARIES)
+
+# The engine must link with libm alone, so its tests get nothing else.
+$(BUILD)/tests/unit/test_engine: $(BUILD)/tests/unit/test_engine.o $(BUILD)/tests/unit/support.o \
+        $(filter $(BUILD)/src/base/% $(BUILD)/src/engine/%,$(OBJECTS))
+	@$(LINK) -o $@ $^ $(call libraries_of,cmocka) -lm
+
+$(BUILD)/tests/faults.so: tests/faults/faults.c | libraries
+	@mkdir -p $(@D)
+	@$(CC) -std=c11 -D_GNU_SOURCE -O1 -shared -fPIC -o $@ $<
+
+sanitize: ## run the tests under AddressSanitizer and UBSan
+	@NORMLAB_SANITIZED=1 $(MAKE) --no-print-directory test BUILD=$(BUILD)/asan CC=$(CLANG) CFLAGS='$(SANITIZED) -Werror'
+
+threads: ## run training and the threaded kernels under ThreadSanitizer
+	@$(MAKE) --no-print-directory all BUILD=$(BUILD)/tsan CC=$(CLANG) CFLAGS='-O1 -g -fsanitize=thread'
+	@tests/threads $(BUILD)/tsan/normlab
+
+$(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/support.o $(OBJECTS)
+	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
+
+fuzz-%: $(BUILD)/fuzz_%
+	@tests/fuzz/run $(BUILD) $* $(FUZZ_FLAGS)
+
+fuzz: FUZZ_FLAGS = -max_total_time=$(FUZZ_SECONDS)
+fuzz-quick: FUZZ_FLAGS = -seed=1 -runs=3000
+fuzz: ## fuzz every reader and the keys, each for FUZZ_SECONDS (600)
+fuzz fuzz-quick:
+	@$(MAKE) --no-print-directory $(FUZZ_TARGETS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=$(CLANG) \
+	    CFLAGS='$(SANITIZED) -fsanitize=fuzzer-no-link' FUZZ_FLAGS='$(FUZZ_FLAGS)'
+
+soak: ## drive the real binary with 100,000 random keys, clicks and resizes
+	@NORMLAB_EVENTS=100000 $(MAKE) --no-print-directory test-binary PYTEST_FLAGS='-k random_input'
+
+coverage: ## measure the line coverage of the tests (needs gcov)
+	@rm -f $(BUILD)/coverage/src/*/*.gcda
+	@NORMLAB_SANITIZED=1 $(MAKE) --no-print-directory test BUILD=$(BUILD)/coverage CC=gcc \
+	    CFLAGS='-O1 --coverage -fprofile-update=atomic'
+	@gcov -n $(BUILD)/coverage/src/*/*.gcda | tail -n 1
+
+format: ## format the C and the Python
+	clang-format -i $(C_FILES)
+	ruff format --no-cache tests
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) -D_GNU_SOURCE $(call headers_of,ncursesw libcjson cmocka) 2>/dev/null
+	@touch $@
+
+lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES))) ## check the format, the linters and the layering
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck $$(grep -rlE '^#!.*(/sh|bash)$$' .ci src tests)
+	ruff format --no-cache --check tests
+	ruff check --no-cache tests
+	.ci/layers
+
+peers: ## install PyTorch, NumPy, pandas and safetensors under build/peers
+	@.ci/deps peers $(PEERS)
+
+$(PEER_PYTHON):
+	@echo "this needs PyTorch and NumPy: run 'make peers'" >&2; exit 1
+
+oracle: | $(PEER_PYTHON) ## regenerate the expected values and sample files from the peers
+	$(PEER_PYTHON) tests/oracle/make_expected.py
+	$(PEER_PYTHON) tests/oracle/make_samples.py
+
+test-peers: $(NORMLAB) | $(PEER_PYTHON) ## run the exports under the real PyTorch and NumPy
+	$(PEER_PYTHON) tests/oracle/run_exports.py $(NORMLAB)
+
+$(BUILD)/tests/bench/kernels: $(BUILD)/tests/bench/kernels.o $(OBJECTS)
+	@$(LINK) -o $@ $^ $(LIBRARIES)
+
+bench: $(NORMLAB) $(BUILD)/tests/bench/kernels ## measure speed and memory against htop, NumPy and PyTorch
+	@python3 tests/bench/bench_app.py $(NORMLAB)
+	@if [ -x $(PEER_PYTHON) ]; then env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEER_PYTHON) tests/bench/bench_peers.py $(BUILD); \
+	 else echo "Run 'make peers' to compare with NumPy and PyTorch as well."; fi
