@@ -6,6 +6,11 @@
 
 enum { LANES = 8 };
 
+/* `omp simd` is a hint here. Clang warns where it declines it, as it does under sanitizers. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 #define KERNEL static inline __attribute__((always_inline)) void
 
 #if defined(__x86_64__)
