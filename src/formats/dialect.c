@@ -227,6 +227,11 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
     dialect->data = sample->records[first].start;
     dialect->width = sample->records[first].width;
     dialect->header_names_label = has_header && above->width >= dialect->width;
+    /* Under a line of names, a line with an empty start is more likely to be one of units. */
+    bool second_header = first > 1 && has_header && above[-1].width == above->width &&
+                         above[-1].first.length > 0 && above->first.length == 0;
+    if (second_header)
+        above--;
     bool announced = has_header && (dialect->header_names_label ? heads_a_label_column(above->first)
                                                                 : body.indexed);
     dialect->labelled = options->labels == CHOICE_GUESS
@@ -251,6 +256,7 @@ static bool find_decimal_mark(const char *text, Dialect *dialect, Error *error)
     Fields fields = {.at = dialect->data, .delimiter = dialect->delimiter};
     Field ambiguous = {0};
     bool only_points = true;
+    bool any_points = false;
     while (fields_next_record(&fields)) {
         Field field;
         for (size_t index = 0; fields_next(&fields, &field); index++) {
@@ -267,9 +273,13 @@ static bool find_decimal_mark(const char *text, Dialect *dialect, Error *error)
             if (comma && with_comma && only_points)
                 ambiguous = field;
             only_points = !ambiguous.start;
+            any_points |= !comma && with_point;
         }
     }
     dialect->decimal_mark = only_points ? '.' : ',';
+    if (only_points && any_points && dialect->delimiter == ';')
+        dialect->notice = phrase("points were read as decimal marks; if 1.234 means a thousand and "
+                                 "more, save the table without thousands separators");
     if (only_points || dialect->delimiter == ';')
         return true;
     return FAIL_IN_TEXT(error, text, ambiguous.start,

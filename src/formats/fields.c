@@ -17,7 +17,7 @@ static bool starts_comment(const char *at)
     for (size_t i = 0; *at == '#' && i < COUNT_OF(spreadsheet_errors); i++)
         if (text_starts_with(at, spreadsheet_errors[i]))
             return false;
-    return *at == '#';
+    return *at == '#' || text_starts_with(at, "```");
 }
 
 /* How many bytes of padding start here. */

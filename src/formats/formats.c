@@ -79,7 +79,8 @@ bool formats_read(Source *source, const ReadOptions *options, Array *array, Erro
             return false;
         }
     }
-    return FAIL(error, "is not text, .npy or safetensors; save the tensor with np.save");
+    return FAIL(error, "holds NUL bytes, so it is not text, and it is not .npy or safetensors "
+                       "either; save the tensor with np.save");
 }
 
 bool formats_read_path(const char *path, const ReadOptions *options, Array *array, Error *error)

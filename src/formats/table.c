@@ -131,6 +131,16 @@ static Phrase python_for(const Table *table)
         dialect->margin + dialect->width);
 }
 
+static void notice_summary_row(Array *array, const char *label)
+{
+    static const char *const summaries[] = {"total", "totals", "sum", "mean", "average", "std"};
+    for (size_t i = 0; i < COUNT_OF(summaries); i++)
+        if (names_alike(label, summaries[i]))
+            array->notice = phrase(
+                "the last row, \"%s\", was read as a sample; delete it if it sums up the others",
+                summaries[i]);
+}
+
 static bool read_table(Table *table)
 {
     Array *array = table->array;
@@ -144,8 +154,10 @@ static bool read_table(Table *table)
     array->python = python_for(table);
     if (!dims_check(array->dims, table->error))
         return false;
-    if (table->dialect.labelled)
+    if (table->dialect.labelled) {
         array->row_labels = adopt_labels(array, &table->row_labels, rows);
+        notice_summary_row(array, array->row_labels.names[rows - 1]);
+    }
     if (table->dialect.header)
         read_header(table, array->dims.size[1]);
     return true;

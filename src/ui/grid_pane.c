@@ -334,7 +334,9 @@ static void draw_corner(const Drawing *d, int y)
         lines[0] = phrase("↓ positions");
     if (d->output) {
         lines[0] = phrase("%s", shows_a_tick(d) ? "✓ pinned" : "");
-        lines[1] = app->cells_moved && !d->covered ? phrase("• %s moved", number_grouped(app->cells_moved).text) : (Phrase){{0}};
+        lines[1] = app->cells_moved && !d->covered
+                       ? phrase("• %s moved", number_grouped(app->cells_moved).text)
+                       : (Phrase){{0}};
     }
     if (grid_pane_shows_groups(app)) {
         if (!*lines[1].text)
