@@ -15,10 +15,12 @@ C_FILES := $(wildcard src/*/*.[ch] tests/*/*.[ch])
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 SANITIZED := -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
 
-.PHONY: test test-unit test-binary sanitize threads fuzz fuzz-quick soak coverage lint format \
+.PHONY: programs test test-unit test-binary sanitize threads fuzz fuzz-quick soak coverage lint format \
         peers oracle test-peers bench
 
 test: test-unit test-binary ## run the tests
+
+programs: $(NORMLAB) $(UNIT_TESTS) $(BUILD)/tests/bench/kernels
 
 test-unit: $(UNIT_TESTS)
 	@for test in $^; do $$test || exit 1; done
