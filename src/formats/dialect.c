@@ -227,9 +227,8 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
     dialect->data = sample->records[first].start;
     dialect->width = sample->records[first].width;
     dialect->header_names_label = has_header && above->width >= dialect->width;
-    /* Under a line of names, a line with an empty start is more likely to be one of units. */
-    bool second_header = first > 1 && has_header && above[-1].width == above->width &&
-                         above[-1].first.length > 0 && above->first.length == 0;
+    /* Of two header lines, the lower one usually holds units. */
+    bool second_header = first > 1 && has_header && above[-1].width == above->width && above->width > 1 && !numeric_header && dialect->delimiter != ' ';
     if (second_header)
         above--;
     bool announced = has_header && (dialect->header_names_label ? heads_a_label_column(above->first)
