@@ -1,0 +1,139 @@
+import json
+import math
+import random
+import statistics
+
+import pytest
+from support import assert_close, refusal, result, run, write
+
+SHAPES = {"NC": [8, 12], "NLC": [4, 5, 12], "NCL": [4, 12, 5], "NCHW": [4, 12, 2, 3], "NHWC": [4, 2, 3, 12]}
+MATRIX = {"shape": [8, 12], "seed": 3, "sample_scale": [1, 0.01, 5, 0.1], "feature_offset": [0.01]}
+
+
+def make_pair(scenario):
+    got = result(write("truth.json", scenario))
+    write("x.json", got["input"])
+    write("y.json", got["output"])
+    return got
+
+
+def diagnose(*words, status=0):
+    return " ".join(run("diagnose", *words, status=status).stdout.split())
+
+
+def matches(*words):
+    return json.loads(run("diagnose", "x.json", "y.json", *words, "--format", "json").stdout)["matches"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_recovers_randomly_drawn_settings(seed):
+    draw = random.Random(seed)
+    layout = draw.choice(list(SHAPES))
+    norm = draw.choice(["batch", "layer", "group", "rms"] + ["instance"] * (layout != "NC"))
+    truth = {"norm": norm, "eps": float(f"{10 ** draw.uniform(-6, -1):.3g}")}
+    truth["eps_position"] = draw.choice(["inside", "outside"])
+    if norm != "rms":
+        truth["variance"] = draw.choice(["biased", "unbiased"])
+    if norm == "group":
+        truth["groups"] = draw.choice([2, 3, 4])
+    if norm == "batch":
+        truth["devices"] = draw.choice([1, 2])
+    if norm in ("layer", "rms") and layout != "NC":
+        truth["layer_over"] = draw.choice(["features", "sample"])
+    scenario = {"data": MATRIX | {"shape": SHAPES[layout], "seed": seed}, "layout": layout, "settings": truth}
+    affine, flags = ["absent", "given", "fitted"][seed % 3], ["--layout", layout] * (seed % 2)
+    for key in ["gamma"] + ["beta"] * (norm != "rms") if affine != "absent" else []:
+        scenario[key] = [draw.uniform(0.5, 2) for _ in range(12)]
+        flags += [f"--{key}", write(f"{key}.json", scenario[key])] * (affine == "given")
+    got = make_pair(scenario)
+
+    found = matches(*flags)
+    for match in found:
+        parts = {key: match[key] for key in ("settings", "gamma", "beta")}
+        assert_close(result(write("again.json", parts | {"data": "x.json"}))["output"], got["output"])
+    if affine == "fitted":
+        assert found[0]["fitted"] and found[0]["max_error"] < 1e-9
+    else:
+        recovered = [m["settings"] for m in (found[:1] if "--layout" in flags else found)]
+        assert truth in [{key: settings[key] for key in truth} for settings in recovered]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rejects_an_unrelated_output(seed):
+    got = make_pair({"data": MATRIX, "settings": {"norm": "layer"}})
+    other = result(write("s.json", {"data": MATRIX | {"seed": 10 + seed}}), "--norm", "layer")
+    wrong = other["output"] if seed % 2 else [[math.tanh(y) for y in row] for row in got["output"]]
+    write("y.json", [[round(y, 2 + seed) for y in row] for row in wrong])
+    assert "No match" in diagnose("x.json", "y.json", status=1)
+    assert json.loads(run("diagnose", "x.json", "y.json", "--format", "json", status=1).stdout)["matches"] == []
+
+
+def test_one_wrong_cell_is_located():
+    got = make_pair({"data": MATRIX, "settings": {"norm": "layer"}})
+    got["output"][5][7] += 0.01
+    text = diagnose("x.json", write("y.json", got["output"]), status=1)
+    assert "nearest candidate is LayerNorm" in text and "The worst is [5][7]" in text
+
+
+@pytest.mark.parametrize(
+    "settings, extra, named",
+    [
+        ({"norm": "layer"}, {}, "defaults of: PyTorch"),
+        ({"norm": "layer", "eps": 1e-3}, {}, "Keras 3"),
+        ({"norm": "layer", "eps": 1e-12}, {}, "BERT"),
+        ({"norm": "rms"}, {}, "Llama"),
+        ({"norm": "layer", "eps": 1e-6, "variance": "unbiased", "eps_position": "outside"}, {}, "Annotated"),
+        ({"norm": "layer", "variance": "unbiased"}, {}, "divides by d − 1"),
+        ({"norm": "layer", "eps_position": "outside"}, {}, "outside the root"),
+        ({"norm": "layer", "eps": 3e-4}, {}, "ε is 0.0003"),
+        ({"norm": "batch"}, {}, "wrong axis"),
+        ({"norm": "layer", "subtract_mean": False}, {}, "uncentred x"),
+        ({"norm": "rms", "dtype": "fp16", "upcast": False}, {"sample_scale": [300, 1.1]}, "overflows"),
+        ({"norm": "layer", "dtype": "fp32", "one_pass": True}, {"feature_offset": 1e4}, "cancels in fp32"),
+        ({"norm": "layer"}, {"sample_scale": 1e6}, "ε is far below the variance"),
+    ],
+)
+def test_names_the_framework_or_the_mistake(settings, extra, named):
+    make_pair({"data": MATRIX | extra, "settings": settings})
+    assert named in diagnose("x.json", "y.json")
+
+
+@pytest.mark.parametrize(
+    "stored, applied, named",
+    [(0, 1, "Gemma"), (0, 0, "usually meant for 1 + γ"), (1, 2, "added twice"), (0, 2, "added twice")],
+)
+def test_names_a_mistake_about_one_plus_gamma(stored, applied, named):
+    wiggle = [0.1 * math.sin(i + 1) for i in range(12)]
+    make_pair({"data": MATRIX, "gamma": [applied + w for w in wiggle], "settings": {"norm": "rms"}})
+    assert named in diagnose("x.json", "y.json", "--gamma", write("g.json", [stored + w for w in wiggle]))
+
+
+@pytest.mark.parametrize("mask, named", [(False, "Padding is counted"), (True, "Padding is masked")])
+def test_tells_whether_padding_was_counted(mask, named):
+    data = MATRIX | {"shape": SHAPES["NLC"]}
+    make_pair({"data": data, "lengths": [5, 2, 3, 4], "settings": {"norm": "batch", "mask": mask}})
+    assert named in diagnose("x.json", "y.json", "--lengths", "5,2,3,4")
+
+
+@pytest.mark.parametrize(
+    "settings, doubt",
+    [({"norm": "layer"}, "a fitted γ absorbs that"), ({"norm": "batch", "mode": "eval"}, "per-feature affine")],
+)
+def test_is_honest_about_what_a_fitted_gamma_hides(settings, doubt):
+    make_pair({"data": MATRIX, "gamma": list(range(1, 13)), "beta": [0.5] * 12, "settings": settings})
+    assert doubt in diagnose("x.json", "y.json")
+
+
+def test_the_tolerance_follows_the_printed_digits():
+    """Here the output comes from Python's own statistics, not from normlab."""
+    draw = random.Random(1)
+    x = [[draw.gauss(0, 2) for _ in range(64)] for _ in range(6)]
+    y = [[(v - statistics.mean(row)) / statistics.stdev(row) for v in row] for row in x]
+    for name, rows in (("x.csv", x), ("y.csv", y)):
+        write(name, "\n".join(",".join(f"{v:.4f}" for v in row) for row in rows))
+    text = diagnose("x.csv", "y.csv")
+    assert "4 printed decimals" in text and "divides by d − 1" in text
+
+
+def test_shapes_must_agree():
+    assert "a norm keeps the shape" in refusal("diagnose", write("a", "1,2"), write("b", "1,2,3"))

@@ -1,0 +1,49 @@
+import json
+
+import pytest
+from support import run
+
+
+def race(*words, **options):
+    runs = json.loads(run("train", *words, "--format", "json", **options).stdout)["runs"]
+    return {each["name"]: each for each in runs}
+
+
+def final(*words):
+    return {name: float(each["final_loss"]) for name, each in race(*words).items()}
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_pre_norm_wins_deep_and_both_learn_shallow(seed):
+    deep, shallow = (final("depth", "--layers", layers, "--seed", seed) for layers in (48, 2))
+    assert list(deep) == ["none", "post", "post-warmup", "pre"]
+    assert deep["pre"] < deep["post"] / 2
+    assert shallow["pre"] < 0.15 and shallow["post"] < 0.15
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_batch_norm_fails_at_two_and_catches_up_at_thirty_two(seed):
+    small, large = (final("batch", "--batch-size", size, "--seed", seed) for size in (2, 32))
+    assert list(small) == ["batch", "layer", "group", "rms"]
+    assert small["batch"] > 2 * small["layer"]
+    assert large["batch"] < 1.5 * large["layer"]
+
+
+def test_the_seed_decides_the_result_and_the_thread_count_does_not():
+    words = ["depth", "--layers", 4, "--steps", 30]
+    alone, together = (race(*words, env={"NORMLAB_THREADS": n}) for n in "14")
+    assert alone == together != race(*words, "--seed", 2)
+    assert len(alone["pre"]["loss"]) == 30
+
+
+def test_a_run_that_blows_up_is_reported_as_diverged():
+    words = ["depth", "--layers", 96, "--lr", 1000, "--steps", 10]
+    assert race(*words)["none"]["diverged"] and race(*words)["none"]["final_loss"] == "NaN"
+    assert "diverged" in run("train", *words).stdout
+
+
+def test_a_sweep_has_a_column_for_each_norm_and_batch_size():
+    done = run("train", "sweep", "--steps", 3, "--format", "csv")
+    lines = [line.split(",") for line in done.stdout.splitlines()]
+    assert [len(line) for line in lines] == [25] * 4 and lines[0][-1] == "rms-32"
+    assert done.stderr == ""

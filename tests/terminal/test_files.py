@@ -1,0 +1,149 @@
+"""Opening, saving, reloading and progress."""
+
+import contextlib
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from support import DATA, DEFAULT_DATA, NORMLAB, needs_plain_linux_build, result, write
+
+PROGRESS = Path("state/normlab/progress.json")
+
+
+def test_the_picker_opens_a_built_in_or_a_path_and_a_bad_file_changes_nothing(start):
+    app = start()
+    app.send("o", "Down", "Down", "Enter")
+    app.wait_for("Who else is in the batch?")
+    app.send("o", write("é.csv", "1.5,2\n3,77\n"), "Enter", "Enter", "9", "Enter")
+    app.wait_for("77.00", "[9.00]")
+    app.send("o", write("bad.json", '{"data": [[1, 2], [3]]}'), "Enter", "y")
+    app.wait_for("bad.json: data[1]: 1 value, but data[0] has 2")
+    app.send("Esc")
+    app.wait_for("77.00", "[9.00]", gone=["bad.json"])
+
+
+@pytest.mark.parametrize("name", ["default", "sequences", "images-and-groups", "transformer"])
+def test_what_is_saved_gives_the_same_result(start, name):
+    app = start(name, "--step", 1, "--norm", "group", "--groups", 1, "--eps", 0.25)
+    app.send("wcopy.json", "Enter")
+    app.wait_for("Saved copy.json")
+    assert result("copy.json") == result(name, "--step", 1, "--norm", "group", "--groups", 1, "--eps", 0.25)
+
+
+def test_saving_asks_before_it_overwrites_and_quitting_before_it_loses_edits(start):
+    app = start(write("mine.json", DEFAULT_DATA))
+    app.send("Enter", "0.1", "Enter", "q")
+    app.wait_for("unsaved edits")
+    app.send("n", "wmine.json", "Enter")
+    app.wait_for("already exists")
+    app.send("n")
+    app.wait_for(gone=["already exists"])
+    assert result("mine.json")["input"] == DEFAULT_DATA
+    app.send("wmine.json", "Enter", "yq")
+    assert app.wait_for_exit() == 0 and result("mine.json")["input"][0][0] == 0.1
+
+
+@needs_plain_linux_build
+@pytest.mark.parametrize("call", [1, 2, 3])
+def test_a_save_that_fails_keeps_the_file_and_the_edits(start, call):
+    faults = str(Path(NORMLAB).parent / "tests" / "faults.so")
+    env = {"LD_PRELOAD": faults, "FAIL_DISK": str(call), "FAULT_MARK": "struck"}
+    app = start(write("mine.json", DEFAULT_DATA), env=env)
+    app.send("Enter", "0.1", "Enter", "wmine.json", "Enter", "y")
+    app.wait_for("Not saved", "No space left")
+    app.send("Enter", "q")
+    app.wait_for("unsaved edits")
+    assert result("mine.json")["input"] == DEFAULT_DATA and sorted(os.listdir()) == ["mine.json", "struck"]
+
+
+def test_a_saved_file_reloads_on_the_same_step_and_shows_its_errors(start):
+    def lesson(text):
+        return {"data": DEFAULT_DATA, "steps": [{"text": "first"}, {"text": text}]}
+
+    app = start(write("s.json", lesson("old")), "--step", 2)
+    write("s.json", lesson("{row_maen}"))
+    app.wait_for("Not reloaded", "did you mean")
+    write("s.json", lesson("new {row_mean[1]}"))
+    app.wait_for("2 of 2", "new 300", gone=["Not reloaded"])
+
+
+def test_the_app_stays_interactive_after_reading_a_pipe(start):
+    app = start(shell='echo "tensor([[1., 3.], [5., 9.]])" | "$NORMLAB" -')
+    app.send("3")
+    app.wait_for("[3 LayerNorm]", "nn.LayerNorm(2)")
+
+
+def test_a_long_load_shows_progress_and_can_be_cancelled(start):
+    os.mkfifo("slow.csv")
+    app = start()
+    app.send("oslow.csv", "Enter")
+    pipe = os.open("slow.csv", os.O_WRONLY)
+
+    def feed_until(text):
+        def fed():
+            with contextlib.suppress(BrokenPipeError):
+                os.write(pipe, b"1.5,2.5\n" * 100_000)
+            return text in app.text()
+
+        app.wait_until(fed, text)
+
+    feed_until("Loading")
+    app.send("Esc")
+    feed_until("cancelled")
+    os.close(pipe)
+    app.send("Enter")
+    app.wait_for("[900.00]", gone=["cancelled"])
+
+
+def finish(app):
+    app.send("n")
+    app.wait_for("n next: ")
+    app.send("q")
+    assert app.wait_for_exit() == 0
+
+
+def test_version_1_progress_gives_ticks_and_an_offer_to_resume(start):
+    PROGRESS.parent.mkdir(parents=True)
+    shutil.copy(DATA / "version-1" / "progress.json", PROGRESS)
+    app = start(ready="resume lesson 4 at step 2")
+    app.wait_for("Rows or columns?", "[900.00]")
+    app.send("c")
+    app.wait_for("✓ 1 Rows", "✓ 3 Gamma", gone=["✓ 2"])
+    app.send("cC")
+    app.wait_for("2 of 5 · It ignores scale")
+
+
+def test_two_copies_keep_each_others_ticks(start):
+    first, second = start("--step", 6), start("rmsnorm", "--step", 4)
+    finish(first)
+    finish(second)
+    assert sorted(json.loads(PROGRESS.read_text())["done"]) == ["rmsnorm", "rows-or-columns"]
+
+
+@pytest.mark.parametrize("tail", [b"", b"\0" * 50])
+def test_a_damaged_file_gives_up_its_ticks_and_is_kept(start, tail):
+    PROGRESS.parent.mkdir(parents=True)
+    damaged = b'{"version": 1, "done": ["sequences", "rmsn' + tail
+    PROGRESS.write_bytes(damaged)
+    finish(start("--step", 6))
+    assert sorted(json.loads(PROGRESS.read_text())["done"]) == ["rows-or-columns", "sequences"]
+    assert PROGRESS.with_suffix(".json.damaged").read_bytes() == damaged
+
+
+def test_progress_from_a_later_version_is_left_alone(start):
+    PROGRESS.parent.mkdir(parents=True)
+    PROGRESS.write_text('{"version": 2}')
+    app = start()
+    app.send("n")
+    app.wait_for("newer normlab")
+    assert PROGRESS.read_text() == '{"version": 2}'
+
+
+def test_a_home_that_cannot_be_written_does_not_stop_the_app(start):
+    app = start("--step", 6, env={"XDG_STATE_HOME": "/dev/null/state"})
+    app.send("n")
+    app.wait_for("Progress is not being saved")
+    app.send("c")
+    app.wait_for("✓ 1 Rows")

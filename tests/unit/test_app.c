@@ -1,0 +1,275 @@
+/* The app and its screens, without a terminal. */
+#include "support.h"
+
+#include "app/course.h"
+#include "app/tutor.h"
+#include "base/text.h"
+#include "lesson/check.h"
+#include "lesson/practice.h"
+#include "ui/screen.h"
+#include "ui/theme.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static App *open_app(const char *name, size_t step, bool presenting)
+{
+    App *app = NULL;
+    Opening opening = {.step = step, .options = LOAD_DEFAULTS, .preferences = {.presenting = presenting, .still = true, .sandboxed = true}};
+    assert_ok(app = app_open(load_built_in(name, &LOAD_DEFAULTS, &error), &opening, &error));
+    return app;
+}
+
+static void type(App *app, const char *keys)
+{
+    for (; *keys; keys++)
+        app_press(app, *keys);
+}
+
+/* Adds the screen, without its spaces. */
+static void read_screen(App *app, Canvas *canvas, Buffer *text)
+{
+    canvas_resize(canvas, canvas->width, canvas->height);
+    screen_draw(canvas, app);
+    for (int y = 0; y < canvas->height; y++)
+        for (int x = 0; x < canvas->width; x++)
+            buffer_add(text, strcmp(canvas_at(canvas, x, y)->text, " ") != 0 ? canvas_at(canvas, x, y)->text : "");
+}
+
+static void assert_screen_is_whole(const App *app, const char *screen)
+{
+    static const char *const flaws[] = {"{", "}", "…"};
+    bool prose_has_ellipsis = strstr(buffer_text(&app->tutor.text), "…") != NULL;
+    for (size_t i = 0; i + prose_has_ellipsis < COUNT_OF(flaws); i++)
+        if (strstr(screen, flaws[i]))
+            fail_msg("%s, step %zu, shows \"%s\": %s", app->scenario->name, app->step, flaws[i], screen);
+}
+
+/* Every word of a step must come on screen before the step is left. */
+static void assert_words_were_shown(const App *app, const char *shown)
+{
+    for (const char *word = buffer_text(&app->tutor.text); *word;) {
+        const char *end = word;
+        const char *next = word;
+        for (uint32_t c = 0; *next && (c = text_decode(&next)) != ' ' && c != '\n' && c != 0xA0;)
+            end = next;
+        if (!strstr(shown, phrase("%.*s", (int)(end - word), word).text))
+            fail_msg("%s, step %zu, never shows \"%.*s\"", app->scenario->name, app->step, (int)(end - word), word);
+        word = next;
+    }
+}
+
+static void page_through_the_course(int width, int height, bool presenting)
+{
+    App *app = open_app("default", 0, presenting);
+    Canvas canvas = {.width = width, .height = height};
+    Buffer shown = {0};
+    size_t lessons = 1;
+    for (int presses = 0; !strstr(app->status.text, "end of the course"); presses++) {
+        assert_in_range(presses, 0, 400);
+        while (app_tick(app, 1))
+            continue;
+        size_t before = shown.length;
+        read_screen(app, &canvas, &shown);
+        assert_screen_is_whole(app, shown.bytes + before);
+        if (presenting)
+            assert_int_equal(app->tutor.page_count, 1);
+        if (app->tutor.page + 1 == app->tutor.page_count) {
+            assert_words_were_shown(app, shown.bytes);
+            buffer_free(&shown);
+        }
+        Phrase lesson = phrase("%s", app->scenario->name);
+        app_press(app, PRESS_PAGE_DOWN);
+        lessons += strcmp(lesson.text, app->scenario->name) != 0;
+    }
+    assert_int_equal(lessons, 11);
+    assert_int_equal(app->course.progress.done_count, presenting ? 0 : 11);
+    canvas_free(&canvas);
+    app_close(app);
+}
+
+TEST(page_down_alone_shows_every_word_of_the_course_at_80_by_24)
+{
+    page_through_the_course(80, 24, false);
+}
+
+TEST(page_down_alone_shows_every_caption_whole_in_a_lecture_at_60_by_18)
+{
+    page_through_the_course(60, 18, true);
+}
+
+TEST(every_view_and_panel_draws_every_norm_uncut_at_every_size)
+{
+    static const int sizes[][2] = {{60, 18}, {80, 24}, {120, 36}, {200, 60}};
+    App *app = open_app("default", 0, false);
+    Canvas canvas = {0};
+    for (int state_number = 0; state_number < VIEW_COUNT * VIEW_MOST_PANELS * NORM_COUNT; state_number++) {
+        app_press(app, '1' + state_number % NORM_COUNT);
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+            Buffer screen = {0};
+            canvas_resize(&canvas, sizes[i][0], sizes[i][1]);
+            read_screen(app, &canvas, &screen);
+            assert_screen_is_whole(app, screen.bytes);
+            buffer_free(&screen);
+        }
+        if ((state_number + 1) % NORM_COUNT == 0)
+            app_press(app, (state_number + 1) % (VIEW_MOST_PANELS * NORM_COUNT) ? 'v' : PRESS_TAB);
+    }
+    canvas_free(&canvas);
+    app_close(app);
+}
+
+TEST(the_lit_cells_are_exactly_those_that_the_output_depends_on)
+{
+    App *app = open_app("images-and-groups", 0, false);
+    Canvas canvas = {0};
+    for (int key = '2'; key <= '6'; key++) {
+        type(app, phrase("%cjjl", key).text);
+        canvas_resize(&canvas, 120, 40);
+        screen_draw(&canvas, app);
+        int cells = 0;
+        for (const Glyph *glyph = canvas.glyphs; glyph < canvas.glyphs + (size_t)(120 * 40); glyph++) {
+            if (glyph->target.kind != TARGET_CELL || glyph->target.index != ARRAY_DATA || glyph->style.ink < INK_HEAT)
+                continue;
+            assert_int_equal(glyph->style.ink >= INK_LIT, backward_jacobian(&app->now.result.pass, app->look.cursor, glyph->target.cell) != 0);
+            cells++;
+        }
+        assert_in_range(cells, 2 * 32, 120 * 40);
+    }
+    canvas_free(&canvas);
+    app_close(app);
+}
+
+static double fingerprint(const App *app)
+{
+    double sum = (double)app->step;
+    for (size_t i = 0; i < shape_cells(&app->now.result.shape); i++)
+        sum += (double)(i + 1) * (app->now.result.output.at[i] + app->now.result.pass.x[i] / 7);
+    return sum;
+}
+
+TEST(undo_and_redo_retrace_any_sequence_of_actions_exactly)
+{
+    static const char *const moves[] = {"2", "3", "4", "b", "+", "-", "g", "e", "x3\n", "s-1.5\n", "j\n9\n", "lX0.1\n", "jjjj\n2\n", "r", "m", "k"};
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        App *app = open_app("default", 2, false);
+        Random random = random_seeded(seed, 0);
+        double seen[64] = {[1] = fingerprint(app)};
+        for (int i = 0; i < 40; i++) {
+            if (i % 13 == 12)
+                tutor_go_to(app, 1 + random_below(&random, 4), false);
+            else
+                type(app, moves[random_below(&random, COUNT_OF(moves))]);
+            seen[app->history.count] = fingerprint(app);
+        }
+        for (size_t count = app->history.total; count-- > 1;) {
+            app_press(app, 'u');
+            assert_near(fingerprint(app), seen[count], 0);
+        }
+        for (size_t count = 2; count <= app->history.total; count++) {
+            app_press(app, 'U');
+            assert_near(fingerprint(app), seen[count], 0);
+        }
+        app_close(app);
+    }
+}
+
+TEST(arriving_at_a_step_from_either_side_gives_the_same_state)
+{
+    App *direct = open_app("default", 3, false);
+    App *roundabout = open_app("default", 2, false);
+    type(roundabout, "x5\nb5n");
+    assert_near(fingerprint(roundabout), fingerprint(direct), 0);
+    type(roundabout, "n\n7\n4p");
+    assert_near(fingerprint(roundabout), fingerprint(direct), 0);
+    app_close(direct);
+    app_close(roundabout);
+}
+
+TEST(text_follows_the_screen_only_while_its_claims_hold)
+{
+    App *app = open_app("default", 1, false);
+    assert_non_null(strstr(app->tutor.text.bytes, "517 times"));
+    type(app, "x2\n");
+    assert_non_null(strstr(app->tutor.text.bytes, "1034 times"));
+    type(app, "x0.0001\n");
+    assert_true(app->tutor.wandered);
+    assert_non_null(strstr(app->tutor.text.bytes, "517 times"));
+    app_close(app);
+}
+
+static void fail_on_report(void *context, const Error *problem)
+{
+    (void)context;
+    fail_msg("%s", problem->message);
+}
+
+TEST(every_puzzle_has_exactly_one_norm_that_fits)
+{
+    size_t asked[NORM_COUNT] = {0};
+    for (size_t number = 1; number <= 200; number++) {
+        Scenario *puzzle = NULL;
+        Snapshot truth = {0};
+        assert_ok(puzzle = practice_puzzle(5, number, &error));
+        assert_ok(snapshot_take(&truth, puzzle, 1, (Changes){0}, &error));
+        check_scenario(puzzle, fail_on_report, NULL);
+        const Prediction *prediction = &puzzle->steps[1].prediction;
+        for (const Guess *choice = prediction->choices; choice < prediction->choices + prediction->choice_count; choice++) {
+            Snapshot guess = {0};
+            Change change = {CHANGE_SETTING, settings_option("norm"), .value = norm_find_alias(choice->text)};
+            assert_ok(snapshot_take(&guess, puzzle, 1, (Changes){&change, 1}, &error));
+            double gap = 0;
+            for (size_t i = 0; i < shape_cells(&truth.result.shape); i++)
+                gap = fmax(gap, fabs(guess.result.output.at[i] - truth.result.output.at[i]));
+            assert_true(choice->correct ? gap == 0 : gap > 0.1);
+            snapshot_free(&guess);
+        }
+        asked[truth.result.pass.settings.norm]++;
+        snapshot_free(&truth);
+        scenario_free(puzzle);
+    }
+    for (Norm norm = NORM_BATCH; norm <= NORM_RMS; norm++)
+        assert_in_range(asked[norm], 25, 75);
+}
+
+static double luminance(int colour)
+{
+    static const double weights[] = {0.0722, 0.7152, 0.2126};
+    double sum = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        double level = (theme_rgb(colour) >> 8 * channel & 0xFF) / 255.0;
+        sum += weights[channel] * (level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
+    }
+    return sum + 0.05;
+}
+
+TEST(text_is_legible_on_every_colour_of_every_theme)
+{
+    for (ThemeId theme = 0; theme < THEME_COUNT; theme++) {
+        for (Ink ink = 0; ink < INK_COUNT; ink++) {
+            Paint paint = theme_paint(theme, COLOURS_256, ink);
+            int paper = theme == THEME_LIGHT ? 231 : 16;
+            double ratio = paint.text == COLOUR_DEFAULT ? INFINITY : luminance(paint.text) / luminance(paint.background == COLOUR_DEFAULT ? paper : paint.background);
+            if (fmax(ratio, 1 / ratio) < 4.5)
+                fail_msg("%s theme, ink %d: the contrast is %.2f", theme_names[theme], (int)ink, fmax(ratio, 1 / ratio));
+        }
+    }
+}
+
+int main(void)
+{
+    text_use_locale();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(page_down_alone_shows_every_word_of_the_course_at_80_by_24),
+        cmocka_unit_test(page_down_alone_shows_every_caption_whole_in_a_lecture_at_60_by_18),
+        cmocka_unit_test(every_view_and_panel_draws_every_norm_uncut_at_every_size),
+        cmocka_unit_test(the_lit_cells_are_exactly_those_that_the_output_depends_on),
+        cmocka_unit_test(undo_and_redo_retrace_any_sequence_of_actions_exactly),
+        cmocka_unit_test(arriving_at_a_step_from_either_side_gives_the_same_state),
+        cmocka_unit_test(text_follows_the_screen_only_while_its_claims_hold),
+        cmocka_unit_test(every_puzzle_has_exactly_one_norm_that_fits),
+        cmocka_unit_test(text_is_legible_on_every_colour_of_every_theme),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,126 @@
+#include "support.h"
+
+#include "formats/json.h"
+#include "train/race.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROWS = 5, CELLS = ROWS * NETWORK_WIDTH, LAYERS = 3, ADAM_STEPS = 5 };
+
+typedef struct {
+    Network network;
+    double target[CELLS];
+    Phrase name;
+} Subject;
+
+/* tests/oracle/make_expected.py fills its networks with the same waves. */
+static void fill_wave(double *values, size_t count, double phase, double size)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = size * sin(phase + 0.7 * (double)i * (double)i);
+}
+
+/* Variants 0 to 7 are the depth race's lanes with each norm, and 8 to 11 the batch race's. */
+static void build(Subject *subject, size_t variant)
+{
+    RaceSettings settings = {.kind = variant < 8 ? RACE_DEPTH : RACE_BATCH, .layers = LAYERS, .batch_size = ROWS, .norm = variant / 4 == 1};
+    Racer racer = race_racer(&settings, variant % RACE_LANES);
+    LayerPlan *layers = calloc(RACE_LONGEST_PLAN, sizeof *layers);
+    NetworkPlan plan = race_network_plan(&settings, &racer, layers);
+    Random random = random_seeded(0, 0);
+    *subject = (Subject){.name = phrase("%s/%s", racer.name, norms[racer.norm].key)};
+    assert_ok(network_build(&subject->network, &plan, &random, &error));
+    free(layers);
+    fill_wave(subject->network.parameters.value, subject->network.parameters.count, 0.5, 0.4);
+    fill_wave(subject->network.input, CELLS, 1, 1.5);
+    fill_wave(subject->target, CELLS, 2, 1);
+}
+
+static double loss_of(Subject *subject, Mode mode)
+{
+    return network_forward(&subject->network, subject->target, ROWS, mode);
+}
+
+TEST(whole_network_gradients_agree_with_finite_differences)
+{
+    for (size_t variant = 0; variant < 12; variant++) {
+        Subject subject;
+        build(&subject, variant);
+        Parameters *parameters = &subject.network.parameters;
+        loss_of(&subject, MODE_TRAIN);
+        network_backward(&subject.network, subject.target);
+        for (size_t i = variant % 5; i < parameters->count; i += 5) {
+            const double step = 1e-7;
+            parameters->value[i] += step;
+            double above = loss_of(&subject, MODE_TRAIN);
+            parameters->value[i] -= 2 * step;
+            double below = loss_of(&subject, MODE_TRAIN);
+            parameters->value[i] += step;
+            assert_near(parameters->gradient[i], (above - below) / (2 * step), 1e-6);
+        }
+        network_free(&subject.network);
+    }
+}
+
+static cJSON *read_expected(void)
+{
+    Source source;
+    char *text = NULL;
+    cJSON *json = NULL;
+    assert_ok(source_open(&source, "tests/data/pytorch-adam.json", (Watcher){0}, &error));
+    assert_ok(text = source_read_text(&source, json_limit, &error));
+    assert_ok(json = json_parse(text, &error));
+    source_close(&source);
+    free(text);
+    return json;
+}
+
+TEST(adam_steps_from_given_weights_agree_with_pytorch)
+{
+    cJSON *expected = read_expected();
+    for (size_t variant = 0; variant < 12; variant++) {
+        Subject subject;
+        build(&subject, variant);
+        const cJSON *losses = cJSON_GetObjectItem(expected, subject.name.text);
+        for (int step = 1; step <= ADAM_STEPS; step++) {
+            assert_near(loss_of(&subject, MODE_TRAIN), cJSON_GetNumberValue(cJSON_GetArrayItem(losses, step - 1)), 1e-9);
+            network_backward(&subject.network, subject.target);
+            dense_adam(&subject.network.parameters, 0.01, step);
+        }
+        assert_near(loss_of(&subject, MODE_EVAL), cJSON_GetNumberValue(cJSON_GetArrayItem(losses, ADAM_STEPS)), 1e-8);
+        network_free(&subject.network);
+    }
+    cJSON_Delete(expected);
+}
+
+TEST(a_race_does_not_depend_on_how_it_is_sliced)
+{
+    RaceSettings settings = race_settings_default();
+    settings.kind = RACE_BATCH;
+    settings.steps = 45;
+    Race *whole = NULL;
+    Race *sliced = NULL;
+    assert_ok(whole = race_start(settings, &error));
+    assert_ok(sliced = race_start(settings, &error));
+    race_advance(whole, 1000);
+    while (!race_finished(sliced))
+        race_advance(sliced, 7);
+    for (size_t lane = 0; lane < RACE_LANES; lane++) {
+        assert_memory_equal(whole->runs[lane].loss, sliced->runs[lane].loss, 45 * sizeof(double));
+        assert_near(race_final_loss(whole, &whole->runs[lane]), race_final_loss(sliced, &sliced->runs[lane]), 0);
+    }
+    race_free(whole);
+    race_free(sliced);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(whole_network_gradients_agree_with_finite_differences),
+        cmocka_unit_test(adam_steps_from_given_weights_agree_with_pytorch),
+        cmocka_unit_test(a_race_does_not_depend_on_how_it_is_sliced),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
