@@ -50,7 +50,9 @@ class Cell(c.Structure):
 
 
 def load_vterm():
-    found = subprocess.run(["pkg-config", "--variable=libdir", "vterm"], capture_output=True, text=True)
+    found = subprocess.run(
+        ["pkg-config", "--variable=libdir", "vterm"], capture_output=True, text=True
+    )
     library = c.CDLL(ctypes.util.find_library("vterm") or f"{found.stdout.strip()}/libvterm.dylib")
     library.vterm_new.restype = library.vterm_obtain_screen.restype = c.c_void_p
     return library
@@ -145,7 +147,9 @@ class Terminal:
         return cell
 
     def find(self, text):
-        return next((line.index(text), row) for row, line in enumerate(self.lines()) if text in line)
+        return next(
+            (line.index(text), row) for row, line in enumerate(self.lines()) if text in line
+        )
 
     def click(self, text):
         column, row = self.find(text)
@@ -161,12 +165,16 @@ class Terminal:
             alive = self.process.poll() is None
             if not (self.read(0.02) or alive or condition()) or time.monotonic() > deadline:
                 shown = self.text() if self.emulate else self.raw[-2000:]
-                raise AssertionError(f"never saw {what}; status {self.process.returncode}:\n{shown}")
+                raise AssertionError(
+                    f"never saw {what}; status {self.process.returncode}:\n{shown}"
+                )
 
     def wait_for(self, *texts, gone=()):
         def ready():
             screen = " ".join(self.text().split())
-            return all(text in screen for text in texts) and not any(text in screen for text in gone)
+            return all(text in screen for text in texts) and not any(
+                text in screen for text in gone
+            )
 
         self.wait_until(ready, f"{texts} without {gone}")
 

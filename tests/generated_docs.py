@@ -46,7 +46,9 @@ def picture():
     """The real app on step 2, as a terminal shows it."""
     with (
         tempfile.TemporaryDirectory() as state,
-        Terminal([NORMLAB, "--step", 2, "--theme", "dark"], env={"XDG_STATE_HOME": state, "NO_COLOR": ""}) as terminal,
+        Terminal(
+            [NORMLAB, "--step", 2, "--theme", "dark"], env={"XDG_STATE_HOME": state, "NO_COLOR": ""}
+        ) as terminal,
     ):
         terminal.wait_for("q quit")
         shapes = [shape for row in range(24) for shape in draw_row(terminal, row)]

@@ -28,13 +28,13 @@ void stages_step(App *app, int direction)
 
 double stages_position(const App *app)
 {
-    return app->preferences.still ? app->look.stage : app->animation.position;
+    return app->preferences.still ? (double)app->look.stage : app->animation.position;
 }
 
 bool stages_are_moving(const App *app)
 {
     return app->look.view == VIEW_STAGES &&
-           (app->animation.playing || stages_position(app) != app->look.stage);
+           (app->animation.playing || stages_position(app) != (double)app->look.stage);
 }
 
 bool stages_tick(App *app, double seconds)
@@ -42,10 +42,10 @@ bool stages_tick(App *app, double seconds)
     Animation *animation = &app->animation;
     if (!stages_are_moving(app))
         return false;
-    double gap = app->look.stage - animation->position;
+    double goal = app->look.stage;
+    double gap = goal - animation->position;
     double stride = seconds / SLIDE_SECONDS * fmax(1, fabs(gap));
-    animation->position =
-        fabs(gap) <= stride ? app->look.stage : animation->position + copysign(stride, gap);
+    animation->position = fabs(gap) <= stride ? goal : animation->position + copysign(stride, gap);
     if (gap != 0)
         return true;
     animation->rest -= seconds;

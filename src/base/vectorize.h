@@ -6,6 +6,10 @@
 
 enum { LANES = 8 };
 
+/* Four doubles, at any address that one double could have. */
+typedef double Quad
+    __attribute__((vector_size(4 * sizeof(double)), aligned(sizeof(double)), may_alias));
+
 /* `omp simd` is a hint here. Clang warns where it declines it, as it does under sanitizers. */
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed"

@@ -5,9 +5,8 @@
 #include "engine/rounded.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { TILE_COLUMNS = 1024, CELLS_PER_TASK = 1 << 19 };
+enum { TILE_COLUMNS = 1024, CELLS_PER_TASK = 1 << 16 };
 
 double forward_divisor(const Settings *settings, double variance)
 {
@@ -86,7 +85,12 @@ static void measure_band(Pass *pass, size_t band, Range blocks)
 
 size_t forward_tasks(const Sharing *sharing)
 {
-    return CLAMP(sharing->rows * sharing->features / CELLS_PER_TASK, 1, FORWARD_MOST_TASKS);
+    /* A power of two divides evenly among the usual numbers of cores. */
+    size_t tasks = 1;
+    while (tasks < FORWARD_MOST_TASKS &&
+           2 * tasks * CELLS_PER_TASK <= sharing->rows * sharing->features)
+        tasks *= 2;
+    return tasks;
 }
 
 static void measure_part(void *context, size_t task)
@@ -107,13 +111,19 @@ void forward_measure(Pass *pass)
         parallel_for(forward_tasks(&pass->sharing), measure_part, pass);
 }
 
+void forward_measure_row(Pass *pass, size_t row)
+{
+    if (pass->normalizes)
+        measure_band(pass, row, (Range){0, pass->sharing.blocks});
+}
+
 void forward_row(const Pass *pass, size_t row, double *y_row)
 {
     size_t features = pass->sharing.features;
     if (sharing_is_masked(&pass->sharing, row)) {
         doubles_fill(y_row, features, 0);
     } else if (!pass->normalizes) {
-        memcpy(y_row, pass->x + row * features, features * sizeof(double));
+        kernel_copy(pass->x + row * features, features, y_row);
     } else if (pass->rounds) {
         for (size_t column = 0; column < features; column++)
             y_row[column] = forward_cell(pass, (Cell){row, column});

@@ -8,20 +8,23 @@ static inline double add_lanes(const double lane[LANES])
            ((lane[1] + lane[5]) + (lane[3] + lane[7]));
 }
 
+/* Spelled in vectors, because compilers keep an array of lanes in memory. */
 KERNEL kernel_sums_loop(const double *restrict x, size_t count, double pivot, Sums *sums)
 {
-    double first[LANES] = {0};
-    double second[LANES] = {0};
+    Quad first[2] = {{0}};
+    Quad second[2] = {{0}};
     size_t whole = count - count % LANES;
     for (size_t i = 0; i < whole; i += LANES) {
-#pragma omp simd
-        for (size_t lane = 0; lane < LANES; lane++) {
-            double offset = x[i + lane] - pivot;
-            first[lane] += offset;
-            second[lane] += offset * offset;
-        }
+        Quad low = *(const Quad *)(x + i) - pivot;
+        Quad high = *(const Quad *)(x + i + LANES / 2) - pivot;
+        first[0] += low;
+        first[1] += high;
+        second[0] += low * low;
+        second[1] += high * high;
     }
-    Sums total = {add_lanes(first), add_lanes(second)};
+    Quad a = first[0] + first[1];
+    Quad b = second[0] + second[1];
+    Sums total = {(a[0] + a[2]) + (a[1] + a[3]), (b[0] + b[2]) + (b[1] + b[3])};
     for (size_t i = whole; i < count; i++) {
         total.first += x[i] - pivot;
         total.second += (x[i] - pivot) * (x[i] - pivot);
@@ -31,18 +34,47 @@ KERNEL kernel_sums_loop(const double *restrict x, size_t count, double pivot, Su
 VECTORIZED(kernel_sums, (const double *x, size_t count, double pivot, Sums *sums),
            (x, count, pivot, sums))
 
-KERNEL kernel_add_to_columns_loop(const double *x, size_t count, const ColumnSums *given)
+/* `row_count` is a constant where this is inlined. */
+KERNEL add_rows(const double *const *given, size_t row_count, size_t width, ColumnSums sums)
 {
-    ColumnSums sums = *given;
+    const double *rows[COLUMN_ROWS_AT_ONCE];
+    for (size_t row = 0; row < row_count; row++)
+        rows[row] = given[row];
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) {
-        double offset = x[i] - sums.pivot[i];
-        sums.first[i] += offset;
-        sums.second[i] += offset * offset;
+    for (size_t i = 0; i < width; i++) {
+        double first = sums.first[i];
+        double second = sums.second[i];
+#pragma GCC unroll 4
+        for (size_t row = 0; row < row_count; row++) {
+            double offset = rows[row][i] - sums.pivot[i];
+            first += offset;
+            second += offset * offset;
+        }
+        sums.first[i] = first;
+        sums.second[i] = second;
     }
 }
-VECTORIZED(kernel_add_to_columns, (const double *x, size_t count, const ColumnSums *sums),
-           (x, count, sums))
+
+KERNEL kernel_add_to_columns_loop(const double *const *rows, size_t row_count, size_t width,
+                                  const ColumnSums *sums)
+{
+    if (row_count == COLUMN_ROWS_AT_ONCE)
+        add_rows(rows, COLUMN_ROWS_AT_ONCE, width, *sums);
+    else
+        for (size_t row = 0; row < row_count; row++)
+            add_rows(rows + row, 1, width, *sums);
+}
+VECTORIZED(kernel_add_to_columns,
+           (const double *const *rows, size_t row_count, size_t width, const ColumnSums *sums),
+           (rows, row_count, width, sums))
+
+KERNEL kernel_copy_loop(const double *x, size_t count, double *y)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        y[i] = x[i];
+}
+VECTORIZED(kernel_copy, (const double *x, size_t count, double *y), (x, count, y))
 
 KERNEL kernel_normalize_loop(const Row *given, double *y)
 {

@@ -30,7 +30,12 @@ typedef struct {
 } RowGradient;
 
 void kernel_sums(const double *x, size_t count, double pivot, Sums *sums);
-void kernel_add_to_columns(const double *x, size_t count, const ColumnSums *sums);
+/* Takes several rows at once, so that each sum is loaded and stored once for all of them. */
+enum { COLUMN_ROWS_AT_ONCE = 4 };
+void kernel_add_to_columns(const double *const *rows, size_t row_count, size_t width,
+                           const ColumnSums *sums);
+/* On some processors a row that memcpy wrote is slow to read back at once. */
+void kernel_copy(const double *x, size_t count, double *y);
 /* y = γ·x̂ + β */
 void kernel_normalize(const Row *row, double *y);
 /* Adds the row to level, slope, dgamma and dbeta. */

@@ -95,14 +95,19 @@ void column_moments_add(ColumnMoments *moments, const double *row)
     if (moments->pending == 0)
         for (size_t column = 0; column < moments->width; column++)
             moments->sums.pivot[column] = pivot_for(row[column]);
-    kernel_add_to_columns(row, moments->width, &moments->sums);
-    if (++moments->pending == LONGEST_SUM)
+    moments->waiting[moments->pending++ % COLUMN_ROWS_AT_ONCE] = row;
+    if (moments->pending % COLUMN_ROWS_AT_ONCE == 0)
+        kernel_add_to_columns(moments->waiting, COLUMN_ROWS_AT_ONCE, moments->width,
+                              &moments->sums);
+    if (moments->pending == LONGEST_SUM)
         column_moments_flush(moments);
 }
 
 void column_moments_flush(ColumnMoments *moments)
 {
     const ColumnSums *sums = &moments->sums;
+    kernel_add_to_columns(moments->waiting, moments->pending % COLUMN_ROWS_AT_ONCE, moments->width,
+                          sums);
     for (size_t c = 0; c < moments->width && moments->pending > 0; c++) {
         Moments latest =
             from_sums((Sums){sums->first[c], sums->second[c]}, sums->pivot[c], moments->pending);

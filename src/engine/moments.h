@@ -23,9 +23,10 @@ Moments moments_merge(Moments a, Moments b);
 double moments_std(Moments moments);
 double moments_rms(Moments moments);
 
-/* The moments of each column of the rows that it is shown. */
+/* The moments of each column of the rows that it is shown, which must last until the next flush. */
 typedef struct {
     size_t width, pending;
+    const double *waiting[COLUMN_ROWS_AT_ONCE];
     ColumnSums sums;
     Moments *columns; /* complete after column_moments_flush */
 } ColumnMoments;

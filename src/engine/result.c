@@ -8,6 +8,8 @@ static const double *compute_output_row(void *context, size_t row)
 {
     Result *result = context;
     double *values = result->output.at + row * result->shape.features;
+    if (result->pass.sharing.down == DOWN_ROW)
+        forward_measure_row(&result->pass, row);
     forward_row(&result->pass, row, values);
     return values;
 }
@@ -26,7 +28,8 @@ bool result_compute_output(Result *result, const Experiment *experiment, Error *
     result->lengths = experiment->lengths;
     if (!doubles_reserve(&result->output, shape_cells(&result->shape), error))
         return false;
-    forward_measure(&result->pass);
+    if (result->pass.sharing.down != DOWN_ROW)
+        forward_measure(&result->pass);
     return margins_measure(&result->output_margins, &result->pass.sharing, compute_output_row,
                            result, error);
 }

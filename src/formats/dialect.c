@@ -228,7 +228,8 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
     dialect->width = sample->records[first].width;
     dialect->header_names_label = has_header && above->width >= dialect->width;
     /* Of two header lines, the lower one usually holds units. */
-    bool second_header = first > 1 && has_header && above[-1].width == above->width && above->width > 1 && !numeric_header && dialect->delimiter != ' ';
+    bool second_header = first > 1 && has_header && above[-1].width == above->width &&
+                         above->width > 1 && !numeric_header && dialect->delimiter != ' ';
     if (second_header)
         above--;
     bool announced = has_header && (dialect->header_names_label ? heads_a_label_column(above->first)

@@ -26,8 +26,7 @@
     {"grad_output", TENSOR, "The gradient arriving at the output, shaped as the data"}
 // clang-format on
 
-static const Key content_keys[] = {CONTENT_KEYS(false)};
-const size_t keys_of_content = COUNT_OF(content_keys);
+const size_t keys_of_content = sizeof(Key[]){CONTENT_KEYS(false)} / sizeof(Key);
 
 static const Key scenario_keys[] = {
     {"$schema", TEXT, "For editors; normlab ignores it"},

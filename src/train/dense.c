@@ -17,7 +17,8 @@ typedef struct {
     size_t rows, depth, width;
 } Multiplication;
 
-/* Keeps `rows` × DENSE_TILE sums in registers. Both sizes are constants where this is inlined. */
+/* Keeps `rows` × DENSE_TILE sums in registers: both sizes are constants where this is inlined, and
+ * the loops over them are unrolled whole. A larger tile would spill from AVX2's sixteen. */
 KERNEL multiply_tile(const Multiplication *m, size_t first_row, size_t rows, size_t column,
                      double *restrict y)
 {
@@ -27,14 +28,14 @@ KERNEL multiply_tile(const Multiplication *m, size_t first_row, size_t rows, siz
 #pragma GCC unroll 4
         for (size_t row = 0; row < rows; row++) {
             double a = m->a[(first_row + row) * m->row_stride + k * m->k_stride];
-#pragma omp simd
+#pragma GCC unroll 8
             for (size_t i = 0; i < DENSE_TILE; i++)
                 sums[row][i] += a * b[i];
         }
     }
 #pragma GCC unroll 4
     for (size_t row = 0; row < rows; row++) {
-#pragma omp simd
+#pragma GCC unroll 8
         for (size_t i = 0; i < DENSE_TILE; i++)
             y[(first_row + row) * m->width + column + i] = sums[row][i];
     }

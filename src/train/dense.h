@@ -5,7 +5,7 @@
 
 #include "base/common.h"
 
-enum { DENSE_TILE = 16, DENSE_MAX_WIDTH = 32 };
+enum { DENSE_TILE = 8, DENSE_MAX_WIDTH = 32 };
 
 /* y = x·w, for `rows` rows of x, and w of `inputs` × `outputs`. */
 typedef struct {

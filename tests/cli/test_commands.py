@@ -8,7 +8,18 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
-from support import DATA, DEFAULT_DATA, NORMLAB, ROOT, assert_close, flat, refusal, result, run, write
+from support import (
+    DATA,
+    DEFAULT_DATA,
+    NORMLAB,
+    ROOT,
+    assert_close,
+    flat,
+    refusal,
+    result,
+    run,
+    write,
+)
 
 CASES = [json.loads(line) for line in (DATA / "pytorch-norms.jsonl").read_text().splitlines()]
 HOSTILE = ["=1+1", '<script>&"', "a|b*_[x](y)", "\x1b[2J日本"]
@@ -98,7 +109,9 @@ def test_help_and_version():
 
 def hostile_scenario():
     step = {"title": HOSTILE[1], "text": HOSTILE[2], "caption": HOSTILE[1]}
-    return write("s.json", {"title": HOSTILE[1], "samples": HOSTILE, "data": DEFAULT_DATA, "steps": [step]})
+    return write(
+        "s.json", {"title": HOSTILE[1], "samples": HOSTILE, "data": DEFAULT_DATA, "steps": [step]}
+    )
 
 
 @pytest.mark.parametrize("form", ["text", "json", "csv", "markdown", "svg", "torch"])
@@ -127,7 +140,9 @@ def test_a_handout_has_every_step_with_its_grids():
     assert handout.count("\n## ") == handout.count("| Output |") == 5 and "{" not in handout
 
 
-@pytest.mark.parametrize("dtype, code", [("fp64", "d"), ("fp32", "f"), ("fp16", "e"), ("bf16", "f")])
+@pytest.mark.parametrize(
+    "dtype, code", [("fp64", "d"), ("fp32", "f"), ("fp16", "e"), ("bf16", "f")]
+)
 def test_npy_holds_the_output_in_the_data_layout(dtype, code):
     words = ["images-and-groups", "--norm", "group", "--dtype", dtype]
     run("print", *words, "--format", "npy", "-o", "out.npy")
@@ -155,6 +170,8 @@ def test_output_keeps_a_link_and_its_permissions():
 def test_a_closed_pipe_is_an_error(words):
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([NORMLAB, *words.split()], stdout=writer, stderr=subprocess.PIPE, text=True)
+    done = subprocess.run(
+        [NORMLAB, *words.split()], stdout=writer, stderr=subprocess.PIPE, text=True
+    )
     os.close(writer)
     assert done.returncode == 2 and "standard output: cannot write" in done.stderr

@@ -6,7 +6,13 @@ import statistics
 import pytest
 from support import assert_close, refusal, result, run, write
 
-SHAPES = {"NC": [8, 12], "NLC": [4, 5, 12], "NCL": [4, 12, 5], "NCHW": [4, 12, 2, 3], "NHWC": [4, 2, 3, 12]}
+SHAPES = {
+    "NC": [8, 12],
+    "NLC": [4, 5, 12],
+    "NCL": [4, 12, 5],
+    "NCHW": [4, 12, 2, 3],
+    "NHWC": [4, 2, 3, 12],
+}
 MATRIX = {"shape": [8, 12], "seed": 3, "sample_scale": [1, 0.01, 5, 0.1], "feature_offset": [0.01]}
 
 
@@ -22,7 +28,9 @@ def diagnose(*words, status=0):
 
 
 def matches(*words):
-    return json.loads(run("diagnose", "x.json", "y.json", *words, "--format", "json").stdout)["matches"]
+    return json.loads(run("diagnose", "x.json", "y.json", *words, "--format", "json").stdout)[
+        "matches"
+    ]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -40,7 +48,11 @@ def test_recovers_randomly_drawn_settings(seed):
         truth["devices"] = draw.choice([1, 2])
     if norm in ("layer", "rms") and layout != "NC":
         truth["layer_over"] = draw.choice(["features", "sample"])
-    scenario = {"data": MATRIX | {"shape": SHAPES[layout], "seed": seed}, "layout": layout, "settings": truth}
+    scenario = {
+        "data": MATRIX | {"shape": SHAPES[layout], "seed": seed},
+        "layout": layout,
+        "settings": truth,
+    }
     affine, flags = ["absent", "given", "fitted"][seed % 3], ["--layout", layout] * (seed % 2)
     for key in ["gamma"] + ["beta"] * (norm != "rms") if affine != "absent" else []:
         scenario[key] = [draw.uniform(0.5, 2) for _ in range(12)]
@@ -50,7 +62,9 @@ def test_recovers_randomly_drawn_settings(seed):
     found = matches(*flags)
     for match in found:
         parts = {key: match[key] for key in ("settings", "gamma", "beta")}
-        assert_close(result(write("again.json", parts | {"data": "x.json"}))["output"], got["output"])
+        assert_close(
+            result(write("again.json", parts | {"data": "x.json"}))["output"], got["output"]
+        )
     if affine == "fitted":
         assert found[0]["fitted"] and found[0]["max_error"] < 1e-9
     else:
@@ -65,7 +79,12 @@ def test_rejects_an_unrelated_output(seed):
     wrong = other["output"] if seed % 2 else [[math.tanh(y) for y in row] for row in got["output"]]
     write("y.json", [[round(y, 2 + seed) for y in row] for row in wrong])
     assert "No match" in diagnose("x.json", "y.json", status=1)
-    assert json.loads(run("diagnose", "x.json", "y.json", "--format", "json", status=1).stdout)["matches"] == []
+    assert (
+        json.loads(run("diagnose", "x.json", "y.json", "--format", "json", status=1).stdout)[
+            "matches"
+        ]
+        == []
+    )
 
 
 def test_one_wrong_cell_is_located():
@@ -82,14 +101,26 @@ def test_one_wrong_cell_is_located():
         ({"norm": "layer", "eps": 1e-3}, {}, "Keras 3"),
         ({"norm": "layer", "eps": 1e-12}, {}, "BERT"),
         ({"norm": "rms"}, {}, "Llama"),
-        ({"norm": "layer", "eps": 1e-6, "variance": "unbiased", "eps_position": "outside"}, {}, "Annotated"),
+        (
+            {"norm": "layer", "eps": 1e-6, "variance": "unbiased", "eps_position": "outside"},
+            {},
+            "Annotated",
+        ),
         ({"norm": "layer", "variance": "unbiased"}, {}, "divides by d − 1"),
         ({"norm": "layer", "eps_position": "outside"}, {}, "outside the root"),
         ({"norm": "layer", "eps": 3e-4}, {}, "ε is 0.0003"),
         ({"norm": "batch"}, {}, "wrong axis"),
         ({"norm": "layer", "subtract_mean": False}, {}, "uncentred x"),
-        ({"norm": "rms", "dtype": "fp16", "upcast": False}, {"sample_scale": [300, 1.1]}, "overflows"),
-        ({"norm": "layer", "dtype": "fp32", "one_pass": True}, {"feature_offset": 1e4}, "cancels in fp32"),
+        (
+            {"norm": "rms", "dtype": "fp16", "upcast": False},
+            {"sample_scale": [300, 1.1]},
+            "overflows",
+        ),
+        (
+            {"norm": "layer", "dtype": "fp32", "one_pass": True},
+            {"feature_offset": 1e4},
+            "cancels in fp32",
+        ),
         ({"norm": "layer"}, {"sample_scale": 1e6}, "ε is far below the variance"),
     ],
 )
@@ -100,15 +131,24 @@ def test_names_the_framework_or_the_mistake(settings, extra, named):
 
 @pytest.mark.parametrize(
     "stored, applied, named",
-    [(0, 1, "Gemma"), (0, 0, "usually meant for 1 + γ"), (1, 2, "added twice"), (0, 2, "added twice")],
+    [
+        (0, 1, "Gemma"),
+        (0, 0, "usually meant for 1 + γ"),
+        (1, 2, "added twice"),
+        (0, 2, "added twice"),
+    ],
 )
 def test_names_a_mistake_about_one_plus_gamma(stored, applied, named):
     wiggle = [0.1 * math.sin(i + 1) for i in range(12)]
     make_pair({"data": MATRIX, "gamma": [applied + w for w in wiggle], "settings": {"norm": "rms"}})
-    assert named in diagnose("x.json", "y.json", "--gamma", write("g.json", [stored + w for w in wiggle]))
+    assert named in diagnose(
+        "x.json", "y.json", "--gamma", write("g.json", [stored + w for w in wiggle])
+    )
 
 
-@pytest.mark.parametrize("mask, named", [(False, "Padding is counted"), (True, "Padding is masked")])
+@pytest.mark.parametrize(
+    "mask, named", [(False, "Padding is counted"), (True, "Padding is masked")]
+)
 def test_tells_whether_padding_was_counted(mask, named):
     data = MATRIX | {"shape": SHAPES["NLC"]}
     make_pair({"data": data, "lengths": [5, 2, 3, 4], "settings": {"norm": "batch", "mask": mask}})
@@ -117,10 +157,15 @@ def test_tells_whether_padding_was_counted(mask, named):
 
 @pytest.mark.parametrize(
     "settings, doubt",
-    [({"norm": "layer"}, "a fitted γ absorbs that"), ({"norm": "batch", "mode": "eval"}, "per-feature affine")],
+    [
+        ({"norm": "layer"}, "a fitted γ absorbs that"),
+        ({"norm": "batch", "mode": "eval"}, "per-feature affine"),
+    ],
 )
 def test_is_honest_about_what_a_fitted_gamma_hides(settings, doubt):
-    make_pair({"data": MATRIX, "gamma": list(range(1, 13)), "beta": [0.5] * 12, "settings": settings})
+    make_pair(
+        {"data": MATRIX, "gamma": list(range(1, 13)), "beta": [0.5] * 12, "settings": settings}
+    )
     assert doubt in diagnose("x.json", "y.json")
 
 

@@ -11,7 +11,9 @@ from support import NORMLAB, ROOT, require, result, run, write
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if "```sh" in p.read_text("utf-8")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```sh" in p.read_text("utf-8")], ids=lambda p: p.name
+)
 def test_the_commands_on_a_page_run(page):
     """A ```json block with a name is saved under it; a ```sh block is run."""
     env = os.environ | {"PATH": f"{Path(NORMLAB).parent}:{os.environ['PATH']}"}
@@ -44,12 +46,19 @@ def test_every_key_of_the_json_result_is_documented():
 def shell(name, script):
     require(shutil.which(name), name)
     write("_normlab", run("completions", name).stdout)
-    return subprocess.run([name, "-c", script], check=True, capture_output=True, text=True).stdout.split()
+    return subprocess.run(
+        [name, "-c", script], check=True, capture_output=True, text=True
+    ).stdout.split()
 
 
 @pytest.mark.parametrize(
     "line, offered",
-    [("pri", "print"), ("print --eps-p", "--eps-position"), ("print --norm la", "layer"), ("train sw", "sweep")],
+    [
+        ("pri", "print"),
+        ("print --eps-p", "--eps-position"),
+        ("print --norm la", "layer"),
+        ("train sw", "sweep"),
+    ],
 )
 def test_each_shell_completes(line, offered):
     words = len(line.split())
@@ -63,5 +72,7 @@ def test_each_shell_completes(line, offered):
 def test_the_man_page_formats_without_warnings():
     require(shutil.which("groff"), "groff")
     page = run("reference", "man").stdout
-    done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou"], input=page, capture_output=True, text=True)
+    done = subprocess.run(
+        ["groff", "-man", "-ww", "-Tascii", "-P-cbou"], input=page, capture_output=True, text=True
+    )
     assert done.stderr == "" and "--eps-position" in done.stdout and "Lecture mode" in done.stdout

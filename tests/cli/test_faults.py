@@ -44,8 +44,12 @@ def test_json_at_the_limit_loads_and_one_byte_more_is_refused_in_little_memory()
 def test_a_table_at_the_limit_is_read_and_one_byte_more_is_refused_in_little_memory():
     start = "1.5,2\n" * 1000
     # The file is a hole after its start, so reading all of it ends at the first NUL.
-    assert "x.csv:1001:1: a NUL" in refusal("print", sparse("x.csv", start, 2048 * MIB), **capped(2560))
-    assert "limit of 2 GiB" in refusal("print", sparse("x.csv", start, 2048 * MIB + 1), **capped(48))
+    assert "x.csv:1001:1: a NUL" in refusal(
+        "print", sparse("x.csv", start, 2048 * MIB), **capped(2560)
+    )
+    assert "limit of 2 GiB" in refusal(
+        "print", sparse("x.csv", start, 2048 * MIB + 1), **capped(48)
+    )
 
 
 def test_nesting_and_steps_are_limited():

@@ -6,7 +6,9 @@ import pytest
 from support import DATA, NORMLAB, flat, npy, refusal, result, run, write
 
 VALUES = [(i * 37 % 24 - 11) * 1.25 for i in range(24)]
-SAMPLES = sorted(path for kind in ("arrays", "tables", "pasted") for path in (DATA / kind).iterdir())
+SAMPLES = sorted(
+    path for kind in ("arrays", "tables", "pasted") for path in (DATA / kind).iterdir()
+)
 TABLE = [[1.5, -2, 1234.5], [4, 5.25, 6]]
 
 
@@ -19,7 +21,9 @@ def test_files_from_the_real_libraries_load_to_the_same_values(path):
     assert flat(got["input"]) == [int(x) if integers else x for x in VALUES]
 
 
-@pytest.mark.parametrize("name", ["arrays/f4.npy", "arrays/several.safetensors", "tables/pandas.csv"])
+@pytest.mark.parametrize(
+    "name", ["arrays/f4.npy", "arrays/several.safetensors", "tables/pandas.csv"]
+)
 def test_a_pipe_reads_as_a_file_does(name):
     words = [NORMLAB, "print", "-", "--tensor", "x", "--format", "json"]
     done = subprocess.run(words, input=(DATA / name).read_bytes(), capture_output=True, check=True)
@@ -110,8 +114,14 @@ def safetensors(header, data=b""):
         (b"PK\3\4" + bytes(30), "np.save"),
         (b"\x80\x04\x95" + bytes(30), "pickle"),
         (struct.pack("<Q", 2**60) + b"{}", "its header claims"),
-        (safetensors({"x": {"dtype": "F32", "shape": [3], "data_offsets": [0, 8]}}, bytes(8)), "needs 12"),
-        (safetensors({"x": {"dtype": "F32", "shape": [2], "data_offsets": [0, 8]}}, bytes(4)), "truncated"),
+        (
+            safetensors({"x": {"dtype": "F32", "shape": [3], "data_offsets": [0, 8]}}, bytes(8)),
+            "needs 12",
+        ),
+        (
+            safetensors({"x": {"dtype": "F32", "shape": [2], "data_offsets": [0, 8]}}, bytes(4)),
+            "truncated",
+        ),
         ((DATA / "arrays" / "several.safetensors").read_bytes(), "pick one with --tensor"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -54,7 +54,11 @@ def test_a_false_expectation_fails(expectation):
     "norm, message", [("none", "solved before the learner"), ("layer", "does not solve the task")]
 )
 def test_a_task_must_start_unsolved_and_be_solvable(norm, message):
-    task = {"text": "t", "until": [{"value": "sets", "near": 0}], "solution": {"set": {"norm": "rms"}}}
+    task = {
+        "text": "t",
+        "until": [{"value": "sets", "near": 0}],
+        "solution": {"set": {"norm": "rms"}},
+    }
     assert message in run("check", with_step(set={"norm": norm}, task=task), status=1).stderr
 
 
@@ -81,7 +85,10 @@ def test_a_task_must_start_unsolved_and_be_solvable(norm, message):
         ('{"data": [1, 2], "gamma": [1]}', "gamma: 1 value, but data has 2 features"),
         ('{"data": [1], "running_var": [-1]}', "running_var[0]: a variance cannot be negative"),
         ('{"data": [[[1]]], "lengths": [2]}', "lengths[0]: 2 is more than"),
-        ('{"data": [1], "settings": {"nrom": "rms"}}', 'settings: unknown key "nrom"; did you mean "norm"?'),
+        (
+            '{"data": [1], "settings": {"nrom": "rms"}}',
+            'settings: unknown key "nrom"; did you mean "norm"?',
+        ),
         ('{"data": [1], "settings": {"groups": 1.5}}', "settings.groups: expected a whole number"),
         ('{"data": [1], "settings": {"mask": "on"}}', "settings.mask: expected true or false"),
         ('{"data": "gone.csv"}', "s.json: data: gone.csv: cannot open"),
@@ -95,7 +102,10 @@ def test_a_bad_file_names_the_place_and_the_cause(text, message):
 @pytest.mark.parametrize(
     "step, message",
     [
-        ({"text": "{row_maen}"}, 'steps[0].text: in {row_maen}: unknown value "row_maen"; did you mean'),
+        (
+            {"text": "{row_maen}"},
+            'steps[0].text: in {row_maen}: unknown value "row_maen"; did you mean',
+        ),
         ({"text": "{row_mean[4]}"}, "use 0 to 3"),
         ({"text": "{row_mean"}, "expected '}'"),
         ({"text": "{output@2}"}, "a later step"),
@@ -148,6 +158,11 @@ def test_the_schema_accepts_what_the_loader_does():
     validator.check_schema(validator.schema)
     for path in [*SHIPPED, *VERSION_1, ROOT / "scenarios" / "templates" / "starter.json"]:
         validator.validate(json.loads(path.read_text("utf-8")))
-    for wrong in ({"data": None}, {"gama": [1]}, {"settings": {"eps": -1}}, {"steps": [{"view": "x"}]}):
+    for wrong in (
+        {"data": None},
+        {"gama": [1]},
+        {"settings": {"eps": -1}},
+        {"steps": [{"view": "x"}]},
+    ):
         assert not validator.is_valid({"data": [1]} | wrong)
         refusal("check", write("s.json", {"data": [1]} | wrong))

@@ -9,7 +9,13 @@ import torch
 from torch import nn
 
 DATA = Path(__file__).parents[1] / "data"
-SHAPES = {"NC": (4, 6), "NLC": (3, 2, 4), "NCL": (2, 4, 3), "NCHW": (2, 4, 2, 1), "NHWC": (2, 1, 2, 4)}
+SHAPES = {
+    "NC": (4, 6),
+    "NLC": (3, 2, 4),
+    "NCL": (2, 4, 3),
+    "NCHW": (2, 4, 2, 1),
+    "NHWC": (2, 1, 2, 4),
+}
 NORMS = ("batch", "layer", "group", "rms", "instance")
 torch.set_default_dtype(torch.float64)
 
@@ -43,12 +49,20 @@ def layer_case(norm, layout, mode, poison=None):
     gamma, beta, mean, variance = torch.rand(4, shape[axis]).add(0.5).round(decimals=2)
     settings = {"norm": norm, "eps": random.choice([1e-5, 0.1]), "mode": mode}
     settings |= {"groups": 2, "momentum": 0.25}
-    scenario = {"data": x, "gamma": gamma, "beta": beta, "running_mean": mean, "running_var": variance}
+    scenario = {
+        "data": x,
+        "gamma": gamma,
+        "beta": beta,
+        "running_mean": mean,
+        "running_var": variance,
+    }
     scenario = {key: plain(value) for key, value in scenario.items()}
 
     layer = make_layer(norm, shape[axis], len(shape), settings)
     state = {"weight": gamma, "bias": beta, "running_mean": mean, "running_var": variance}
-    layer.load_state_dict({key: state[key] for key in state if key in layer.state_dict()}, strict=False)
+    layer.load_state_dict(
+        {key: state[key] for key in state if key in layer.state_dict()}, strict=False
+    )
     wanted = -1 if norm in ("layer", "rms") else 1
     y = layer(x.requires_grad_().movedim(axis, wanted).contiguous()).movedim(wanted, axis)
     expected = {"output": y}
@@ -75,16 +89,27 @@ def convention_cases():
     shards = [nn.BatchNorm1d(4)(part.mT).mT for part in x.tensor_split(2)]
     outputs = {
         "unbiased": ({"variance": "unbiased"}, centred / (x.var(-1, keepdim=True) + 1e-5).sqrt()),
-        "outside": ({"eps_position": "outside", "eps": 0.5}, centred / (x.std(-1, False, True) + 0.5)),
+        "outside": (
+            {"eps_position": "outside", "eps": 0.5},
+            centred / (x.std(-1, False, True) + 0.5),
+        ),
         "uncentred": ({"subtract_mean": False, "eps": 0}, x / x.std(-1, False, True)),
         "sample": ({"layer_over": "sample"}, nn.LayerNorm([3, 4])(x)),
         "masked": ({"norm": "batch", "mask": True}, masked),
         "devices": ({"norm": "batch", "devices": 2}, torch.cat(shards)),
     }
     for name, (settings, y) in outputs.items():
-        scenario = {"data": plain(x), "lengths": [3, 1, 2, 3, 2], "settings": {"norm": "layer"} | settings}
+        scenario = {
+            "data": plain(x),
+            "lengths": [3, 1, 2, 3, 2],
+            "settings": {"norm": "layer"} | settings,
+        }
         yield name, scenario, {"output": y}, 1e-9
-    for name, dtype in {"fp32": torch.float32, "fp16": torch.float16, "bf16": torch.bfloat16}.items():
+    for name, dtype in {
+        "fp32": torch.float32,
+        "fp16": torch.float16,
+        "bf16": torch.bfloat16,
+    }.items():
         y = nn.functional.layer_norm(x.to(dtype), [4]).double()
         scenario = {"data": plain(x), "settings": {"norm": "layer", "dtype": name}}
         yield name, scenario, {"output": y}, 2 * torch.finfo(dtype).eps
@@ -133,7 +158,9 @@ def adam_losses(network):
             mine = values[at : at + parameter.numel()]
             parameter.data.copy_(mine.view(parameter.shape[::-1]).t())
             # normlab keeps room for a β even where there is none.
-            at += parameter.numel() * (2 if isinstance(module, nn.RMSNorm) and name == "weight" else 1)
+            at += parameter.numel() * (
+                2 if isinstance(module, nn.RMSNorm) and name == "weight" else 1
+            )
     x, target = wave(80, 1, 1.5).view(5, 16), wave(80, 2, 1).view(5, 16)
     optimizer, losses = torch.optim.Adam(network.parameters(), 0.01), []
     for _ in range(5):
@@ -150,7 +177,9 @@ def main():
     pairs = [(n, layout) for n in NORMS for layout in SHAPES if (n, layout) != ("instance", "NC")]
     cases = [layer_case(norm, layout, "train") for norm, layout in pairs]
     cases += [layer_case("batch", layout, "eval") for layout in SHAPES]
-    cases += [layer_case(n, "NCL", "train", poison) for n in NORMS for poison in (math.nan, math.inf)]
+    cases += [
+        layer_case(n, "NCL", "train", poison) for n in NORMS for poison in (math.nan, math.inf)
+    ]
     with open(DATA / "pytorch-norms.jsonl", "w") as file:
         for name, scenario, expected, tolerance in [*cases, *convention_cases()]:
             case = {"name": name, "scenario": scenario, "tolerance": tolerance}

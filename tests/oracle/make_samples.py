@@ -18,7 +18,13 @@ MATRIX = VALUES.reshape(4, 6)
 
 
 def arrays(folder):
-    for name, dtype in {"f8": "<f8", "f4": "<f4", "f2": "<f2", "f8-big": ">f8", "f2-big": ">f2"}.items():
+    for name, dtype in {
+        "f8": "<f8",
+        "f4": "<f4",
+        "f2": "<f2",
+        "f8-big": ">f8",
+        "f2-big": ">f2",
+    }.items():
         np.save(folder / f"{name}.npy", MATRIX.astype(dtype))
     for name, dtype in {"8": "<i8", "4-big": ">i4", "1": "i1"}.items():
         np.save(folder / f"int{name}.npy", MATRIX.astype(dtype))

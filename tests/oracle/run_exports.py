@@ -16,7 +16,13 @@ from safetensors.torch import save_file
 
 NORMLAB = sys.argv[1]
 NORMS = ("none", "batch", "layer", "group", "rms", "instance")
-SHAPES = {"NC": (4, 6), "NLC": (3, 2, 6), "NCL": (3, 6, 2), "NCHW": (2, 6, 2, 3), "NHWC": (2, 3, 2, 6)}
+SHAPES = {
+    "NC": (4, 6),
+    "NLC": (3, 2, 6),
+    "NCL": (3, 6, 2),
+    "NCHW": (2, 6, 2, 3),
+    "NHWC": (2, 3, 2, 6),
+}
 CHOICES = {
     "batch_size": [1, 2],
     "groups": [1, 3, 6],
@@ -37,7 +43,9 @@ CHOICES = {
 
 
 def normlab(*words):
-    return subprocess.run([NORMLAB, "print", *map(str, words)], check=True, capture_output=True).stdout
+    return subprocess.run(
+        [NORMLAB, "print", *map(str, words)], check=True, capture_output=True
+    ).stdout
 
 
 def run_script(*words):
@@ -54,8 +62,12 @@ def run_script(*words):
 def small_scenarios(path):
     for count in range(600):
         layout = random.choice(list(SHAPES))
-        settings = {key: random.choice(v) for key, v in CHOICES.items() if random.random() < count / 2000}
-        scenario = {key: np.random.uniform(0.5, 2, 6).tolist() for key in ("gamma", "beta", "running_var")}
+        settings = {
+            key: random.choice(v) for key, v in CHOICES.items() if random.random() < count / 2000
+        }
+        scenario = {
+            key: np.random.uniform(0.5, 2, 6).tolist() for key in ("gamma", "beta", "running_var")
+        }
         scenario |= {"data": np.random.normal(1, 3, SHAPES[layout]).tolist(), "layout": layout}
         scenario |= {"settings": settings | {"norm": NORMS[count % 6]}}
         scenario["lengths"] = [1 + (layout != "NC") * (i % 2) for i in range(SHAPES[layout][0])]

@@ -29,7 +29,9 @@ def test_what_is_saved_gives_the_same_result(start, name):
     app = start(name, "--step", 1, "--norm", "group", "--groups", 1, "--eps", 0.25)
     app.send("wcopy.json", "Enter")
     app.wait_for("Saved copy.json")
-    assert result("copy.json") == result(name, "--step", 1, "--norm", "group", "--groups", 1, "--eps", 0.25)
+    assert result("copy.json") == result(
+        name, "--step", 1, "--norm", "group", "--groups", 1, "--eps", 0.25
+    )
 
 
 def test_saving_asks_before_it_overwrites_and_quitting_before_it_loses_edits(start):
@@ -55,7 +57,10 @@ def test_a_save_that_fails_keeps_the_file_and_the_edits(start, call):
     app.wait_for("Not saved", "No space left")
     app.send("Enter", "q")
     app.wait_for("unsaved edits")
-    assert result("mine.json")["input"] == DEFAULT_DATA and sorted(os.listdir()) == ["mine.json", "struck"]
+    assert result("mine.json")["input"] == DEFAULT_DATA and sorted(os.listdir()) == [
+        "mine.json",
+        "struck",
+    ]
 
 
 def test_a_saved_file_reloads_on_the_same_step_and_shows_its_errors(start):

@@ -14,11 +14,15 @@ def test_the_four_experiments_show_what_their_text_says(start):
     app = start()
     app.wait_for("[1 None]", "517 times", gone=["✓"])
     app.send("n")
-    app.wait_for("[3 LayerNorm]", f"{LAYER_A} │ 0.00✓ 1.00✓", "(900 − 300) / √(397500 + 1e-5) = 0.95")
+    app.wait_for(
+        "[3 LayerNorm]", f"{LAYER_A} │ 0.00✓ 1.00✓", "(900 − 300) / √(397500 + 1e-5) = 0.95"
+    )
     app.send(" ")
     app.wait_for("[2 BatchNorm]", "std" + " 1.00✓" * 6, "0.50, 1.63, 0.51, 0.63")
     app.send("PageDown")
-    app.wait_for("batch 1/4", "its own mean", "only β is left", "PyTorch raises an error", gone=["✓"])
+    app.wait_for(
+        "batch 1/4", "its own mean", "only β is left", "PyTorch raises an error", gone=["✓"]
+    )
     app.send("3")
     app.wait_for("-1.39• -0.46•", "0.00✓ 1.00✓", "r returns")
     app.send("q")

@@ -29,7 +29,9 @@ def test_works_on_every_terminal_in_every_locale(start, request, term, locale):
     env = {"LC_ALL": {"C": "C", "missing": "xx_YY.UTF-8"}.get(locale)}
     if locale == "comma":
         env = request.getfixturevalue("decimal_comma_locale")
-        assert result("--norm", "layer", "--eps", "0.5", env=env) == result("--norm", "layer", "--eps", "0.5")
+        assert result("--norm", "layer", "--eps", "0.5", env=env) == result(
+            "--norm", "layer", "--eps", "0.5"
+        )
     app = start(env=env | {"TERM": term})
     app.send("PageDown", "F5", "Right", "Enter", "1.5", "Enter")
     app.wait_for("[3 LayerNorm]", "[1.50]", "1.00✓" if locale == "comma" else "1.00*")
@@ -82,7 +84,9 @@ def test_the_terminal_is_restored_whichever_allocation_fails(start):
     env = {"LD_PRELOAD": str(Path(NORMLAB).parent / "tests" / "faults.so"), "FAULT_MARK": "struck"}
     write("mine.json", [[1, 2], [3, 5]])
     for call in range(1, 100_000, 23):
-        app = start("mine.json", env=env | {"FAIL_ALLOCATION": str(call)}, ready=None, emulate=False)
+        app = start(
+            "mine.json", env=env | {"FAIL_ALLOCATION": str(call)}, ready=None, emulate=False
+        )
         app.send("2x3", "Enter", "Tab", "Tab", "u?q", "wcopy.json", "Enter", "yqyqyqy")
         status = app.wait_for_exit()
         assert status in (0, 1, 2) and app.is_restored(), f"allocation {call}: {app.raw[-300:]}"
@@ -125,10 +129,16 @@ def test_random_input_never_ends_the_app(start):
     for _ in range(int(os.environ.get("NORMLAB_EVENTS", 2000))):
         kind = draw.random()
         if kind < 0.02:
-            app.resize(*draw.choice([(1, 1), (draw.randint(1, 200), draw.randint(1, 60)), (60, 18), (80, 24)]))
+            app.resize(
+                *draw.choice(
+                    [(1, 1), (draw.randint(1, 200), draw.randint(1, 60)), (60, 18), (80, 24)]
+                )
+            )
         elif kind < 0.12:
             # A click on the footer's "q quit" would rightly end it, so that line is spared.
-            place = f"{draw.choice([0, 0, 64, 65])};{draw.randint(1, app.width)};{draw.randint(1, 15)}"
+            place = (
+                f"{draw.choice([0, 0, 64, 65])};{draw.randint(1, app.width)};{draw.randint(1, 15)}"
+            )
             app.send(f"\x1b[<{place}M\x1b[<{place}m")
         else:
             app.send(draw.choice(keys))

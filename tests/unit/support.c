@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-void support_near(double got, double expected, double tolerance, const char *what, const char *file, int line)
+void support_near(double got, double expected, double tolerance, const char *what, const char *file,
+                  int line)
 {
     if (fabs(got - expected) <= tolerance * (1 + fabs(expected)))
         return;
@@ -37,9 +38,12 @@ void support_draw_case(Case *drawn, uint64_t seed)
         drawn->lengths[i] = 3 + random_below(&random, 2);
 
     Settings *settings = &experiment->settings;
-    for (const Option *option = settings_options.rows; option < settings_options.rows + settings_options.count; option++)
+    for (const Option *option = settings_options.rows;
+         option < settings_options.rows + settings_options.count; option++)
         if (option->kind == OPTION_CHOICE || option->kind == OPTION_SWITCH)
-            option_set(option, settings, (double)random_below(&random, option->kind == OPTION_SWITCH ? 2 : option->choices.count));
+            option_set(option, settings,
+                       (double)random_below(
+                           &random, option->kind == OPTION_SWITCH ? 2 : option->choices.count));
     settings->dtype = DTYPE_FP64;
     settings->groups = 1 + (int)random_below(&random, 3);
     settings->devices = 1 + (int)random_below(&random, 3);

@@ -13,15 +13,17 @@
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
 /* Fails on NaN too. The tolerance is relative to 1 + |expected|. */
-#define assert_near(got, expected, tolerance) support_near(got, expected, tolerance, #got, __FILE__, __LINE__)
-void support_near(double got, double expected, double tolerance, const char *what, const char *file, int line);
+#define assert_near(got, expected, tolerance)                                                      \
+    support_near(got, expected, tolerance, #got, __FILE__, __LINE__)
+void support_near(double got, double expected, double tolerance, const char *what, const char *file,
+                  int line);
 
 /* For a call that takes `&error`. */
-#define assert_ok(call) \
-    do { \
-        Error error = {0}; \
-        if (!(call)) \
-            fail_msg("%s: %s", #call, error.message); \
+#define assert_ok(call)                                                                            \
+    do {                                                                                           \
+        Error error = {0};                                                                         \
+        if (!(call))                                                                               \
+            fail_msg("%s: %s", #call, error.message);                                              \
     } while (0)
 
 enum { MOST_CELLS = 4 * 4 * 12, MOST_FEATURES = 12 };
@@ -30,7 +32,8 @@ enum { MOST_CELLS = 4 * 4 * 12, MOST_FEATURES = 12 };
 typedef struct {
     Experiment experiment;
     double data[MOST_CELLS], grad_output[MOST_CELLS];
-    double gamma[MOST_FEATURES], beta[MOST_FEATURES], running_mean[MOST_FEATURES], running_var[MOST_FEATURES];
+    double gamma[MOST_FEATURES], beta[MOST_FEATURES], running_mean[MOST_FEATURES],
+        running_var[MOST_FEATURES];
     size_t lengths[4];
 } Case;
 

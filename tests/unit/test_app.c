@@ -16,7 +16,9 @@
 static App *open_app(const char *name, size_t step, bool presenting)
 {
     App *app = NULL;
-    Opening opening = {.step = step, .options = LOAD_DEFAULTS, .preferences = {.presenting = presenting, .still = true, .sandboxed = true}};
+    Opening opening = {.step = step,
+                       .options = LOAD_DEFAULTS,
+                       .preferences = {.presenting = presenting, .still = true, .sandboxed = true}};
     assert_ok(app = app_open(load_built_in(name, &LOAD_DEFAULTS, &error), &opening, &error));
     return app;
 }
@@ -34,7 +36,9 @@ static void read_screen(App *app, Canvas *canvas, Buffer *text)
     screen_draw(canvas, app);
     for (int y = 0; y < canvas->height; y++)
         for (int x = 0; x < canvas->width; x++)
-            buffer_add(text, strcmp(canvas_at(canvas, x, y)->text, " ") != 0 ? canvas_at(canvas, x, y)->text : "");
+            buffer_add(text, strcmp(canvas_at(canvas, x, y)->text, " ") != 0
+                                 ? canvas_at(canvas, x, y)->text
+                                 : "");
 }
 
 static void assert_screen_is_whole(const App *app, const char *screen)
@@ -43,7 +47,8 @@ static void assert_screen_is_whole(const App *app, const char *screen)
     bool prose_has_ellipsis = strstr(buffer_text(&app->tutor.text), "…") != NULL;
     for (size_t i = 0; i + prose_has_ellipsis < COUNT_OF(flaws); i++)
         if (strstr(screen, flaws[i]))
-            fail_msg("%s, step %zu, shows \"%s\": %s", app->scenario->name, app->step, flaws[i], screen);
+            fail_msg("%s, step %zu, shows \"%s\": %s", app->scenario->name, app->step, flaws[i],
+                     screen);
 }
 
 /* Every word of a step must come on screen before the step is left. */
@@ -55,7 +60,8 @@ static void assert_words_were_shown(const App *app, const char *shown)
         for (uint32_t c = 0; *next && (c = text_decode(&next)) != ' ' && c != '\n' && c != 0xA0;)
             end = next;
         if (!strstr(shown, phrase("%.*s", (int)(end - word), word).text))
-            fail_msg("%s, step %zu, never shows \"%.*s\"", app->scenario->name, app->step, (int)(end - word), word);
+            fail_msg("%s, step %zu, never shows \"%.*s\"", app->scenario->name, app->step,
+                     (int)(end - word), word);
         word = next;
     }
 }
@@ -104,7 +110,8 @@ TEST(every_view_and_panel_draws_every_norm_uncut_at_every_size)
     static const int sizes[][2] = {{60, 18}, {80, 24}, {120, 36}, {200, 60}};
     App *app = open_app("default", 0, false);
     Canvas canvas = {0};
-    for (int state_number = 0; state_number < VIEW_COUNT * VIEW_MOST_PANELS * NORM_COUNT; state_number++) {
+    for (int state_number = 0; state_number < VIEW_COUNT * VIEW_MOST_PANELS * NORM_COUNT;
+         state_number++) {
         app_press(app, '1' + state_number % NORM_COUNT);
         for (size_t i = 0; i < COUNT_OF(sizes); i++) {
             Buffer screen = {0};
@@ -129,10 +136,14 @@ TEST(the_lit_cells_are_exactly_those_that_the_output_depends_on)
         canvas_resize(&canvas, 120, 40);
         screen_draw(&canvas, app);
         int cells = 0;
-        for (const Glyph *glyph = canvas.glyphs; glyph < canvas.glyphs + (size_t)(120 * 40); glyph++) {
-            if (glyph->target.kind != TARGET_CELL || glyph->target.index != ARRAY_DATA || glyph->style.ink < INK_HEAT)
+        for (const Glyph *glyph = canvas.glyphs; glyph < canvas.glyphs + (size_t)(120 * 40);
+             glyph++) {
+            if (glyph->target.kind != TARGET_CELL || glyph->target.index != ARRAY_DATA ||
+                glyph->style.ink < INK_HEAT)
                 continue;
-            assert_int_equal(glyph->style.ink >= INK_LIT, backward_jacobian(&app->now.result.pass, app->look.cursor, glyph->target.cell) != 0);
+            assert_int_equal(glyph->style.ink >= INK_LIT,
+                             backward_jacobian(&app->now.result.pass, app->look.cursor,
+                                               glyph->target.cell) != 0);
             cells++;
         }
         assert_in_range(cells, 2 * 32, 120 * 40);
@@ -151,7 +162,9 @@ static double fingerprint(const App *app)
 
 TEST(undo_and_redo_retrace_any_sequence_of_actions_exactly)
 {
-    static const char *const moves[] = {"2", "3", "4", "b", "+", "-", "g", "e", "x3\n", "s-1.5\n", "j\n9\n", "lX0.1\n", "jjjj\n2\n", "r", "m", "k"};
+    static const char *const moves[] = {"2",         "3", "4",    "b",       "+",      "-",
+                                        "g",         "e", "x3\n", "s-1.5\n", "j\n9\n", "lX0.1\n",
+                                        "jjjj\n2\n", "r", "m",    "k"};
     for (uint64_t seed = 0; seed < 20; seed++) {
         App *app = open_app("default", 2, false);
         Random random = random_seeded(seed, 0);
@@ -215,9 +228,11 @@ TEST(every_puzzle_has_exactly_one_norm_that_fits)
         assert_ok(snapshot_take(&truth, puzzle, 1, (Changes){0}, &error));
         check_scenario(puzzle, fail_on_report, NULL);
         const Prediction *prediction = &puzzle->steps[1].prediction;
-        for (const Guess *choice = prediction->choices; choice < prediction->choices + prediction->choice_count; choice++) {
+        for (const Guess *choice = prediction->choices;
+             choice < prediction->choices + prediction->choice_count; choice++) {
             Snapshot guess = {0};
-            Change change = {CHANGE_SETTING, settings_option("norm"), .value = norm_find_alias(choice->text)};
+            Change change = {CHANGE_SETTING, settings_option("norm"),
+                             .value = norm_find_alias(choice->text)};
             assert_ok(snapshot_take(&guess, puzzle, 1, (Changes){&change, 1}, &error));
             double gap = 0;
             for (size_t i = 0; i < shape_cells(&truth.result.shape); i++)
@@ -239,7 +254,8 @@ static double luminance(int colour)
     double sum = 0;
     for (int channel = 0; channel < 3; channel++) {
         double level = (theme_rgb(colour) >> 8 * channel & 0xFF) / 255.0;
-        sum += weights[channel] * (level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
+        sum += weights[channel] *
+               (level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
     }
     return sum + 0.05;
 }
@@ -250,9 +266,14 @@ TEST(text_is_legible_on_every_colour_of_every_theme)
         for (Ink ink = 0; ink < INK_COUNT; ink++) {
             Paint paint = theme_paint(theme, COLOURS_256, ink);
             int paper = theme == THEME_LIGHT ? 231 : 16;
-            double ratio = paint.text == COLOUR_DEFAULT ? INFINITY : luminance(paint.text) / luminance(paint.background == COLOUR_DEFAULT ? paper : paint.background);
+            double ratio =
+                paint.text == COLOUR_DEFAULT
+                    ? INFINITY
+                    : luminance(paint.text) /
+                          luminance(paint.background == COLOUR_DEFAULT ? paper : paint.background);
             if (fmax(ratio, 1 / ratio) < 4.5)
-                fail_msg("%s theme, ink %d: the contrast is %.2f", theme_names[theme], (int)ink, fmax(ratio, 1 / ratio));
+                fail_msg("%s theme, ink %d: the contrast is %.2f", theme_names[theme], (int)ink,
+                         fmax(ratio, 1 / ratio));
         }
     }
 }

@@ -42,7 +42,8 @@ TEST(numbers_of_any_size_fit_their_column_and_zero_has_no_sign)
 
 TEST(only_whole_decimal_numbers_parse)
 {
-    static const char *const refused[] = {"", "1,5", "0x10", "1e999", "1 2", "--1", ".", "nanny", "1e"};
+    static const char *const refused[] = {"",    "1,5", "0x10",  "1e999", "1 2",
+                                          "--1", ".",   "nanny", "1e"};
     double value;
     for (size_t i = 0; i < COUNT_OF(refused); i++)
         assert_false(number_parse(refused[i], &value));

@@ -13,11 +13,14 @@
 
 enum { SEEDS = 300 };
 
-static const double default_data[] = {2, 4, 6, 8, 3, 7, 450, -300, 900, 150, -600, 1200, 1.2, 0.3, -0.9, 2.1, 1.5, -1.2, -20, 35, 10, -5, 50, 20};
+static const double default_data[] = {2,   4,    6,    8,    3,   7,   450,  -300,
+                                      900, 150,  -600, 1200, 1.2, 0.3, -0.9, 2.1,
+                                      1.5, -1.2, -20,  35,   10,  -5,  50,   20};
 
 static Experiment on_grid(const double *data, size_t rows, size_t features, Norm norm)
 {
-    Experiment experiment = {.shape = shape_of_grid(rows, features), .data = data, .settings = settings_default()};
+    Experiment experiment = {
+        .shape = shape_of_grid(rows, features), .data = data, .settings = settings_default()};
     experiment.settings.norm = norm;
     return experiment;
 }
@@ -72,9 +75,11 @@ TEST(backward_agrees_with_finite_differences_under_every_setting)
             assert_near(result.grad_input.at[i], slope_in(&drawn.data[i], &drawn.experiment), 1e-5);
         size_t feature = seed % result.shape.features;
         if (settings_use_gamma(&result.pass.settings))
-            assert_near(result.gradients.dgamma[feature], slope_in(&drawn.gamma[feature], &drawn.experiment), 1e-5);
+            assert_near(result.gradients.dgamma[feature],
+                        slope_in(&drawn.gamma[feature], &drawn.experiment), 1e-5);
         if (settings_use_beta(&result.pass.settings))
-            assert_near(result.gradients.dbeta[feature], slope_in(&drawn.beta[feature], &drawn.experiment), 1e-5);
+            assert_near(result.gradients.dbeta[feature],
+                        slope_in(&drawn.beta[feature], &drawn.experiment), 1e-5);
         result_free(&result);
     }
 }
@@ -91,8 +96,10 @@ TEST(a_jacobian_row_is_the_gradient_of_one_output_and_the_parts_add_up)
         Result result = compute(&drawn.experiment);
         for (size_t i = 0; i < shape_cells(&result.shape); i++) {
             Cell cell = {i / features, i % features};
-            assert_near(backward_jacobian(&result.pass, output, cell), result.grad_input.at[i], 1e-10);
-            assert_near(backward_parts(&result.pass, &result.gradients, drawn.grad_output, cell).dx, result.grad_input.at[i], 1e-10);
+            assert_near(backward_jacobian(&result.pass, output, cell), result.grad_input.at[i],
+                        1e-10);
+            assert_near(backward_parts(&result.pass, &result.gradients, drawn.grad_output, cell).dx,
+                        result.grad_input.at[i], 1e-10);
             assert_near(forward_cell(&result.pass, cell), result.output.at[i], 1e-14);
         }
         result_free(&result);
@@ -121,7 +128,8 @@ TEST(a_change_of_layout_permutes_the_result)
         support_draw_case(&drawn, seed);
         Shape nlc = drawn.experiment.shape;
         Experiment nchw = drawn.experiment;
-        assert_ok(shape_make((Dims){4, {nlc.samples, nlc.features, 2, 2}}, LAYOUT_NCHW, &nchw.shape, &error));
+        assert_ok(shape_make((Dims){4, {nlc.samples, nlc.features, 2, 2}}, LAYOUT_NCHW, &nchw.shape,
+                             &error));
         double file[MOST_CELLS];
         double grid[MOST_CELLS];
         size_t index = 0;
@@ -178,8 +186,11 @@ TEST(the_variance_survives_a_huge_mean_and_any_number_of_threads)
         setenv("NORMLAB_THREADS", "3", 1);
         Result together = compute(&far_away);
         assert_memory_equal(alone.output.at, together.output.at, CELLS * sizeof(double));
-        assert_memory_equal(alone.output_margins.col_std, together.output_margins.col_std, FEATURES * sizeof(double));
-        assert_near((norm == NORM_BATCH ? alone.output_margins.col_std : alone.output_margins.row_std)[FEATURES - 1], 1, 1e-5);
+        assert_memory_equal(alone.output_margins.col_std, together.output_margins.col_std,
+                            FEATURES * sizeof(double));
+        assert_near((norm == NORM_BATCH ? alone.output_margins.col_std
+                                        : alone.output_margins.row_std)[FEATURES - 1],
+                    1, 1e-5);
         result_free(&alone);
         result_free(&together);
     }
@@ -207,13 +218,22 @@ TEST(rounding_has_ties_to_even_subnormals_and_overflow)
         Dtype dtype;
         double value, rounded;
     } cases[] = {
-        {DTYPE_FP16, 2049, 2048}, {DTYPE_FP16, 2051, 2052}, {DTYPE_FP16, 65519.99, 65504},
-        {DTYPE_FP16, 65520, INFINITY}, {DTYPE_FP16, -1e300, -INFINITY}, {DTYPE_FP16, 0x1p-25, 0},
-        {DTYPE_FP16, 0x1.1p-25, 0x1p-24}, {DTYPE_FP16, 0x3p-25, 0x1p-23}, {DTYPE_BF16, 257, 256},
-        {DTYPE_BF16, 259, 260}, {DTYPE_BF16, 0x1.FFp127, INFINITY}, {DTYPE_BF16, 0x1.8p-133, 0x1p-132},
+        {DTYPE_FP16, 2049, 2048},
+        {DTYPE_FP16, 2051, 2052},
+        {DTYPE_FP16, 65519.99, 65504},
+        {DTYPE_FP16, 65520, INFINITY},
+        {DTYPE_FP16, -1e300, -INFINITY},
+        {DTYPE_FP16, 0x1p-25, 0},
+        {DTYPE_FP16, 0x1.1p-25, 0x1p-24},
+        {DTYPE_FP16, 0x3p-25, 0x1p-23},
+        {DTYPE_BF16, 257, 256},
+        {DTYPE_BF16, 259, 260},
+        {DTYPE_BF16, 0x1.FFp127, INFINITY},
+        {DTYPE_BF16, 0x1.8p-133, 0x1p-132},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_near(value_distance(dtype_round(cases[i].dtype, cases[i].value), cases[i].rounded), 0, 0);
+        assert_near(value_distance(dtype_round(cases[i].dtype, cases[i].value), cases[i].rounded),
+                    0, 0);
     Random random = random_seeded(2, 0);
     for (int i = 0; i < 20000; i++) {
         double value = ldexp(random_uniform(&random) - 0.5, i % 280 - 152);
@@ -229,10 +249,12 @@ TEST(rounding_has_ties_to_even_subnormals_and_overflow)
 TEST(blindness_is_measured_and_a_collapse_is_not_blindness)
 {
     /* In the order of Probe: b is blind, s sees, c is collapsed. */
-    static const char *const expected[NORM_COUNT] = {"ssssbbbb", "ssbbssss", "bbssbbbb", "bbssbbbb", "bsssbbbb", "cccccccc"};
+    static const char *const expected[NORM_COUNT] = {"ssssbbbb", "ssbbssss", "bbssbbbb",
+                                                     "bbssbbbb", "bsssbbbb", "cccccccc"};
     Experiment experiment = on_grid(default_data, 4, 6, NORM_NONE);
     Comparison comparison = {0};
-    assert_ok(compare_norms(&comparison, &experiment, &error) && compare_blindness(&comparison, &experiment, (Range){0, PROBE_COUNT}, &error));
+    assert_ok(compare_norms(&comparison, &experiment, &error) &&
+              compare_blindness(&comparison, &experiment, (Range){0, PROBE_COUNT}, &error));
     for (Norm norm = 0; norm < NORM_COUNT; norm++) {
         char got[PROBE_COUNT + 1] = {0};
         for (Probe probe = 0; probe < PROBE_COUNT; probe++)
@@ -240,7 +262,8 @@ TEST(blindness_is_measured_and_a_collapse_is_not_blindness)
         assert_string_equal(got, expected[norm]);
     }
     experiment.settings.eps = 10;
-    assert_ok(compare_norms(&comparison, &experiment, &error) && compare_blindness(&comparison, &experiment, (Range){0, 1}, &error));
+    assert_ok(compare_norms(&comparison, &experiment, &error) &&
+              compare_blindness(&comparison, &experiment, (Range){0, 1}, &error));
     assert_int_equal(comparison.blindness[PROBE_SCALE_SAMPLE][NORM_LAYER].sight, SIGHT_SEES);
     compare_free(&comparison);
 }
@@ -248,7 +271,9 @@ TEST(blindness_is_measured_and_a_collapse_is_not_blindness)
 static Phrase obstacle_in(Experiment experiment)
 {
     Result result = compute(&experiment);
-    Phrase obstacle = pinned_obstacle(&result.pass, 0, moments_of_region(result.output.at, &result.pass.sharing, sharing_region(&result.pass.sharing, 0)));
+    Phrase obstacle = pinned_obstacle(&result.pass, 0,
+                                      moments_of_region(result.output.at, &result.pass.sharing,
+                                                        sharing_region(&result.pass.sharing, 0)));
     result_free(&result);
     return obstacle;
 }
@@ -261,7 +286,11 @@ TEST(whatever_unpins_a_statistic_is_named)
         const char *key;
         double value;
         const char *named;
-    } changes[] = {{"eps", 1e5, "ε = 100000"}, {"batch_size", 1, "collapsed"}, {"mode", MODE_EVAL, "running"}, {"variance", 1, "d − 1"}, {"subtract_mean", 0, "not subtracted"}};
+    } changes[] = {{"eps", 1e5, "ε = 100000"},
+                   {"batch_size", 1, "collapsed"},
+                   {"mode", MODE_EVAL, "running"},
+                   {"variance", 1, "d − 1"},
+                   {"subtract_mean", 0, "not subtracted"}};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         Experiment changed = plain;
         option_set(settings_option(changes[i].key), &changed.settings, changes[i].value);

@@ -25,7 +25,10 @@ static void fill_wave(double *values, size_t count, double phase, double size)
 /* Variants 0 to 7 are the depth race's lanes with each norm, and 8 to 11 the batch race's. */
 static void build(Subject *subject, size_t variant)
 {
-    RaceSettings settings = {.kind = variant < 8 ? RACE_DEPTH : RACE_BATCH, .layers = LAYERS, .batch_size = ROWS, .norm = variant / 4 == 1};
+    RaceSettings settings = {.kind = variant < 8 ? RACE_DEPTH : RACE_BATCH,
+                             .layers = LAYERS,
+                             .batch_size = ROWS,
+                             .norm = variant / 4 == 1};
     Racer racer = race_racer(&settings, variant % RACE_LANES);
     LayerPlan *layers = calloc(RACE_LONGEST_PLAN, sizeof *layers);
     NetworkPlan plan = race_network_plan(&settings, &racer, layers);
@@ -85,11 +88,13 @@ TEST(adam_steps_from_given_weights_agree_with_pytorch)
         build(&subject, variant);
         const cJSON *losses = cJSON_GetObjectItem(expected, subject.name.text);
         for (int step = 1; step <= ADAM_STEPS; step++) {
-            assert_near(loss_of(&subject, MODE_TRAIN), cJSON_GetNumberValue(cJSON_GetArrayItem(losses, step - 1)), 1e-9);
+            assert_near(loss_of(&subject, MODE_TRAIN),
+                        cJSON_GetNumberValue(cJSON_GetArrayItem(losses, step - 1)), 1e-9);
             network_backward(&subject.network, subject.target);
             dense_adam(&subject.network.parameters, 0.01, step);
         }
-        assert_near(loss_of(&subject, MODE_EVAL), cJSON_GetNumberValue(cJSON_GetArrayItem(losses, ADAM_STEPS)), 1e-8);
+        assert_near(loss_of(&subject, MODE_EVAL),
+                    cJSON_GetNumberValue(cJSON_GetArrayItem(losses, ADAM_STEPS)), 1e-8);
         network_free(&subject.network);
     }
     cJSON_Delete(expected);
@@ -109,7 +114,8 @@ TEST(a_race_does_not_depend_on_how_it_is_sliced)
         race_advance(sliced, 7);
     for (size_t lane = 0; lane < RACE_LANES; lane++) {
         assert_memory_equal(whole->runs[lane].loss, sliced->runs[lane].loss, 45 * sizeof(double));
-        assert_near(race_final_loss(whole, &whole->runs[lane]), race_final_loss(sliced, &sliced->runs[lane]), 0);
+        assert_near(race_final_loss(whole, &whole->runs[lane]),
+                    race_final_loss(sliced, &sliced->runs[lane]), 0);
     }
     race_free(whole);
     race_free(sliced);

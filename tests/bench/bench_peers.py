@@ -1,0 +1,196 @@
+"""The kernels, `normlab print` and the depth race, against NumPy and PyTorch on the same cores."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import numpy_work
+import torch
+from report import ms, row, table, times
+from torch import nn
+from torch.nn import functional
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "oracle"))
+from make_expected import depth_network
+
+BUILD = Path(sys.argv[1]).resolve()
+CORES = len(os.sched_getaffinity(0))
+THREAD_COUNTS = sorted({1, max(CORES // 2, 1), CORES})
+NORMS = ("batch", "layer", "group", "rms", "instance")
+# 4096×4096 is taken as 64 samples of 64 positions, so that InstanceNorm has something to do.
+SMALL, LARGE = (8, 100, 512), (64, 64, 4096)
+
+
+def seconds(work, repeats):
+    """The median, after one run to warm up."""
+    taken = []
+    for _ in range(repeats + 1):
+        start = time.perf_counter()
+        work()
+        taken.append(time.perf_counter() - start)
+    return median(taken[1:])
+
+
+def at_best_thread_count(measure):
+    def with_threads(count):
+        torch.set_num_threads(count)
+        return measure()
+
+    return min(map(with_threads, THREAD_COUNTS))
+
+
+def engine_seconds(shape, repeats):
+    """For each norm and for a copy: with the output buffer reused, and with a new one."""
+    command = [BUILD / "tests/bench/kernels", *map(str, shape), str(repeats)]
+    lines = map(str.split, subprocess.check_output(command, text=True).splitlines())
+    return {work: (float(reused), float(fresh)) for work, reused, fresh in lines}
+
+
+def torch_normalize(norm, x, gamma, beta):
+    features = x.shape[-1]
+    if norm == "layer":
+        return functional.layer_norm(x, [features], gamma, beta)
+    if norm == "rms":
+        return functional.rms_norm(x, [features], gamma, 1e-5)
+    if norm == "batch":
+        return functional.batch_norm(x.view(-1, features), None, None, gamma, beta, training=True)
+    # As an image in channels-last memory, which needs no copy.
+    groups = numpy_work.GROUPS if norm == "group" else features
+    return functional.group_norm(x[:, None].permute(0, 3, 1, 2), groups, gamma, beta).permute(
+        0, 2, 3, 1
+    )
+
+
+def built_in_moments(grid, axis):
+    return torch.std_mean(grid, axis, correction=0)
+
+
+def two_pass_moments(grid, axis):
+    mean = grid.mean(axis, keepdim=True)
+    return (grid - mean).square_().mean(axis).sqrt_(), mean.squeeze(axis)
+
+
+def torch_work(moments, norm, x, gamma, beta):
+    grid = torch_normalize(norm, x, gamma, beta).reshape(-1, x.shape[-1])
+    return grid, torch.hypot(*moments(grid, 1)), moments(grid, 0)
+
+
+def peer_seconds(norm, arrays, repeats):
+    tensors = [torch.from_numpy(array) for array in arrays]
+    np.testing.assert_allclose(
+        torch_work(two_pass_moments, norm, *tensors)[0],
+        numpy_work.normalize(norm, *arrays),
+        atol=1e-9,
+    )
+    ways = [
+        partial(torch_work, way, norm, *tensors) for way in (built_in_moments, two_pass_moments)
+    ]
+    return (
+        seconds(lambda: numpy_work.margins(numpy_work.normalize(norm, *arrays)), repeats),
+        at_best_thread_count(lambda: min(seconds(way, repeats) for way in ways)),
+    )
+
+
+def compare_kernels(name, shape, repeats):
+    arrays = np.random.default_rng(1).normal(size=shape), np.ones(shape[-1]), np.zeros(shape[-1])
+    table(name, "normlab", "NumPy", "PyTorch", "Against the faster", "With a new buffer")
+    ours = engine_seconds(shape, 3 * repeats)
+    for norm in NORMS:
+        reused, fresh = ours[norm]
+        peers = peer_seconds(norm, arrays, repeats)
+        row(
+            norm, ms(reused), *map(ms, peers), times(min(peers) / reused), times(min(peers) / fresh)
+        )
+    row("a plain copy", ms(ours["copy"][0]), "", "", "", "")
+
+
+def compare_growth():
+    works = ("copy", *NORMS)
+    table("Time at ten times the samples", *works)
+    for name, (samples, *rest), repeats in [
+        ("8×100×512", SMALL, 101),
+        ("2048×4096", (32, 64, 4096), 7),
+    ]:
+        small, large = (
+            engine_seconds((count, *rest), repeats) for count in (samples, 10 * samples)
+        )
+        row(name, *(times(large[work][0] / small[work][0]) for work in works))
+
+
+def run_whole(command):
+    """Seconds and peak bytes. The peak is read by a small parent, since a child inherits its parent's."""
+    script = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)"
+    )
+    runs = [
+        subprocess.check_output([sys.executable, "-c", script, *command]).split() for _ in range(5)
+    ]
+    return [median(map(float, column)) for column in zip(*runs, strict=True)]
+
+
+def compare_printing():
+    x = np.random.default_rng(1).normal(size=(4096, 4096))
+    with tempfile.NamedTemporaryFile(suffix=".npy") as file:
+        np.save(file.name, x)
+        ours = run_whole([BUILD / "normlab", "print", file.name, "--norm", "layer"])
+        theirs = run_whole([sys.executable, numpy_work.__file__, file.name])
+    starting = run_whole([sys.executable, "-c", "import numpy"])
+    working = theirs[0] - starting[0]
+    table("Printing a 4096×4096 .npy", "normlab", "NumPy", "Ratio", "Goal")
+    row("Time, without starting Python", ms(ours[0]), ms(working), times(working / ours[0]), "2×")
+    memory = times(ours[1] / x.nbytes), times((theirs[1] - starting[1]) / x.nbytes)
+    row("Peak memory, in tensors", *memory, "", "2.5×")
+
+
+def torch_race():
+    """The race of `normlab train depth`: returns pre-norm's last loss."""
+    torch.manual_seed(1)
+    first, second = torch.randn(2, 16, 16) / 4
+    for place in ("none", "post", "post-warmup", "pre"):
+        network = depth_network(place, "layer", 24)
+        for name, weight in network.named_parameters():
+            if weight.dim() == 2:
+                nn.init.normal_(weight, std=((2 if ".f.0." in name else 1) / 16) ** 0.5)
+        optimizer = torch.optim.Adam(network.parameters(), 1e-2, fused=True)
+        for step in range(1, 301):
+            optimizer.param_groups[0]["lr"] = 1e-2 * (
+                min(step / 150, 1) if place == "post-warmup" else 1
+            )
+            x = torch.randn(32, 16)
+            loss = functional.mse_loss(network(x), torch.tanh(x @ first) @ second / 0.88)
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+    return loss.item()
+
+
+def compare_races():
+    def timed_race():
+        start = time.perf_counter()
+        loss = torch_race()
+        return time.perf_counter() - start, loss
+
+    command = [BUILD / "normlab", "train", "depth", "--layers", "24", "--format", "json"]
+    our_loss = json.loads(subprocess.check_output(command))["runs"][-1]["loss"][-1]
+    ours, (theirs, their_loss) = run_whole(command)[0], at_best_thread_count(timed_race)
+    table("The depth race, 24 layers", "normlab", "PyTorch", "Ratio", "Goal")
+    row("Time", ms(ours), ms(theirs), times(theirs / ours), "15×")
+    row("Pre-norm's last loss", f"{our_loss:.2f}", f"{their_loss:.2f}", "", "")
+
+
+if __name__ == "__main__":
+    print(f"\nNumPy {np.__version__}, PyTorch {torch.__version__}, {CORES} cores")
+    compare_kernels("8×100×512", SMALL, 101)
+    compare_kernels("4096×4096", LARGE, 5)
+    compare_growth()
+    compare_printing()
+    compare_races()
