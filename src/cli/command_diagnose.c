@@ -46,8 +46,7 @@ static bool read_tensor(const char *file, const LoadOptions *options, Pool *memo
     return values != NULL;
 }
 
-static bool read_parameter(const char *path, Pool *memory, const double **values, size_t *count,
-                           Error *error)
+static bool read_parameter(const char *path, Pool *memory, Tensor *tensor, size_t *count, Error *error)
 {
     Array array = {0};
     if (!path)
@@ -57,7 +56,8 @@ static bool read_parameter(const char *path, Pool *memory, const double **values
     bool agrees = !*count || *count == array.count ||
                   FAIL(error, "%s has %zu values, but gamma has %zu", path, array.count, *count);
     *count = array.count;
-    *values = pool_adopt(memory, array.values);
+    tensor->precision = precision_of(array.values, array.count, array.dtype, array.binary);
+    tensor->values = pool_adopt(memory, array.values);
     array.values = NULL;
     array_free(&array);
     return agrees;
@@ -92,12 +92,17 @@ static bool gather(const Arguments *arguments, Pool *memory, Evidence *evidence,
         return FAIL(error, "%s is %s, but %s is %s; a norm keeps the shape", arguments->words[0],
                     dims_describe(input.dims).text, arguments->words[1],
                     dims_describe(output.dims).text);
-    *evidence = (Evidence){input.dims,      input.values,     output.values,
-                           input.precision, output.precision, .layout = options.layout};
-    return read_lengths(options.lengths, memory, evidence, error) &&
-           read_parameter(options.gamma, memory, &evidence->gamma, &evidence->parameter_count,
-                          error) &&
-           read_parameter(options.beta, memory, &evidence->beta, &evidence->parameter_count, error);
+    Tensor gamma = {0};
+    Tensor beta = {0};
+    size_t parameter_count = 0;
+    if (!read_parameter(options.gamma, memory, &gamma, &parameter_count, error) ||
+        !read_parameter(options.beta, memory, &beta, &parameter_count, error))
+        return false;
+    *evidence = (Evidence){.dims = input.dims, .input = input.values, .output = output.values,
+        .input_precision = input.precision, .output_precision = output.precision,
+        .gamma_precision = gamma.precision, .beta_precision = beta.precision,
+        .layout = options.layout, .gamma = gamma.values, .beta = beta.values, .parameter_count = parameter_count,};
+    return read_lengths(options.lengths, memory, evidence, error);
 }
 
 static int run(const Arguments *arguments, Error *error)

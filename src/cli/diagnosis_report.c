@@ -27,11 +27,10 @@ static void print_list(FILE *stream, const char *heading, Buffer *lines)
 
 static void print_fitted(FILE *stream, const char *name, const double *values, size_t count)
 {
-    fprintf(stream, "  %s = [", name);
+    fprintf(stream, "  %s = torch.tensor([", name);
     for (size_t i = 0; i < MIN(count, PARAMETERS_SHOWN); i++)
         fprintf(stream, "%s%s", i ? ", " : "", number_digits(values[i], 6).text);
-    fputs(count > PARAMETERS_SHOWN ? ", ...]  # fitted; --format json has them all\n"
-                                   : "]  # fitted\n",
+    fputs(count > PARAMETERS_SHOWN ? ", ...])  # fitted; --format json has them all\n" : "])  # fitted\n",
           stream);
 }
 
@@ -40,9 +39,9 @@ static void print_recipe(FILE *stream, const Candidate *candidate, bool matches)
     const Settings *settings = &candidate->settings;
     const Shape *shape = &candidate->shape;
     fprintf(stream, "\n%s\n", matches ? "This reproduces it:" : "The candidate is:");
-    if (affine_is_fitted(candidate->affine))
+    if (affine_fits_gamma(candidate->affine))
         print_fitted(stream, "gamma", candidate->gamma, shape->features);
-    if (candidate->affine.source == AFFINE_FIT_BOTH)
+    if (affine_is_fitted(candidate->affine) && candidate->affine.source != AFFINE_FIT_GAMMA)
         print_fitted(stream, "beta", candidate->beta, shape->features);
     Buffer line = {0};
     explain_python(candidate, &line);
@@ -52,7 +51,7 @@ static void print_recipe(FILE *stream, const Candidate *candidate, bool matches)
                      pytorch_wants_features_last(settings) == shape_is_in_grid_order(shape);
     if (pytorch_has_layer(settings, settings->mask) && axes_suit && settings->devices == 1 &&
         settings->mode == MODE_TRAIN && !candidate->collapsed)
-        fprintf(stream, "  As a layer: %s\n", pytorch_layer(settings, shape).text);
+        fprintf(stream, "  # as a layer: %s\n", pytorch_layer(settings, shape).text);
 }
 
 bool diagnosis_report_text(FILE *stream, const void *context, Error *error)
@@ -76,13 +75,13 @@ bool diagnosis_report_text(FILE *stream, const void *context, Error *error)
     buffer_free(&lines);
 
     explain_differences(evidence, best, &lines);
-    if (matches && !lines.length && best->settings.mode == MODE_TRAIN &&
+    if (matches && !lines.length && !explain_is_any_affine_map(best) &&
         norms[best->settings.norm].normalizes)
         fputs("No difference from PyTorch's default layer shows in this data.\n", stream);
     print_list(stream, "Against PyTorch's default:", &lines);
     print_recipe(stream, best, matches);
     if (matches)
-        explain_doubts(report->diagnosis, &lines);
+        explain_doubts(evidence, report->diagnosis, &lines);
     else
         explain_failure(evidence, best, &lines);
     print_list(stream, matches ? "What this data cannot tell:" : "Where it fails:", &lines);

@@ -12,7 +12,7 @@
 #define PRICE_OF_COMPLEXITY 1.15
 
 enum { SHORTLIST = 24, MOST_SHARDS_ALL_TRIED = 64, MOST_SHARDS = 1024 };
-enum { COST_COLLAPSE = 4, COST_FIT_GAMMA = 8, COST_FIT_BOTH = 10 };
+enum { COST_COLLAPSE = 4, COST_FIT_BETA = 6, COST_FIT_GAMMA = 8, COST_FIT_BOTH = 10 };
 
 typedef struct {
     const Evidence *evidence;
@@ -31,7 +31,8 @@ static int complexity_of(const Evidence *evidence, const Candidate *candidate)
     bool given = evidence->gamma || evidence->beta;
     const int affine_costs[] = {[AFFINE_NONE] = given,
                                 [AFFINE_GIVEN] = (candidate->affine.gamma_offset != 0) + !s->bias,
-                                [AFFINE_FIT_GAMMA] = COST_FIT_GAMMA,
+                                [AFFINE_FIT_BETA] = COST_FIT_BETA + (candidate->affine.gamma_offset != 0),
+[AFFINE_FIT_GAMMA] = COST_FIT_GAMMA,
                                 [AFFINE_FIT_BOTH] = COST_FIT_BOTH};
     bool other_layout = evidence->layout == LAYOUT_AUTO &&
                         candidate->shape.layout != layout_default(evidence->dims.rank);
@@ -83,6 +84,10 @@ static void try_affines(Search *search, Candidate candidate)
             without_beta.settings.bias = false;
             consider(search, without_beta);
         }
+        if (evidence->gamma && norm->centred) {
+            candidate.affine.source = AFFINE_FIT_BETA;
+            consider(search, candidate);
+        }
     }
     for (AffineSource source = AFFINE_FIT_GAMMA;
          source <= (norm->centred ? AFFINE_FIT_BOTH : AFFINE_FIT_GAMMA); source++) {
@@ -132,6 +137,9 @@ static bool try_in_low_precision(Search *search, Candidate candidate, Dtype dtyp
     candidate.settings.upcast = one_pass;
     if (!trial_measure(&search->trial, candidate.settings, search->error))
         return false;
+    const Pass *pass = &search->trial.pass;
+    for (size_t set = 0; set < sharing_sets(&pass->sharing); set++)
+        candidate.overflows |= isinf(pass->variance[set]) != 0;
     try_conventions(search, candidate);
     return true;
 }
@@ -238,7 +246,7 @@ static bool is_vacuous(const Candidate *candidate)
     for (size_t column = 0; column < candidate->shape.features; column++)
         if (fabs(candidate->gamma[column]) > 1e-12 * fabs(candidate->beta[column]))
             return false;
-    return affine_is_fitted(candidate->affine);
+    return affine_fits_gamma(candidate->affine);
 }
 
 static bool is_outdone(const Search *search, size_t index)

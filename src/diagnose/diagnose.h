@@ -11,14 +11,15 @@ enum { DIAGNOSE_MOST_MATCHES = 12 };
 typedef struct {
     Dims dims;
     const double *input, *output; /* in the order of their files */
-    Precision input_precision, output_precision;
+    Precision input_precision, output_precision, gamma_precision, beta_precision;
     Layout layout;         /* LAYOUT_AUTO: try each that fits */
     const size_t *lengths; /* these three may be NULL */
     const double *gamma, *beta;
     size_t longest, parameter_count;
 } Evidence;
 
-typedef enum { AFFINE_NONE, AFFINE_GIVEN, AFFINE_FIT_GAMMA, AFFINE_FIT_BOTH } AffineSource;
+/* In order of freedom. */
+typedef enum { AFFINE_NONE, AFFINE_GIVEN, AFFINE_FIT_BETA, AFFINE_FIT_GAMMA, AFFINE_FIT_BOTH } AffineSource;
 
 typedef struct {
     AffineSource source;
@@ -32,7 +33,7 @@ typedef struct {
     int complexity;           /* how many things it must assume */
     double eps_low, eps_high; /* the values of ε that fit as well */
     double smallest_variance;
-    bool collapsed, may_cancel;
+    bool collapsed, may_cancel, overflows;
 
     /* From running it over the whole tensor: */
     double *gamma, *beta; /* as applied */
@@ -55,6 +56,11 @@ bool diagnose(const Evidence *evidence, Diagnosis *diagnosis, Error *error);
 void diagnosis_free(Diagnosis *diagnosis);
 
 static inline bool affine_is_fitted(Affine affine)
+{
+    return affine.source >= AFFINE_FIT_BETA;
+}
+
+static inline bool affine_fits_gamma(Affine affine)
 {
     return affine.source >= AFFINE_FIT_GAMMA;
 }

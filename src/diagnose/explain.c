@@ -36,6 +36,12 @@ static double mean_of(const double *values, size_t count)
     return moments_of_run(values, count).mean;
 }
 
+bool explain_is_any_affine_map(const Candidate *candidate)
+{
+    const Settings *s = &candidate->settings;
+    return settings_use_running(s) || (s->norm == NORM_BATCH && s->devices == 1 && candidate->affine.source == AFFINE_FIT_BOTH);
+}
+
 Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
 {
     const Settings *s = &candidate->settings;
@@ -44,7 +50,7 @@ Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
                               s->norm == NORM_BATCH, centred && s->norm != NORM_BATCH};
     bool plus_one = candidate->affine.gamma_offset == 1;
     Phrase names = {{0}};
-    if (!s->subtract_mean || !s->upcast || s->mode == MODE_EVAL || candidate->collapsed ||
+    if (!s->subtract_mean || !s->upcast || explain_is_any_affine_map(candidate) || candidate->collapsed ||
         (candidate->affine.gamma_offset && !plus_one))
         return names;
     for (size_t i = 0; i < COUNT_OF(frameworks); i++) {
@@ -66,8 +72,8 @@ Phrase explain_what(const Candidate *candidate)
     const NormInfo *norm = &norms[s->norm];
     const Shape *shape = &candidate->shape;
     Phrase what = phrase("%s", norm->normalizes ? norm->title : "the input itself");
-    if (settings_use_running(s))
-        return phrase("one scale and one shift for each feature, as BatchNorm gives in eval");
+    if (explain_is_any_affine_map(candidate))
+        return phrase("one scale and one shift for each of %zu features, as BatchNorm gives", shape->features);
     if (norm->across == ACROSS_GROUP)
         phrase_add(&what, " with %d groups", s->groups);
     else if (s->layer_over == OVER_SAMPLE)
@@ -77,6 +83,8 @@ Phrase explain_what(const Candidate *candidate)
         phrase_add(&what, " over %zu features", shape->features);
     else if (norm->normalizes)
         phrase_add(&what, " of %zu features", shape->features);
+    if (s->devices > 1)
+        phrase_add(&what, " in %d shards", s->devices);
     if (shape->dims.rank > 2 && norm->normalizes)
         phrase_add(&what, ", reading the axes as %s", layouts[shape->layout].name);
     return what;
@@ -107,7 +115,7 @@ static void explain_formula(const Evidence *evidence, const Candidate *candidate
     if (!s->upcast)
         buffer_format(out, "The statistics are computed in %s%s. Upcast to fp32 first.\n",
                       dtypes[s->dtype].name,
-                      s->dtype == DTYPE_FP16 ? ", where the square of anything above 255 "
+                      candidate->overflows ? ", where the square of anything above 255 "
                                                "overflows, and its set comes out as zeros"
                                              : "");
 }
@@ -147,7 +155,11 @@ static void explain_affine(const Evidence *evidence, const Candidate *candidate,
         evidence->gamma && fabs(mean_of(evidence->gamma, evidence->parameter_count)) < 0.5;
     if (candidate->affine.source == AFFINE_NONE && (evidence->gamma || evidence->beta))
         buffer_add(out, "The γ and β that you gave are not applied.\n");
-    if (candidate->affine.source != AFFINE_GIVEN)
+    if (evidence->gamma && affine_fits_gamma(candidate->affine))
+        buffer_add(out, "The γ that you gave does not produce this output; a fitted one does.\n");
+    else if (evidence->beta && affine_is_fitted(candidate->affine))
+        buffer_add(out, "The β that you gave is not enough to produce this output.\n");
+    if (candidate->affine.source == AFFINE_NONE || affine_fits_gamma(candidate->affine))
         return;
     if (offset == 1)
         buffer_format(out, "It multiplies by 1 + γ.%s\n",
@@ -166,10 +178,12 @@ static void explain_affine(const Evidence *evidence, const Candidate *candidate,
 
 void explain_differences(const Evidence *evidence, const Candidate *candidate, Buffer *out)
 {
-    if (!norms[candidate->settings.norm].normalizes || settings_use_running(&candidate->settings))
+    if (!norms[candidate->settings.norm].normalizes)
         return;
-    explain_formula(evidence, candidate, out);
-    explain_axes(evidence, candidate, out);
+    if (!explain_is_any_affine_map(candidate)) {
+        explain_formula(evidence, candidate, out);
+        explain_axes(evidence, candidate, out);
+    }
     explain_affine(evidence, candidate, out);
 }
 
@@ -184,8 +198,8 @@ static bool same_sets(const Candidate *a, const Candidate *b)
 static void doubt_eps(const Candidate *best, Buffer *out)
 {
     if (isinf(best->eps_high)) {
-        buffer_add(out, affine_is_fitted(best->affine)
-                            ? "ε: a fitted γ absorbs it. Pass --gamma and --beta.\n"
+        buffer_add(out, affine_fits_gamma(best->affine)
+                            ? "ε: a fitted γ absorbs it. The layer's own γ, as --gamma, would tell.\n"
                             : "ε: it has no effect on this output.\n");
     } else if (best->eps_high > 2 * best->eps_low) {
         double factor = pow(10, floor(log10(sqrt(1e-5 / best->smallest_variance))));
@@ -200,17 +214,16 @@ static void doubt_eps(const Candidate *best, Buffer *out)
     }
 }
 
-void explain_doubts(const Diagnosis *diagnosis, Buffer *out)
+void explain_doubts(const Evidence *evidence, const Diagnosis *diagnosis, Buffer *out)
 {
     const Candidate *best = &diagnosis->matches[0];
     const Settings *s = &best->settings;
     if (!norms[s->norm].normalizes)
         return;
-    if (s->norm == NORM_BATCH && affine_is_fitted(best->affine) && s->devices == 1) {
+    if (explain_is_any_affine_map(best)) {
         buffer_add(out, "Train or eval: any per-feature affine map looks like this, and BatchNorm "
-                        "in eval is one. Fitted γ and β absorb ε and the variance estimator too. "
-                        "Pass --gamma and --beta, or run the same samples in another batch: only "
-                        "in training does their output change.\n");
+                        "in eval is one. Run the same samples in another batch: only in training does their output change.\n");
+        buffer_format(out, "ε%s and the variance estimator: fitted γ and β absorb them. In training, the layer's own, as --gamma and --beta, would tell.\n", evidence->lengths ? ", the padding's part" : "");
         return;
     }
     doubt_eps(best, out);
@@ -223,9 +236,9 @@ void explain_doubts(const Diagnosis *diagnosis, Buffer *out)
         if (!same_sets(best, other) && named == best)
             named = other;
     }
-    if (affine_is_fitted(best->affine) && norms[s->norm].centred && variance)
+    if (affine_fits_gamma(best->affine) && norms[s->norm].centred && variance)
         buffer_add(out, "The variance estimator: dividing by d − 1 only rescales the output, and a "
-                        "fitted γ absorbs that. Pass --gamma, or set γ to 1.\n");
+                        "fitted γ absorbs that. The layer's own γ, as --gamma, would tell.\n");
     else if (variance)
         buffer_add(out, "The variance estimator: d and d − 1 differ by less than the files' "
                         "precision. Fewer features, or more digits, would tell.\n");
@@ -244,6 +257,8 @@ void explain_failure(const Evidence *evidence, const Candidate *nearest, Buffer 
         place = phrase("[%zu]%s", rest % evidence->dims.size[axis], place.text);
         rest /= evidence->dims.size[axis];
     }
+    if (nearest->may_cancel)
+        buffer_add(out, "The mean dwarfs the spread here, so a one-pass variance, E[x²] − E[x]², would cancel. What is left then depends on the order of the additions. If you use one, subtract the mean first.\n");
     buffer_format(out, "It fails in %s of %s cells.\n", number_grouped(nearest->cells_off).text,
                   number_grouped(dims_count(evidence->dims)).text);
     buffer_format(out, "The worst is %s: it gives %s, and yours is %s.\n", place.text,
@@ -251,10 +266,7 @@ void explain_failure(const Evidence *evidence, const Candidate *nearest, Buffer 
                   number_digits(evidence->output[nearest->worst], 7).text);
     if (nearest->cells_off > 0 && nearest->padding_off == nearest->cells_off)
         buffer_add(out, "Only padding differs: every real position matches.\n");
-    if (nearest->may_cancel)
-        buffer_add(out, "The mean dwarfs the spread here, so a one-pass variance, E[x²] − E[x]², "
-                        "cancels. What is left depends on the order of the additions, and cannot "
-                        "be reproduced. Subtract the mean first.\n");
+    
     if (!evidence->gamma && dims_count(evidence->dims) < 4 * nearest->shape.features)
         buffer_add(
             out,
@@ -281,7 +293,7 @@ void explain_python(const Candidate *candidate, Buffer *out)
         moments_of_run(candidate->beta, shape->features).squares > 0)
         buffer_format(out, " + beta%s", index);
     if (!s->upcast || s->one_pass)
-        buffer_format(out, "  # with x in %s", dtypes[s->dtype].torch_name);
+        buffer_format(out, "  # with x in %s%s", dtypes[s->dtype].torch_name, s->one_pass ? ", summed in NumPy's order" : "");
     if (s->mask)
         buffer_add(out, "  # over the real positions only");
     buffer_add(out, "\n");

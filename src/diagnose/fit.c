@@ -73,13 +73,10 @@ static Fit try_eps(const Sample *sample, double eps, bool judge)
             if (affine_is_fitted(sample->candidate->affine))
                 line_fit_add(&line, cells[r].offset * scale[r], cells[r].y);
         }
-        Judged cell = {0};
-        trial_affine(trial, sample->candidate, trial->columns[c], &line, &cell.gamma, &cell.beta);
+        ColumnAffine column = trial_affine(trial, sample->candidate, trial->columns[c], &line);
         for (size_t r = 0; r < sample->rows; r++) {
-            cell = (Judged){
-                cells[r].x, cells[r].y, cells[r].mean, scale[r], cells[r].offset * scale[r],
-                cell.gamma, cell.beta};
-            double distance = value_distance(cell.y, cell.gamma * cell.x_hat + cell.beta);
+            Judged cell = {cells[r].x, cells[r].y, cells[r].mean, scale[r], cells[r].offset * scale[r], column};
+            double distance = value_distance(cell.y, column.gamma * cell.x_hat + column.beta);
             fit.misfit += isinf(distance) ? sample->size * sample->size : distance * distance;
             double excess = judge && distance > 0
                                 ? distance / trial_tolerance(trial, sample->candidate, cell)
@@ -163,8 +160,8 @@ static double edge_of_fit(const Sample *sample, double inside, double outside, d
 
 static bool has_too_much_freedom(const Sample *sample)
 {
-    AffineSource source = sample->candidate->affine.source;
-    size_t free_per_column = source == AFFINE_FIT_BOTH ? 2 : source == AFFINE_FIT_GAMMA;
+    Affine affine = sample->candidate->affine;
+    size_t free_per_column = affine.source == AFFINE_FIT_BOTH ? 2 : affine_is_fitted(affine);
     return free_per_column > 0 &&
            (sample->rows <= free_per_column ||
             (sample->rows - free_per_column) * sample->trial->column_count <= FEWEST_SPARE_CELLS);

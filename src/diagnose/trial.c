@@ -84,26 +84,33 @@ bool trial_measure(Trial *trial, Settings settings, Error *error)
     return true;
 }
 
+/* A printed input is uncertain too, unless it is so short that it was probably typed. */
+static double given_error(const Precision *precision, double value)
+{
+    return precision->decimals >= 3 && precision->digits < 15 ? precision_printing_error(precision, value) : 0;
+}
+
 double trial_tolerance(const Trial *trial, const Candidate *candidate, Judged cell)
 {
-    const Precision *in = &trial->evidence->input_precision;
-    const Precision *out = &trial->evidence->output_precision;
+    const Evidence *evidence = trial->evidence;
+    const Precision *out = &evidence->output_precision;
     double storage = fmax(dtype_roundoff(out->dtype), dtype_roundoff(candidate->settings.dtype));
     double arithmetic =
         ROUNDINGS * (storage > FP64_NOISE ? dtype_roundoff(DTYPE_FP32) : FP64_NOISE);
-    double gamma = fabs(cell.gamma);
+    double gamma = fabs(cell.column.gamma);
+    double x_hat = fabs(cell.x_hat);
     double fitted = affine_is_fitted(candidate->affine);
-    double sizes = gamma * (fabs(cell.x_hat) + fitted) + fabs(cell.beta);
-    /* A printed input is uncertain too, unless it is so short that it was probably typed. */
-    double input_error = in->decimals >= 3 && in->digits < 15
-                             ? precision_printing_error(in, fabs(cell.x) + fabs(cell.mean))
-                             : 0;
-    double conditioning =
-        arithmetic * (fabs(cell.x) + fabs(cell.mean)) + input_error * (2 + fabs(cell.x_hat));
+    /* A fitted γ can be any size, so there the output's own size is the measure. */
+    double sizes = fitted != 0 ? fabs(cell.y) + cell.column.size : gamma * x_hat + fabs(cell.column.beta);
+    double x_size = fabs(cell.x) + fabs(cell.mean);
+    double conditioning = arithmetic * x_size + given_error(&evidence->input_precision, x_size) * (2 + x_hat);
     double tolerance = (ROUNDINGS * storage + 2 * arithmetic) * sizes +
                        gamma * cell.scale * conditioning * (1 + fitted);
+    if (candidate->affine.source != AFFINE_NONE && !affine_fits_gamma(candidate->affine))
+        tolerance += given_error(&evidence->gamma_precision, gamma) * (x_hat + fitted) +
+                     given_error(&evidence->beta_precision, cell.column.beta);
     double subnormal = ldexp(1, dtypes[out->dtype].min_exponent + 1 - dtypes[out->dtype].digits);
-    return fmin(tolerance, LARGEST_TOLERANCE * (sizes + gamma)) +
+    return fmin(tolerance, LARGEST_TOLERANCE * (sizes + (1 - fitted) * gamma)) +
            (1.01 + 2 * fitted) * precision_printing_error(out, fmax(fabs(cell.y), fitted * sizes)) +
            subnormal;
 }
@@ -113,41 +120,45 @@ void line_fit_add(LineFit *fit, double x_hat, double y)
     if (!isfinite(x_hat) || !isfinite(y))
         return;
     double dx = x_hat - fit->x;
+    double dy = y - fit->y;
     fit->count++;
     fit->x += dx / fit->count;
-    fit->y += (y - fit->y) / fit->count;
+    fit->y += dy / fit->count;
     fit->xx += dx * (x_hat - fit->x);
     fit->xy += dx * (y - fit->y);
+    fit->yy += dy * (y - fit->y);
 }
 
-void trial_affine(const Trial *trial, const Candidate *candidate, size_t column, const LineFit *fit,
-                  double *gamma, double *beta)
+ColumnAffine trial_affine(const Trial *trial, const Candidate *candidate, size_t column, const LineFit *fit)
 {
     const Evidence *evidence = trial->evidence;
-    *gamma = 1;
-    *beta = 0;
-    if (candidate->affine.source == AFFINE_GIVEN) {
-        *gamma = evidence->gamma ? evidence->gamma[column] + candidate->affine.gamma_offset : 1;
-        *beta =
-            evidence->beta && settings_use_beta(&candidate->settings) ? evidence->beta[column] : 0;
-    } else if (candidate->affine.source == AFFINE_FIT_BOTH) {
-        *gamma = fit->xx > 0 ? fit->xy / fit->xx : 1;
-        *beta = fit->y - *gamma * fit->x;
-    } else if (candidate->affine.source == AFFINE_FIT_GAMMA) {
-        double squares = fit->xx + fit->count * fit->x * fit->x;
-        *gamma = squares > 0 ? (fit->xy + fit->count * fit->x * fit->y) / squares : 1;
-    }
+    AffineSource source = candidate->affine.source;
+    ColumnAffine affine = {.gamma = 1, .size = sqrt(fit->yy / fmax(fit->count, 1) + fit->y * fit->y)};
+    double squares = fit->xx + fit->count * fit->x * fit->x;
+    if (source == AFFINE_FIT_BOTH && fit->xx > 0)
+        affine.gamma = fit->xy / fit->xx;
+    else if (source == AFFINE_FIT_GAMMA && squares > 0)
+        affine.gamma = (fit->xy + fit->count * fit->x * fit->y) / squares;
+    else if ((source == AFFINE_GIVEN || source == AFFINE_FIT_BETA) && evidence->gamma)
+        affine.gamma = evidence->gamma[column] + candidate->affine.gamma_offset;
+
+    if (source == AFFINE_FIT_BOTH || source == AFFINE_FIT_BETA)
+        affine.beta = fit->y - affine.gamma * fit->x;
+    else if (source == AFFINE_GIVEN && evidence->beta && settings_use_beta(&candidate->settings))
+        affine.beta = evidence->beta[column];
+    return affine;
 }
 
-static bool choose_affine(const Trial *trial, Candidate *candidate, Pool *memory, Error *error)
+/* Sets the candidate's γ and β, and returns them by column; NULL on failure. */
+static ColumnAffine *choose_affine(const Trial *trial, Candidate *candidate, Pool *memory, Error *error)
 {
     const Pass *pass = &trial->pass;
     size_t features = trial->shape.features;
     candidate->gamma = pool_adopt(memory, memory_try(2 * features, sizeof(double), error));
-    LineFit *fits =
-        candidate->gamma ? pool_adopt(memory, memory_try(features, sizeof *fits, error)) : NULL;
-    if (!fits)
-        return false;
+    LineFit *fits = pool_adopt(memory, memory_try(features, sizeof *fits, error));
+    ColumnAffine *columns = pool_adopt(memory, memory_try(features, sizeof *columns, error));
+    if (!candidate->gamma || !fits || !columns)
+        return NULL;
     candidate->beta = candidate->gamma + features;
     for (size_t column = 0; column < features; column++)
         fits[column] = (LineFit){0};
@@ -159,13 +170,15 @@ static bool choose_affine(const Trial *trial, Candidate *candidate, Pool *memory
             line_fit_add(&fits[column], candidate->gamma[column],
                          trial->y[row * features + column]);
     }
-    for (size_t column = 0; column < features; column++)
-        trial_affine(trial, candidate, column, &fits[column], &candidate->gamma[column],
-                     &candidate->beta[column]);
-    return true;
+    for (size_t column = 0; column < features; column++) {
+        columns[column] = trial_affine(trial, candidate, column, &fits[column]);
+        candidate->gamma[column] = columns[column].gamma;
+        candidate->beta[column] = columns[column].beta;
+    }
+    return columns;
 }
 
-static void judge_cell(const Trial *trial, Candidate *candidate, Cell cell, size_t index)
+static void judge_cell(const Trial *trial, Candidate *candidate, const ColumnAffine *columns, Cell cell, size_t index)
 {
     const Pass *pass = &trial->pass;
     const size_t *lengths = trial->evidence->lengths;
@@ -174,8 +187,7 @@ static void judge_cell(const Trial *trial, Candidate *candidate, Cell cell, size
     Judged judged = {.x = trial->x[at],
                      .y = trial->y[at],
                      .x_hat = forward_normalized(pass, cell),
-                     .gamma = pass->gamma[cell.column],
-                     .beta = pass->beta[cell.column]};
+                     .column = columns[cell.column]};
     if (pass->normalizes) {
         judged.mean = pass->mean[set];
         judged.scale = pass->scale[set];
@@ -202,9 +214,10 @@ static void judge_cell(const Trial *trial, Candidate *candidate, Cell cell, size
 
 bool trial_verify(Trial *trial, Candidate *candidate, Pool *memory, Error *error)
 {
-    if (!run(trial, candidate->settings, NULL, error) ||
-        !choose_affine(trial, candidate, memory, error) ||
-        !run(trial, candidate->settings, candidate, error))
+    if (!run(trial, candidate->settings, NULL, error))
+        return false;
+    const ColumnAffine *columns = choose_affine(trial, candidate, memory, error);
+    if (!columns || !run(trial, candidate->settings, candidate, error))
         return false;
     const Shape *shape = &trial->shape;
     size_t rows = shape_rows(shape);
@@ -213,7 +226,7 @@ bool trial_verify(Trial *trial, Candidate *candidate, Pool *memory, Error *error
         for (size_t column = 0; column < shape->features; column++) {
             size_t in_sample = shape_is_in_grid_order(shape) ? position * shape->features + column
                                                              : column * shape->positions + position;
-            judge_cell(trial, candidate, (Cell){row, column},
+            judge_cell(trial, candidate, columns, (Cell){row, column},
                        (row - position) * shape->features + in_sample);
         }
     }

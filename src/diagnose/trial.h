@@ -27,21 +27,26 @@ bool trial_measure(Trial *trial, Settings settings, Error *error);
 /* Fills in the candidate's γ and β, which `memory` owns, and its errors. */
 bool trial_verify(Trial *trial, Candidate *candidate, Pool *memory, Error *error);
 
+typedef struct {
+    double gamma, beta;
+    double size; /* the RMS of the column's y, where γ or β was fitted to it; else 0 */
+} ColumnAffine;
+
 /* What is known about one cell, for judging its error. */
 typedef struct {
-    double x, y, mean, scale, x_hat, gamma, beta;
+    double x, y, mean, scale, x_hat;
+    ColumnAffine column;
 } Judged;
 
 double trial_tolerance(const Trial *trial, const Candidate *candidate, Judged cell);
 
 /* Least squares for y = γ·x̂ + β in one column. Starts zeroed. */
 typedef struct {
-    double count, x, y, xx, xy; /* means, and sums about them */
+    double count, x, y, xx, xy, yy; /* means, and sums about them */
 } LineFit;
 
 void line_fit_add(LineFit *fit, double x_hat, double y);
 /* The column's γ and β: given, fitted or absent, as the candidate has them. */
-void trial_affine(const Trial *trial, const Candidate *candidate, size_t column, const LineFit *fit,
-                  double *gamma, double *beta);
+ColumnAffine trial_affine(const Trial *trial, const Candidate *candidate, size_t column, const LineFit *fit);
 
 #endif

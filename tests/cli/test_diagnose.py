@@ -87,6 +87,32 @@ def test_rejects_an_unrelated_output(seed):
     )
 
 
+@pytest.mark.parametrize("dtype", ["fp64", "fp32", "fp16", "bf16"])
+@pytest.mark.parametrize("scale", [1e-3, 1, 100])
+def test_rejects_noise_in_any_precision(dtype, scale):
+    make_pair({"data": MATRIX | {"shape": SHAPES["NLC"], "sample_scale": scale}})
+    noise = result(write("s.json", {"data": {"shape": SHAPES["NLC"], "seed": 9}}), "--dtype", dtype)
+    assert "No match" in diagnose("x.json", write("y.json", noise["output"]), status=1)
+
+
+@pytest.mark.parametrize(
+    "flags, said",
+    [
+        (["--gamma", "g.json", "--beta", "b.json"], "No difference from PyTorch"),
+        (["--gamma", "g.json"], "beta = torch.tensor(["),
+        (["--gamma", "b.json"], "The γ that you gave does not produce"),
+        (["--gamma", "g.json", "--beta", "g.json"], "The β that you gave is not enough"),
+    ],
+)
+def test_takes_gamma_and_beta_as_printed(flags, said):
+    gamma, beta = [1 + math.sin(i) / 3 for i in range(12)], [math.cos(i) for i in range(12)]
+    make_pair({"data": MATRIX, "gamma": gamma, "beta": beta, "settings": {"norm": "layer"}})
+    write("g.json", [round(value, 4) for value in gamma])
+    write("b.json", [round(value, 4) for value in beta])
+    text = diagnose("x.json", "y.json", *flags)
+    assert said in text and ("gamma = torch" in text) == (flags[1] == "b.json")
+
+
 def test_one_wrong_cell_is_located():
     got = make_pair({"data": MATRIX, "settings": {"norm": "layer"}})
     got["output"][5][7] += 0.01
