@@ -1,76 +1,10 @@
 #include "formats/dialect.h"
 
 #include "base/text.h"
+#include "formats/records.h"
 
 #include <limits.h>
 #include <string.h>
-
-enum { SAMPLE_RECORDS = 64 };
-
-/* What one record looks like. */
-typedef struct {
-    const char *start;
-    Field first;
-    size_t width;          /* without trailing empty fields */
-    size_t numbers, words; /* among the fields after the first */
-    bool fractional;       /* some number is not written as a plain integer */
-    bool counts_up;        /* the fields after the first are 0, 1, 2… */
-    bool all_count_up;     /* all the fields are */
-} Record;
-
-typedef struct {
-    Record records[SAMPLE_RECORDS];
-    size_t count, margin;
-} Sample;
-
-static bool is_index(Field field, size_t index)
-{
-    double value;
-    return field_is_digits(field) && field_number(field, '.', &value) && value == (double)index;
-}
-
-static Record describe(Fields *fields, size_t margin)
-{
-    Record record = {.start = fields->at,
-                     .first = {.start = fields->at},
-                     .counts_up = true,
-                     .all_count_up = true};
-    Field field;
-    for (size_t i = 0; i < margin; i++)
-        fields_next(fields, &field);
-    for (size_t index = 0; fields_next(fields, &field); index++) {
-        if (index == 0)
-            record.first = field;
-        if (field.length == 0)
-            continue;
-        bool number = field_is_number(field);
-        record.width = index + 1;
-        record.fractional |= number && !field_is_digits(field);
-        record.all_count_up = record.all_count_up && is_index(field, index);
-        record.counts_up = record.counts_up && (index == 0 || is_index(field, index - 1));
-        record.numbers += index > 0 && number;
-        record.words += index > 0 && !number && !field_is_missing(field);
-    }
-    return record;
-}
-
-static void take_sample(const char *text, char delimiter, Sample *sample)
-{
-    sample->margin = SIZE_MAX;
-    Fields fields = {.at = text, .delimiter = delimiter};
-    size_t seen = 0;
-    for (; seen < SAMPLE_RECORDS && fields_next_record(&fields); seen++) {
-        size_t empty = 0;
-        for (Field field; fields_next(&fields, &field) && field.length == 0;)
-            empty++;
-        sample->margin = MIN(sample->margin, empty);
-    }
-    if (seen < 2)
-        sample->margin = 0;
-    fields = (Fields){.at = text, .delimiter = delimiter};
-    for (sample->count = 0; sample->count < seen && fields_next_record(&fields); sample->count++)
-        sample->records[sample->count] = describe(&fields, sample->margin);
-}
 
 static bool holds(Field field, char character)
 {
@@ -96,7 +30,7 @@ static char choose_delimiter(const char *text, Sample *sample)
     char best = ',';
     long best_score = LONG_MIN;
     for (const char *candidate = "\t;|, "; *candidate; candidate++) {
-        take_sample(text, *candidate, sample);
+        records_sample(text, *candidate, sample);
         size_t split = 0;
         for (size_t i = 0; i < sample->count; i++)
             split += sample->records[i].width > 1;
@@ -148,26 +82,6 @@ static size_t first_data_record(const Sample *sample, char delimiter)
     return sample->count;
 }
 
-/* What the records from `first` on have in common. */
-typedef struct {
-    bool fractional, named, indexed;
-} Body;
-
-static Body describe_body(const Sample *sample, size_t first)
-{
-    Body body = {.indexed = first < sample->count};
-    size_t names = 0;
-    for (size_t i = first; i < sample->count; i++) {
-        const Record *record = &sample->records[i];
-        body.fractional |= record->fractional;
-        body.indexed = body.indexed && (is_index(record->first, i - first) ||
-                                        is_index(record->first, i - first + 1));
-        names += !field_is_number(record->first) && !field_is_missing(record->first);
-    }
-    body.named = 2 * names > sample->count - first;
-    return body;
-}
-
 static bool heads_a_label_column(Field field)
 {
     static const char *const words[] = {"",       "Unnamed: 0", "index", "id",
@@ -183,7 +97,7 @@ static bool judge_numeric_header(const Sample *sample, size_t at, Dialect *diale
                                  Error *error)
 {
     const Record *record = &sample->records[at];
-    Body below = describe_body(sample, at + 1);
+    Body below = records_body(sample, at + 1);
     *is_header = false;
     if (at + 1 == sample->count)
         return true;
@@ -203,6 +117,26 @@ static bool judge_numeric_header(const Sample *sample, size_t at, Dialect *diale
     return true;
 }
 
+/* The first of the guesses made that could drop numbers, or take something else for them. */
+static Phrase doubt_structure(const Sample *sample, size_t first, const ReadOptions *options, const Dialect *dialect)
+{
+    Body body = records_body(sample, first);
+    const Record *top = &sample->records[first];
+    bool guessed_labels = options->labels == CHOICE_GUESS;
+    for (const Record *record = sample->records; record < top && options->header == CHOICE_GUESS; record++)
+        if (field_resembles_number(record->first) && !record->all_count_up)
+            return phrase("the line that starts with \"%s\" was taken for a title or a header, not for data", field_text(record->first).text);
+    if (guessed_labels && dialect->labelled && body.named && body.numeric_names)
+        return phrase("the first column, \"%s\" and so on, was taken for labels; if it is data, save it as plain numbers", field_text(top->first).text);
+    if (guessed_labels && !dialect->labelled && body.indexed && body.fractional && sample->count - first > 2 && dialect->width > 1)
+        return phrase("the first column counts the rows, but was read as data; if it is an index, add --labels on");
+    if (options->header == CHOICE_GUESS && !dialect->header && top->consecutive && top->first.length > 3 && top->width > 1 && body.fractional)
+        return phrase("the first line counts up from %s, but was read as data; if it is a header, add --header on", field_text(top->first).text);
+    if (dialect->delimiter == ',' && dialect->width == 2 && !dialect->header && !body.fractional && (body.zero_led || first > 0))
+        return phrase("the commas were read as separating two columns; if they mark decimals, write points instead");
+    return dialect->notice;
+}
+
 static bool find_structure(const Sample *sample, const ReadOptions *options, Dialect *dialect,
                            Error *error)
 {
@@ -211,6 +145,8 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
         return FAIL(error, "no rows of numbers were found; expected a table, a scenario, .npy, "
                            "safetensors or a printed array");
     const Record *above = first > 0 ? &sample->records[first - 1] : NULL;
+    if (above && field_is_number(above->first) && text_starts_with(above->first.start + above->first.length, " *"))
+        return FAIL(error, "\"%s *\" is a factor that MATLAB took out of every value; save the matrix with writematrix", field_text(above->first).text);
     size_t width = sample->records[first].width;
     bool has_header = above && (above->width == width || (above->width + 1 == width && width > 2));
     bool numeric_header = options->header == CHOICE_YES && !has_header;
@@ -223,7 +159,7 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
         above = &sample->records[first++];
     has_header |= numeric_header;
 
-    Body body = describe_body(sample, first);
+    Body body = records_body(sample, first);
     dialect->data = sample->records[first].start;
     dialect->width = sample->records[first].width;
     dialect->header_names_label = has_header && above->width >= dialect->width;
@@ -243,10 +179,7 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
     if (above && dialect->delimiter != ' ' && above->width > dialect->width &&
         (numeric_header || dialect->width > 1))
         dialect->width = above->width;
-    if (options->labels == CHOICE_GUESS && !dialect->labelled && body.indexed && body.fractional &&
-        sample->count - first > 2 && dialect->width > 1)
-        dialect->notice = phrase("the first column counts the rows, but was read as data; if it is "
-                                 "an index, add --labels on");
+    dialect->notice = doubt_structure(sample, first, options, dialect);
     return true;
 }
 
@@ -300,7 +233,7 @@ bool dialect_detect(const char *text, const ReadOptions *options, Dialect *diale
     } else {
         dialect->delimiter = choose_delimiter(text, &sample);
     }
-    take_sample(start, dialect->delimiter, &sample);
+    records_sample(start, dialect->delimiter, &sample);
     dialect->margin = sample.margin;
     return find_structure(&sample, options, dialect, error) &&
            find_decimal_mark(text, dialect, error);

@@ -17,7 +17,10 @@ static bool starts_comment(const char *at)
     for (size_t i = 0; *at == '#' && i < COUNT_OF(spreadsheet_errors); i++)
         if (text_starts_with(at, spreadsheet_errors[i]))
             return false;
-    return *at == '#' || text_starts_with(at, "```");
+    /* Markdown's fences, and the rule under its headers. */
+    size_t rule = strspn(at, "|-: ");
+    bool is_rule = *at == '|' && rule > strspn(at, "| ") && (!at[rule] || at[rule] == '\n');
+    return *at == '#' || is_rule || text_starts_with(at, "```");
 }
 
 /* How many bytes of padding start here. */
@@ -161,6 +164,12 @@ bool field_is_digits(Field field)
 {
     size_t sign = field.length > 0 && *field.start == '-';
     return field.length > sign && strspn(field.start + sign, "0123456789") >= field.length - sign;
+}
+
+bool field_resembles_number(Field field)
+{
+    size_t signs = strspn(field.start, "+-.($€£");
+    return signs < field.length && isdigit((unsigned char)field.start[signs]);
 }
 
 bool field_is_missing(Field field)

@@ -28,6 +28,8 @@ bool field_number(Field field, char mark, double *value);
 /* A number under either mark. */
 bool field_is_number(Field field);
 bool field_is_digits(Field field);
+/* A number, or text that starts as one: $10, 5%, 1.0D+00. */
+bool field_resembles_number(Field field);
 /* Empty, or a spreadsheet's way of saying so: NA, null, #DIV/0!. */
 bool field_is_missing(Field field);
 /* Adds the text, unquoted and harmless, and a NUL after it. */

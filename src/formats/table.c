@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/dialect.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,7 +41,7 @@ static bool reject_cell(const Table *table, Field field)
     if (field_is_missing(field))
         return REJECT(table, field.start, "\"%s\" is not a number; write nan for a missing value",
                       text.text);
-    if (strcmp(text.text, "...") == 0)
+    if (strcmp(text.text, "...") == 0 || strcmp(text.text, "..") == 0)
         return REJECT(
             table, field.start,
             "values were left out here (...); save the whole table with to_csv or np.save");
@@ -49,9 +50,10 @@ static bool reject_cell(const Table *table, Field field)
                       "\"%s\" does not use '%c' for decimals, as the cells before it do; use one "
                       "mark throughout",
                       text.text, table->dialect.decimal_mark);
+    if (field_resembles_number(field) || text_starts_with(text.text, "tensor("))
+        return REJECT(table, field.start, "\"%s\" is not a plain number that fits a double; save the bare values", text.text);
     return REJECT(table, field.start,
-                  "\"%s\" is not a number; only the header and the first column may hold text",
-                  text.text);
+                  "\"%s\" is not a number; only the header and a first column of labels (--labels on) may hold text", text.text);
 }
 
 static bool read_cell(Table *table, Field field)
@@ -141,6 +143,13 @@ static void notice_summary_row(Array *array, const char *label)
                 summaries[i]);
 }
 
+static void notice_numbered_comment(const Table *table)
+{
+    for (const char *at = table->text; (at = strchr(at, '#')); at++)
+        if ((at == table->text || at[-1] == '\n') && isdigit((unsigned char)at[1]))
+            table->array->notice = phrase("lines that start as #%c does were skipped as comments; if they are rows, put their labels in quotes", at[1]);
+}
+
 static bool read_table(Table *table)
 {
     Array *array = table->array;
@@ -152,6 +161,7 @@ static bool read_table(Table *table)
     array->dims = (Dims){2, {rows, table->dialect.width - table->dialect.labelled}};
     array->notice = table->dialect.notice;
     array->python = python_for(table);
+    notice_numbered_comment(table);
     if (!dims_check(array->dims, table->error))
         return false;
     if (table->dialect.labelled) {

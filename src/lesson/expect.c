@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "lesson/expression.h"
 
+#include <math.h>
+
 static bool passes(const Expectation *expectation, double value, double other)
 {
     if (expectation->relation == RELATION_ABOVE)
@@ -24,6 +26,10 @@ static Verdict compare(const Expectation *expectation, const Value *value, const
         at++;
     Phrase name = text_shorten(expectation->value, 80);
     Number within = number_exact(expectation->within);
+    if (expectation->relation == RELATION_DIFFERS && at < count && isnan(value_at(value, at))) {
+        error_set(why, "%s is NaN, which shows no difference", name.text);
+        return VERDICT_FAILS;
+    }
     if (expectation->relation == RELATION_DIFFERS) {
         error_set(why, "%s should differ from %s, but is within %s of it", name.text,
                   text_shorten(expectation->other, 80).text, within.text);

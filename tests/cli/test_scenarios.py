@@ -39,10 +39,11 @@ def test_check_fails_when_a_lesson_stops_being_true():
     "expectation",
     [
         {"value": "row_mean[0]", "near": 5.1, "within": 0.09},
-        {"value": "row_mean", "above": 0.5},
+        {"value": "row_mean", "above": 0.6},
         {"value": "row_mean", "below": 300},
         {"value": "output", "differs": "input"},
         {"value": "0 / 0", "near": 0, "within": 1e300},
+        {"value": "0 / 0", "differs": 1},
         {"value": "max([1, 0 / 0, 2])", "below": 3},
     ],
 )
