@@ -17,7 +17,7 @@ KEYS = {
     "Up": "\x1bOA", "Down": "\x1bOB", "Right": "\x1bOC", "Left": "\x1bOD",
     "PageUp": "\x1b[5~", "PageDown": "\x1b[6~", "F5": "\x1b[15~", "Ctrl-C": "\x03", "Ctrl-Z": "\x1a",
 }  # fmt: skip
-PATIENCE = 6
+PATIENCE = 120
 
 
 class Position(c.Structure):

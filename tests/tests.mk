@@ -1,8 +1,9 @@
 # Tests, checks and benchmarks. Included by the Makefile.
 
 # The first Python that has pytest. A distribution's packages serve only its own interpreter.
-PYTHON = $(shell for python in python3 /usr/bin/python3 "$$(brew --prefix pytest 2>/dev/null)/libexec/bin/python"; \
-    do "$$python" -c 'import pytest' 2>/dev/null && echo "$$python" && break; done)
+python_with = $(shell for python in python3 /usr/bin/python3 "$$(brew --prefix pytest 2>/dev/null)/libexec/bin/python"; \
+    do "$$python" -c 'import $(1)' 2>/dev/null && echo "$$python" && break; done)
+PYTHON = $(or $(call python_with,pytest; import jsonschema),$(call python_with,pytest))
 PEERS ?= $(BUILD)/peers
 PEER_PYTHON = $(PEERS)/bin/python
 CLANG ?= clang

@@ -29,7 +29,7 @@ typedef struct {
     bool asking;    /* the prediction has not been revealed yet */
     Buffer verdict; /* on the answer given */
     size_t hints_given;
-    bool solved;
+    bool solved, demonstrated;
     Buffer praise;
     bool wandered; /* the text describes the step's own state, not the screen */
 } Tutor;

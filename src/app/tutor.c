@@ -126,7 +126,7 @@ static void watch_task(App *app)
         return;
     tutor->solved = true;
     tutor->page = 0;
-    buffer_add(&tutor->praise, "✓ Done.");
+    buffer_add(&tutor->praise, tutor->demonstrated && *task->done ? "" : "✓ Done.");
     add(&tutor->praise, " ", task->done, &context);
 }
 
@@ -180,6 +180,16 @@ void tutor_go_to(App *app, size_t step, bool ask)
     course_note_position(app);
 }
 
+/* A clicker cannot do a task, so in a lecture its stored solution is carried out. */
+static void demonstrate(App *app)
+{
+    Changes solution = app_step(app)->task.solution;
+    state_reset(app, 0);
+    for (size_t i = 0; i < solution.count; i++)
+        state_try(app, solution.at[i]);
+    app->tutor.demonstrated = true;
+}
+
 void tutor_next(App *app, int unused)
 {
     (void)unused;
@@ -192,6 +202,9 @@ void tutor_next(App *app, int unused)
     } else if (waits_for_race(app) && app->training.race && !app->training.hurrying) {
         app->training.hurrying = true;
         app->training.paused = false;
+    } else if (app->preferences.presenting && app_step(app)->task.text && !tutor->solved &&
+               !tutor->demonstrated) {
+        demonstrate(app);
     } else if (app->step < app->scenario->step_count) {
         tutor_go_to(app, app->step + 1, true);
     } else {

@@ -46,7 +46,8 @@ static bool read_tensor(const char *file, const LoadOptions *options, Pool *memo
     return values != NULL;
 }
 
-static bool read_parameter(const char *path, Pool *memory, Tensor *tensor, size_t *count, Error *error)
+static bool read_parameter(const char *path, Pool *memory, Tensor *tensor, size_t *count,
+                           Error *error)
 {
     Array array = {0};
     if (!path)
@@ -98,10 +99,19 @@ static bool gather(const Arguments *arguments, Pool *memory, Evidence *evidence,
     if (!read_parameter(options.gamma, memory, &gamma, &parameter_count, error) ||
         !read_parameter(options.beta, memory, &beta, &parameter_count, error))
         return false;
-    *evidence = (Evidence){.dims = input.dims, .input = input.values, .output = output.values,
-        .input_precision = input.precision, .output_precision = output.precision,
-        .gamma_precision = gamma.precision, .beta_precision = beta.precision,
-        .layout = options.layout, .gamma = gamma.values, .beta = beta.values, .parameter_count = parameter_count,};
+    *evidence = (Evidence){
+        .dims = input.dims,
+        .input = input.values,
+        .output = output.values,
+        .input_precision = input.precision,
+        .output_precision = output.precision,
+        .gamma_precision = gamma.precision,
+        .beta_precision = beta.precision,
+        .layout = options.layout,
+        .gamma = gamma.values,
+        .beta = beta.values,
+        .parameter_count = parameter_count,
+    };
     return read_lengths(options.lengths, memory, evidence, error);
 }
 

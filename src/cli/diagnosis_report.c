@@ -30,7 +30,8 @@ static void print_fitted(FILE *stream, const char *name, const double *values, s
     fprintf(stream, "  %s = torch.tensor([", name);
     for (size_t i = 0; i < MIN(count, PARAMETERS_SHOWN); i++)
         fprintf(stream, "%s%s", i ? ", " : "", number_digits(values[i], 6).text);
-    fputs(count > PARAMETERS_SHOWN ? ", ...])  # fitted; --format json has them all\n" : "])  # fitted\n",
+    fputs(count > PARAMETERS_SHOWN ? ", ...])  # fitted; --format json has them all\n"
+                                   : "])  # fitted\n",
           stream);
 }
 

@@ -101,6 +101,12 @@ bool write_svg(FILE *stream, const void *context, Error *error)
     app_settle(app);
     while (app_tick(app, 0))
         continue;
+    /* The app carries on where memory runs out, and says so. A slide must not. */
+    if (strcmp(app->status.text, printing->scenario->notice.text) != 0) {
+        error_set(error, "%s", app->status.text);
+        app_close(app);
+        return false;
+    }
     Canvas canvas = {.width = COLUMNS};
     canvas_resize(&canvas, COLUMNS, screen_slide_height(&canvas, app));
     screen_draw_slide(&canvas, app);

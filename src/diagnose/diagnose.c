@@ -31,8 +31,9 @@ static int complexity_of(const Evidence *evidence, const Candidate *candidate)
     bool given = evidence->gamma || evidence->beta;
     const int affine_costs[] = {[AFFINE_NONE] = given,
                                 [AFFINE_GIVEN] = (candidate->affine.gamma_offset != 0) + !s->bias,
-                                [AFFINE_FIT_BETA] = COST_FIT_BETA + (candidate->affine.gamma_offset != 0),
-[AFFINE_FIT_GAMMA] = COST_FIT_GAMMA,
+                                [AFFINE_FIT_BETA] =
+                                    COST_FIT_BETA + (candidate->affine.gamma_offset != 0),
+                                [AFFINE_FIT_GAMMA] = COST_FIT_GAMMA,
                                 [AFFINE_FIT_BOTH] = COST_FIT_BOTH};
     bool other_layout = evidence->layout == LAYOUT_AUTO &&
                         candidate->shape.layout != layout_default(evidence->dims.rank);

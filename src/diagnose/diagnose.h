@@ -19,7 +19,13 @@ typedef struct {
 } Evidence;
 
 /* In order of freedom. */
-typedef enum { AFFINE_NONE, AFFINE_GIVEN, AFFINE_FIT_BETA, AFFINE_FIT_GAMMA, AFFINE_FIT_BOTH } AffineSource;
+typedef enum {
+    AFFINE_NONE,
+    AFFINE_GIVEN,
+    AFFINE_FIT_BETA,
+    AFFINE_FIT_GAMMA,
+    AFFINE_FIT_BOTH
+} AffineSource;
 
 typedef struct {
     AffineSource source;

@@ -39,7 +39,8 @@ static double mean_of(const double *values, size_t count)
 bool explain_is_any_affine_map(const Candidate *candidate)
 {
     const Settings *s = &candidate->settings;
-    return settings_use_running(s) || (s->norm == NORM_BATCH && s->devices == 1 && candidate->affine.source == AFFINE_FIT_BOTH);
+    return settings_use_running(s) || (s->norm == NORM_BATCH && s->devices == 1 &&
+                                       candidate->affine.source == AFFINE_FIT_BOTH);
 }
 
 Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
@@ -50,8 +51,8 @@ Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
                               s->norm == NORM_BATCH, centred && s->norm != NORM_BATCH};
     bool plus_one = candidate->affine.gamma_offset == 1;
     Phrase names = {{0}};
-    if (!s->subtract_mean || !s->upcast || explain_is_any_affine_map(candidate) || candidate->collapsed ||
-        (candidate->affine.gamma_offset && !plus_one))
+    if (!s->subtract_mean || !s->upcast || explain_is_any_affine_map(candidate) ||
+        candidate->collapsed || (candidate->affine.gamma_offset && !plus_one))
         return names;
     for (size_t i = 0; i < COUNT_OF(frameworks); i++) {
         bool conventions = (s->variance == VARIANCE_UNBIASED) == frameworks[i].textbook &&
@@ -73,7 +74,8 @@ Phrase explain_what(const Candidate *candidate)
     const Shape *shape = &candidate->shape;
     Phrase what = phrase("%s", norm->normalizes ? norm->title : "the input itself");
     if (explain_is_any_affine_map(candidate))
-        return phrase("one scale and one shift for each of %zu features, as BatchNorm gives", shape->features);
+        return phrase("one scale and one shift for each of %zu features, as BatchNorm gives",
+                      shape->features);
     if (norm->across == ACROSS_GROUP)
         phrase_add(&what, " with %d groups", s->groups);
     else if (s->layer_over == OVER_SAMPLE)
@@ -116,8 +118,8 @@ static void explain_formula(const Evidence *evidence, const Candidate *candidate
         buffer_format(out, "The statistics are computed in %s%s. Upcast to fp32 first.\n",
                       dtypes[s->dtype].name,
                       candidate->overflows ? ", where the square of anything above 255 "
-                                               "overflows, and its set comes out as zeros"
-                                             : "");
+                                             "overflows, and its set comes out as zeros"
+                                           : "");
 }
 
 static void explain_axes(const Evidence *evidence, const Candidate *candidate, Buffer *out)
@@ -198,9 +200,10 @@ static bool same_sets(const Candidate *a, const Candidate *b)
 static void doubt_eps(const Candidate *best, Buffer *out)
 {
     if (isinf(best->eps_high)) {
-        buffer_add(out, affine_fits_gamma(best->affine)
-                            ? "ε: a fitted γ absorbs it. The layer's own γ, as --gamma, would tell.\n"
-                            : "ε: it has no effect on this output.\n");
+        buffer_add(out,
+                   affine_fits_gamma(best->affine)
+                       ? "ε: a fitted γ absorbs it. The layer's own γ, as --gamma, would tell.\n"
+                       : "ε: it has no effect on this output.\n");
     } else if (best->eps_high > 2 * best->eps_low) {
         double factor = pow(10, floor(log10(sqrt(1e-5 / best->smallest_variance))));
         buffer_format(out,
@@ -222,8 +225,12 @@ void explain_doubts(const Evidence *evidence, const Diagnosis *diagnosis, Buffer
         return;
     if (explain_is_any_affine_map(best)) {
         buffer_add(out, "Train or eval: any per-feature affine map looks like this, and BatchNorm "
-                        "in eval is one. Run the same samples in another batch: only in training does their output change.\n");
-        buffer_format(out, "ε%s and the variance estimator: fitted γ and β absorb them. In training, the layer's own, as --gamma and --beta, would tell.\n", evidence->lengths ? ", the padding's part" : "");
+                        "in eval is one. Run the same samples in another batch: only in training "
+                        "does their output change.\n");
+        buffer_format(out,
+                      "ε%s and the variance estimator: fitted γ and β absorb them. In training, "
+                      "the layer's own, as --gamma and --beta, would tell.\n",
+                      evidence->lengths ? ", the padding's part" : "");
         return;
     }
     doubt_eps(best, out);
@@ -258,7 +265,9 @@ void explain_failure(const Evidence *evidence, const Candidate *nearest, Buffer 
         rest /= evidence->dims.size[axis];
     }
     if (nearest->may_cancel)
-        buffer_add(out, "The mean dwarfs the spread here, so a one-pass variance, E[x²] − E[x]², would cancel. What is left then depends on the order of the additions. If you use one, subtract the mean first.\n");
+        buffer_add(out, "The mean dwarfs the spread here, so a one-pass variance, E[x²] − E[x]², "
+                        "would cancel. What is left then depends on the order of the additions. If "
+                        "you use one, subtract the mean first.\n");
     buffer_format(out, "It fails in %s of %s cells.\n", number_grouped(nearest->cells_off).text,
                   number_grouped(dims_count(evidence->dims)).text);
     buffer_format(out, "The worst is %s: it gives %s, and yours is %s.\n", place.text,
@@ -266,7 +275,7 @@ void explain_failure(const Evidence *evidence, const Candidate *nearest, Buffer 
                   number_digits(evidence->output[nearest->worst], 7).text);
     if (nearest->cells_off > 0 && nearest->padding_off == nearest->cells_off)
         buffer_add(out, "Only padding differs: every real position matches.\n");
-    
+
     if (!evidence->gamma && dims_count(evidence->dims) < 4 * nearest->shape.features)
         buffer_add(
             out,
@@ -293,7 +302,8 @@ void explain_python(const Candidate *candidate, Buffer *out)
         moments_of_run(candidate->beta, shape->features).squares > 0)
         buffer_format(out, " + beta%s", index);
     if (!s->upcast || s->one_pass)
-        buffer_format(out, "  # with x in %s%s", dtypes[s->dtype].torch_name, s->one_pass ? ", summed in NumPy's order" : "");
+        buffer_format(out, "  # with x in %s%s", dtypes[s->dtype].torch_name,
+                      s->one_pass ? ", summed in NumPy's order" : "");
     if (s->mask)
         buffer_add(out, "  # over the real positions only");
     buffer_add(out, "\n");

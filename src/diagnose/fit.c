@@ -75,7 +75,9 @@ static Fit try_eps(const Sample *sample, double eps, bool judge)
         }
         ColumnAffine column = trial_affine(trial, sample->candidate, trial->columns[c], &line);
         for (size_t r = 0; r < sample->rows; r++) {
-            Judged cell = {cells[r].x, cells[r].y, cells[r].mean, scale[r], cells[r].offset * scale[r], column};
+            Judged cell = {
+                cells[r].x, cells[r].y, cells[r].mean, scale[r], cells[r].offset * scale[r],
+                column};
             double distance = value_distance(cell.y, column.gamma * cell.x_hat + column.beta);
             fit.misfit += isinf(distance) ? sample->size * sample->size : distance * distance;
             double excess = judge && distance > 0

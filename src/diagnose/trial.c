@@ -87,7 +87,9 @@ bool trial_measure(Trial *trial, Settings settings, Error *error)
 /* A printed input is uncertain too, unless it is so short that it was probably typed. */
 static double given_error(const Precision *precision, double value)
 {
-    return precision->decimals >= 3 && precision->digits < 15 ? precision_printing_error(precision, value) : 0;
+    return precision->decimals >= 3 && precision->digits < 15
+               ? precision_printing_error(precision, value)
+               : 0;
 }
 
 double trial_tolerance(const Trial *trial, const Candidate *candidate, Judged cell)
@@ -101,9 +103,11 @@ double trial_tolerance(const Trial *trial, const Candidate *candidate, Judged ce
     double x_hat = fabs(cell.x_hat);
     double fitted = affine_is_fitted(candidate->affine);
     /* A fitted γ can be any size, so there the output's own size is the measure. */
-    double sizes = fitted != 0 ? fabs(cell.y) + cell.column.size : gamma * x_hat + fabs(cell.column.beta);
+    double sizes =
+        fitted != 0 ? fabs(cell.y) + cell.column.size : gamma * x_hat + fabs(cell.column.beta);
     double x_size = fabs(cell.x) + fabs(cell.mean);
-    double conditioning = arithmetic * x_size + given_error(&evidence->input_precision, x_size) * (2 + x_hat);
+    double conditioning =
+        arithmetic * x_size + given_error(&evidence->input_precision, x_size) * (2 + x_hat);
     double tolerance = (ROUNDINGS * storage + 2 * arithmetic) * sizes +
                        gamma * cell.scale * conditioning * (1 + fitted);
     if (candidate->affine.source != AFFINE_NONE && !affine_fits_gamma(candidate->affine))
@@ -129,11 +133,13 @@ void line_fit_add(LineFit *fit, double x_hat, double y)
     fit->yy += dy * (y - fit->y);
 }
 
-ColumnAffine trial_affine(const Trial *trial, const Candidate *candidate, size_t column, const LineFit *fit)
+ColumnAffine trial_affine(const Trial *trial, const Candidate *candidate, size_t column,
+                          const LineFit *fit)
 {
     const Evidence *evidence = trial->evidence;
     AffineSource source = candidate->affine.source;
-    ColumnAffine affine = {.gamma = 1, .size = sqrt(fit->yy / fmax(fit->count, 1) + fit->y * fit->y)};
+    ColumnAffine affine = {.gamma = 1,
+                           .size = sqrt(fit->yy / fmax(fit->count, 1) + fit->y * fit->y)};
     double squares = fit->xx + fit->count * fit->x * fit->x;
     if (source == AFFINE_FIT_BOTH && fit->xx > 0)
         affine.gamma = fit->xy / fit->xx;
@@ -150,7 +156,8 @@ ColumnAffine trial_affine(const Trial *trial, const Candidate *candidate, size_t
 }
 
 /* Sets the candidate's γ and β, and returns them by column; NULL on failure. */
-static ColumnAffine *choose_affine(const Trial *trial, Candidate *candidate, Pool *memory, Error *error)
+static ColumnAffine *choose_affine(const Trial *trial, Candidate *candidate, Pool *memory,
+                                   Error *error)
 {
     const Pass *pass = &trial->pass;
     size_t features = trial->shape.features;
@@ -178,7 +185,8 @@ static ColumnAffine *choose_affine(const Trial *trial, Candidate *candidate, Poo
     return columns;
 }
 
-static void judge_cell(const Trial *trial, Candidate *candidate, const ColumnAffine *columns, Cell cell, size_t index)
+static void judge_cell(const Trial *trial, Candidate *candidate, const ColumnAffine *columns,
+                       Cell cell, size_t index)
 {
     const Pass *pass = &trial->pass;
     const size_t *lengths = trial->evidence->lengths;

@@ -47,6 +47,7 @@ typedef struct {
 
 void line_fit_add(LineFit *fit, double x_hat, double y);
 /* The column's γ and β: given, fitted or absent, as the candidate has them. */
-ColumnAffine trial_affine(const Trial *trial, const Candidate *candidate, size_t column, const LineFit *fit);
+ColumnAffine trial_affine(const Trial *trial, const Candidate *candidate, size_t column,
+                          const LineFit *fit);
 
 #endif

@@ -91,7 +91,8 @@ static Phrase formula(const Settings *settings, const char *x, const char *axes)
         variance = phrase("(%s - %s.square()).clamp(min=0)", squares.text, mean.text);
     else if (!settings->upcast && settings->variance == VARIANCE_BIASED) /* var() would upcast */
         variance = phrase("(%s - %s).square().mean(%s, keepdim=True)", x, mean.text, axes);
-    Phrase line = settings_subtract_mean(settings) ? phrase("(%s - %s)", x, mean.text) : phrase("%s", x);
+    Phrase line =
+        settings_subtract_mean(settings) ? phrase("(%s - %s)", x, mean.text) : phrase("%s", x);
     Number eps = number_exact(settings->eps);
     if (settings->eps_position == EPS_INSIDE)
         phrase_add(&line, " / (%s + %s).sqrt()", variance.text, eps.text);

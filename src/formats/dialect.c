@@ -118,22 +118,35 @@ static bool judge_numeric_header(const Sample *sample, size_t at, Dialect *diale
 }
 
 /* The first of the guesses made that could drop numbers, or take something else for them. */
-static Phrase doubt_structure(const Sample *sample, size_t first, const ReadOptions *options, const Dialect *dialect)
+static Phrase doubt_structure(const Sample *sample, size_t first, const ReadOptions *options,
+                              const Dialect *dialect)
 {
     Body body = records_body(sample, first);
     const Record *top = &sample->records[first];
     bool guessed_labels = options->labels == CHOICE_GUESS;
-    for (const Record *record = sample->records; record < top && options->header == CHOICE_GUESS; record++)
+    for (const Record *record = sample->records; record < top && options->header == CHOICE_GUESS;
+         record++)
         if (field_resembles_number(record->first) && !record->all_count_up)
-            return phrase("the line that starts with \"%s\" was taken for a title or a header, not for data", field_text(record->first).text);
+            return phrase(
+                "the line that starts with \"%s\" was taken for a title or a header, not for data",
+                field_text(record->first).text);
     if (guessed_labels && dialect->labelled && body.named && body.numeric_names)
-        return phrase("the first column, \"%s\" and so on, was taken for labels; if it is data, save it as plain numbers", field_text(top->first).text);
-    if (guessed_labels && !dialect->labelled && body.indexed && body.fractional && sample->count - first > 2 && dialect->width > 1)
-        return phrase("the first column counts the rows, but was read as data; if it is an index, add --labels on");
-    if (options->header == CHOICE_GUESS && !dialect->header && top->consecutive && top->first.length > 3 && top->width > 1 && body.fractional)
-        return phrase("the first line counts up from %s, but was read as data; if it is a header, add --header on", field_text(top->first).text);
-    if (dialect->delimiter == ',' && dialect->width == 2 && !dialect->header && !body.fractional && (body.zero_led || first > 0))
-        return phrase("the commas were read as separating two columns; if they mark decimals, write points instead");
+        return phrase("the first column, \"%s\" and so on, was taken for labels; if it is data, "
+                      "save it as plain numbers",
+                      field_text(top->first).text);
+    if (guessed_labels && !dialect->labelled && body.indexed && body.fractional &&
+        sample->count - first > 2 && dialect->width > 1)
+        return phrase("the first column counts the rows, but was read as data; if it is an index, "
+                      "add --labels on");
+    if (options->header == CHOICE_GUESS && !dialect->header && top->consecutive &&
+        top->first.length > 3 && top->width > 1 && body.fractional)
+        return phrase("the first line counts up from %s, but was read as data; if it is a header, "
+                      "add --header on",
+                      field_text(top->first).text);
+    if (dialect->delimiter == ',' && dialect->width == 2 && !dialect->header && !body.fractional &&
+        (body.zero_led || first > 0))
+        return phrase("the commas were read as separating two columns; if they mark decimals, "
+                      "write points instead");
     return dialect->notice;
 }
 
@@ -145,8 +158,12 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
         return FAIL(error, "no rows of numbers were found; expected a table, a scenario, .npy, "
                            "safetensors or a printed array");
     const Record *above = first > 0 ? &sample->records[first - 1] : NULL;
-    if (above && field_is_number(above->first) && text_starts_with(above->first.start + above->first.length, " *"))
-        return FAIL(error, "\"%s *\" is a factor that MATLAB took out of every value; save the matrix with writematrix", field_text(above->first).text);
+    if (above && field_is_number(above->first) &&
+        text_starts_with(above->first.start + above->first.length, " *"))
+        return FAIL(error,
+                    "\"%s *\" is a factor that MATLAB took out of every value; save the matrix "
+                    "with writematrix",
+                    field_text(above->first).text);
     size_t width = sample->records[first].width;
     bool has_header = above && (above->width == width || (above->width + 1 == width && width > 2));
     bool numeric_header = options->header == CHOICE_YES && !has_header;

@@ -13,7 +13,8 @@ static Record describe(Fields *fields, size_t margin)
     Record record = {.start = fields->at,
                      .first = {.start = fields->at},
                      .counts_up = true,
-                     .all_count_up = true, .consecutive = true};
+                     .all_count_up = true,
+                     .consecutive = true};
     double last = 0;
     Field field;
     for (size_t i = 0; i < margin; i++)
@@ -29,9 +30,11 @@ static Record describe(Fields *fields, size_t margin)
         record.all_count_up = record.all_count_up && is_index(field, index);
         record.counts_up = record.counts_up && (index == 0 || is_index(field, index - 1));
         double value = 0;
-        record.consecutive &= field_is_digits(field) && field_number(field, '.', &value) && (index == 0 || value == last + 1);
+        record.consecutive &= field_is_digits(field) && field_number(field, '.', &value) &&
+                              (index == 0 || value == last + 1);
         last = value;
-        record.zero_led |= index > 0 && field.length > 1 && field.start[0] == '0' && isdigit((unsigned char)field.start[1]);
+        record.zero_led |= index > 0 && field.length > 1 && field.start[0] == '0' &&
+                           isdigit((unsigned char)field.start[1]);
         record.numbers += index > 0 && number;
         record.words += index > 0 && !number && !field_is_missing(field);
     }

@@ -15,8 +15,8 @@ typedef struct {
     bool fractional;       /* some number is not written as a plain integer */
     bool counts_up;        /* the fields after the first are 0, 1, 2… */
     bool all_count_up;     /* all the fields are */
-    bool consecutive; /* the fields are whole numbers, each 1 more than the last */
-    bool zero_led; /* a field after the first starts as 05 does */
+    bool consecutive;      /* the fields are whole numbers, each 1 more than the last */
+    bool zero_led;         /* a field after the first starts as 05 does */
 } Record;
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 
 /* What the records from `first` on have in common. */
 typedef struct {
-    bool fractional, zero_led; /* true of some record */
+    bool fractional, zero_led;          /* true of some record */
     bool named, indexed, numeric_names; /* true of the first column */
 } Body;
 

@@ -51,9 +51,13 @@ static bool reject_cell(const Table *table, Field field)
                       "mark throughout",
                       text.text, table->dialect.decimal_mark);
     if (field_resembles_number(field) || text_starts_with(text.text, "tensor("))
-        return REJECT(table, field.start, "\"%s\" is not a plain number that fits a double; save the bare values", text.text);
+        return REJECT(table, field.start,
+                      "\"%s\" is not a plain number that fits a double; save the bare values",
+                      text.text);
     return REJECT(table, field.start,
-                  "\"%s\" is not a number; only the header and a first column of labels (--labels on) may hold text", text.text);
+                  "\"%s\" is not a number; only the header and a first column of labels (--labels "
+                  "on) may hold text",
+                  text.text);
 }
 
 static bool read_cell(Table *table, Field field)
@@ -147,7 +151,9 @@ static void notice_numbered_comment(const Table *table)
 {
     for (const char *at = table->text; (at = strchr(at, '#')); at++)
         if ((at == table->text || at[-1] == '\n') && isdigit((unsigned char)at[1]))
-            table->array->notice = phrase("lines that start as #%c does were skipped as comments; if they are rows, put their labels in quotes", at[1]);
+            table->array->notice = phrase("lines that start as #%c does were skipped as comments; "
+                                          "if they are rows, put their labels in quotes",
+                                          at[1]);
 }
 
 static bool read_table(Table *table)

@@ -69,7 +69,7 @@ Phrase race_settings_describe(const RaceSettings *settings)
     phrase_add(&text, ", lr %s", number_digits(settings->lr, 3).text);
     if (settings->kind == RACE_DEPTH)
         phrase_add(&text, ", warm-up %d, %s", settings->warmup,
-                   norms[race_racer(settings, 1).norm].title);
+                   norms[race_racer(settings, 1).norm].short_title);
     phrase_add(&text, ", seed %d", settings->seed);
     return text;
 }

@@ -43,7 +43,7 @@ static void add_signed(Formula *formula, double value, int digits, Style style, 
     add(formula, number_digits(fabs(value), digits), style, name);
 }
 
-static void add_quotient(Formula *formula, const Pass *pass, double x, size_t set)
+static void add_quotient(Formula *formula, const Pass *pass, double x, size_t set, bool covered)
 {
     double variance = pass->variance[set];
     /* Where the mean dwarfs the spread, x and μ need the digits in which they differ. */
@@ -57,8 +57,10 @@ static void add_quotient(Formula *formula, const Pass *pass, double x, size_t se
         add_sign(formula, ")");
     }
     add_sign(formula, pass->settings.eps_position == EPS_INSIDE ? " / √(" : " / (√");
-    add(formula, number_digits(variance, formula->digits), BOLD(SPREAD),
-        pass->centred ? "σ²" : "mean x²");
+    /* An overflow would give the answer away. */
+    add(formula,
+        covered && !isfinite(variance) ? (Number){"?"} : number_digits(variance, formula->digits),
+        BOLD(SPREAD), pass->centred ? "σ²" : "mean x²");
     add_signed(formula, pass->settings.eps, FEWEST_DIGITS, STYLE(PLAIN), "ε");
     add_sign(formula, ")");
 }
@@ -76,7 +78,8 @@ static Formula build(const App *app, int digits, bool tight)
         add_sign(&formula, " × ");
     }
     if (pass->normalizes)
-        add_quotient(&formula, pass, pass->x[index], app->analysis.focus.set);
+        add_quotient(&formula, pass, pass->x[index], app->analysis.focus.set,
+                     app_hides(app, HIDE_OUTPUT));
     else
         add(&formula, (Number){"x"}, BOLD(PLAIN), "");
     if (affine && settings_use_beta(&pass->settings))

@@ -23,7 +23,8 @@ enum {
     LINES_UNDER_LARGE_GRID = 3,
 };
 
-typedef enum { STACKED, BESIDE, BESIDE_BARE } Arrangement;
+/* Side by side, the input gives up its right margin first, and then the output does. */
+typedef enum { STACKED, BESIDE, BESIDE_ONE_MARGIN, BESIDE_NO_MARGIN } Arrangement;
 
 static int measure_labels(const Canvas *canvas, Rect area, const App *app, int *sample_width)
 {
@@ -42,7 +43,7 @@ static int measure_labels(const Canvas *canvas, Rect area, const App *app, int *
     positions = MIN(positions, most * 2 / 3);
     *sample_width = MIN(samples, most - positions);
     int least = area.width >= ROOMY_WIDTH ? 7 : 5;
-    return MAX(least, 1 + *sample_width + (positions ? 1 + positions : 1));
+    return MAX(least, 1 + *sample_width + (positions ? 1 + positions : 0) + 1);
 }
 
 static int statistic_width(int cell_width)
@@ -53,7 +54,6 @@ static int statistic_width(int cell_width)
 
 static int pane_width(const GridLayout *layout, const GridPane *pane, size_t columns)
 {
-
     return pane->label_width + (int)columns * layout->cell_width +
            (pane->statistics ? 1 + pane->statistics * layout->statistic_width : 0);
 }
@@ -177,10 +177,10 @@ static GridLayout arrange(const Canvas *canvas, Rect area, const App *app, Remar
                          ? 3
                          : 2;
     layout.input = (GridPane){.label_width = labels,
-                              .statistics = arrangement == BESIDE_BARE ? 0 : statistics};
+                              .statistics = arrangement >= BESIDE_ONE_MARGIN ? 0 : statistics};
     layout.output = (GridPane){
         .label_width = layout.side_by_side && area.width < BOTH_LABELLED_FROM ? 0 : labels,
-        .statistics = statistics};
+        .statistics = arrangement == BESIDE_NO_MARGIN ? 0 : statistics};
     fit_across(&layout, area.width, app);
     fit_down(&layout, area.height, app, remarks);
     place_panes(&layout, area);
@@ -195,7 +195,11 @@ static size_t cells_shown(const GridLayout *layout)
 GridLayout grid_layout(const Canvas *canvas, Rect area, const App *app, RemarkLines remarks)
 {
     GridLayout best = arrange(canvas, area, app, remarks, STACKED);
-    for (Arrangement arrangement = BESIDE; arrangement <= BESIDE_BARE; arrangement++) {
+    const Sharing *sharing = &app->now.result.pass.sharing;
+    /* Where sets span positions, seeing a second sample says more than the rows' statistics do. */
+    bool rows_matter = sharing->positions == 1 || sharing->down == DOWN_ROW;
+    Arrangement last = rows_matter ? BESIDE_ONE_MARGIN : BESIDE_NO_MARGIN;
+    for (Arrangement arrangement = BESIDE; arrangement <= last; arrangement++) {
         GridLayout beside = arrange(canvas, area, app, remarks, arrangement);
         bool whole_rows = range_length(beside.columns) == app->now.result.shape.features;
         bool roomy = arrangement == BESIDE && beside.cell_width >= USUAL_CELL &&

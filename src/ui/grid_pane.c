@@ -161,6 +161,7 @@ static void draw_row_label(const Drawing *d, size_t row, int y)
         const char *brace = row % positions == 0 ? "┌" : "│";
         canvas_label(d->canvas, rect_take_left(&line, 1), ALIGN_LEFT, STYLE(DIM),
                      (row + 1) % positions ? brace : "└");
+        line.width--;
         canvas_label(d->canvas, line, ALIGN_LEFT, style, position.text);
     }
 }

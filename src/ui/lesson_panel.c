@@ -60,12 +60,15 @@ static Phrase outlook(const App *app, PanelKind kind)
     if (tutor->page + 1 < tutor->page_count)
         return phrase("n more (%d/%d)", tutor->page + 1, tutor->page_count);
     if (has_strayed(app))
-        return phrase("you wandered off: r returns");
+        return phrase("exploring: r returns");
     if (app->practice.active && app->practice.answered)
         return phrase("%zu of %zu right", app->practice.right, app->practice.answered);
     if (app->step == app->scenario->step_count && *next.text && !tutor->asking)
         return phrase("n next: %s", next.text);
-    return phrase("%s", kind == PANEL_NAMES_VIEW ? view_names[app->look.view].title : "");
+    if (kind != PANEL_NAMES_VIEW)
+        return (Phrase){{0}};
+    return phrase("%s", app->look.view == VIEW_GRID ? app->scenario->title
+                                                    : view_names[app->look.view].title);
 }
 
 static void draw_rule(Canvas *canvas, Rect line, const App *app, PanelKind kind)

@@ -62,6 +62,8 @@ static Phrase describe_layer(const App *app, int width)
     Phrase layer = pytorch_layer(settings, &result->shape);
     if (!pytorch_has_layer(settings, result->pass.sharing.lengths != NULL))
         layer = phrase("≈ %s", layer.text);
+    if (app->tutor.asking)
+        return layer;
     Number sets = number_grouped(result_sets(result));
     Number parameters = number_grouped(result_parameters(result));
     const char *ending = plural(result_sets(result));
@@ -80,7 +82,7 @@ static Phrase describe_settings(const App *app)
     shown.devices = 1;
     shown.mask = false;
     Phrase changes = settings_describe_changes(settings, &shown);
-    return *changes.text ? phrase("With %s.", changes.text) : changes;
+    return *changes.text ? phrase("Also set: %s.", changes.text) : changes;
 }
 
 Remarks remarks_gather(const App *app, int width)

@@ -25,6 +25,7 @@ Rect strip_label(const Strip *strip, Rect line, Style style, const char *label)
 void strip_header(const Strip *strip, Rect line, const char *title)
 {
     line = strip_label(strip, line, BOLD(PLAIN), title);
+    int left = line.x;
     Cell cursor = strip->app->look.cursor;
     for (size_t column = strip->columns.begin; column < strip->columns.end; column++) {
         Rect cell = rect_take_left(&line, strip->cell_width);
@@ -34,6 +35,10 @@ void strip_header(const Strip *strip, Rect line, const char *title)
                      column == cursor.column ? (Style){INK_ACCENT, true, true} : STYLE(DIM),
                      label_feature(&strip->app->now.scene, column).text);
     }
+    if (strip->columns.begin > 0)
+        canvas_put(strip->canvas, left, line.y, BOLD(WARN), "‹");
+    if (strip->columns.end < strip->app->now.result.shape.features)
+        canvas_put(strip->canvas, line.x, line.y, BOLD(WARN), "›");
 }
 
 void strip_number(const Strip *strip, Rect *line, Style style, double value, double scale)

@@ -22,7 +22,7 @@ static const Palette palettes[THEME_COUNT] = {
         .lit_text = PURE_BLACK, .lit = {75, 117, 153, 255, 223, 215, 208},
     },
     [THEME_LIGHT] = {
-        .text = {NONE, 242, 25, 28, 130, 30, 127},
+        .text = {NONE, 242, 25, 28, 130, 23, 127},
         .selected = {PURE_WHITE, 25}, .non_finite = {PURE_WHITE, 90},
         .series = {NONE, 130, 127, 25},
         .heat_text = {17, 17, 17, 238, 52, 52, 52},

@@ -33,8 +33,10 @@ static Style name_style(const App *app, Norm norm)
                                                       : BOLD(PLAIN);
 }
 
-/* Either the output's heat, or a letter for each set. The cursor's set is lit in both. */
-static void draw_map(Canvas *canvas, Rect area, const App *app, Norm norm, bool pattern)
+/* The output's heat, a letter for each set, or the letters on the heat. */
+typedef enum { MAP_HEAT, MAP_SETS, MAP_BOTH } MapKind;
+
+static void draw_map(Canvas *canvas, Rect area, const App *app, Norm norm, MapKind kind)
 {
     const Pass *pass = &app->analysis.comparison.passes[norm];
     const Sharing *sharing = &pass->sharing;
@@ -49,11 +51,11 @@ static void draw_map(Canvas *canvas, Rect area, const App *app, Norm norm, bool 
             bool lit = sharing_together(sharing, cell, app->look.cursor);
             double value = forward_cell(pass, cell);
             Phrase symbol = phrase("%s", heat_symbol(heat_for(app, norm), value));
-            if (pattern)
+            if (kind != MAP_HEAT)
                 symbol = pass->normalizes
                              ? phrase("%c", (int)('a' + sharing_set_of(sharing, cell) % LETTERS))
                              : phrase("·");
-            Style style = heat_style(heat_for(app, norm), pattern ? 0 : value, lit);
+            Style style = heat_style(heat_for(app, norm), kind == MAP_SETS ? 0 : value, lit);
             bool masked = sharing_is_masked(sharing, row);
             canvas_fill(canvas, place, masked ? STYLE(DIM) : style, masked ? "░" : " ");
             canvas_label(canvas, place, ALIGN_CENTRE, style, masked ? "" : symbol.text);
@@ -80,19 +82,23 @@ static void draw_maps(Canvas *canvas, Rect *area, const App *app)
     int rows = (int)MIN(passes->sharing.rows, (size_t)CLAMP(room, 1, MOST_MAP_ROWS));
     bool with_patterns = room >= 2 * rows;
     int gap = room > 2 * rows + 1;
-    Rect maps =
-        rect_take_top(area, 1 + (with_patterns ? 2 * rows + 2 * gap : rows + (room > rows)));
+    Rect maps = rect_take_top(area, 1 + (with_patterns ? 2 * rows + gap : rows));
     int width = (maps.width + 1) / NORM_COUNT;
     for (Norm norm = 0; norm < NORM_COUNT; norm++) {
         Rect column = {maps.x + (int)norm * width, maps.y, width - 1, maps.height};
         bool fits = canvas_measure(canvas, norms[NORM_INSTANCE].title) < width;
         canvas_label(canvas, rect_take_top(&column, 1), ALIGN_LEFT, name_style(app, norm),
                      fits ? norms[norm].title : norms[norm].short_title);
-        draw_map(canvas, rect_take_top(&column, rows), app, norm, false);
+        draw_map(canvas, rect_take_top(&column, rows), app, norm,
+                 with_patterns ? MAP_HEAT : MAP_BOTH);
         rect_take_top(&column, gap);
         if (with_patterns)
-            draw_map(canvas, rect_take_top(&column, rows), app, norm, true);
+            draw_map(canvas, rect_take_top(&column, rows), app, norm, MAP_SETS);
     }
+    if (area->height > 1 + NORM_COUNT)
+        canvas_label(canvas, rect_take_top(area, 1), ALIGN_LEFT, STYLE(DIM),
+                     "Cells with the same letter share their statistics.");
+    rect_take_top(area, area->height > 1 + NORM_COUNT);
     Strip strip = strip_make(canvas, app, area->width, NAME_WIDTH,
                              area->width > VERDICTS_FROM ? VERDICT_WIDTH + 2 : 0);
     strip_header(&strip, rect_take_top(area, 1),
@@ -159,20 +165,22 @@ static void draw_sizes(Canvas *canvas, Rect *area, const App *app)
 {
     const Comparison *comparison = &app->analysis.comparison;
     size_t row = app->look.cursor.row % app->now.result.shape.positions;
-    Strip strip = strip_make(canvas, app, area->width, NAME_WIDTH + 2, VERDICT_WIDTH);
+    bool roomy = area->width > VERDICTS_FROM;
+    int name_width = roomy ? NAME_WIDTH : NAME_WIDTH - 2;
+    Strip strip = strip_make(canvas, app, area->width, name_width + 2, VERDICT_WIDTH);
     strip_header(&strip, rect_take_top(area, 1),
                  phrase("%s, batch of", label_row(&app->now.scene, row).text).text);
     int sizes = (int)comparison->sizes;
     for (Norm norm = NORM_BATCH; norm < NORM_COUNT && area->height >= sizes; norm++) {
+        const char *name = roomy ? norms[norm].title : norms[norm].short_title;
         for (int size = 0; size < sizes; size++) {
             const Pass *pass = &comparison->smaller[size][norm];
             Rect line = rect_take_top(area, 1);
-            canvas_label(canvas, (Rect){line.x, line.y, NAME_WIDTH + 1, 1}, ALIGN_RIGHT,
+            canvas_label(canvas, (Rect){line.x, line.y, name_width + 1, 1}, ALIGN_RIGHT,
                          STYLE(PLAIN), phrase("%zu", pass->sharing.samples).text);
-            line = draw_numbers(
-                &strip,
-                strip_label(&strip, line, name_style(app, norm), size ? "" : norms[norm].title),
-                pass, row);
+            line = draw_numbers(&strip,
+                                strip_label(&strip, line, name_style(app, norm), size ? "" : name),
+                                pass, row);
             bool same = same_row(pass, &comparison->smaller[0][norm], row);
             if (notes_collapsed(pass))
                 canvas_label(canvas, line, ALIGN_LEFT, STYLE(WARN),

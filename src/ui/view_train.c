@@ -41,6 +41,8 @@ static void draw_status(Canvas *canvas, Rect line, const App *app)
                      race_finished(race) ? "finished" : state)
                   .text);
     Phrase baseline = phrase("  predicting zero scores %s", number_digits(race->baseline, 2).text);
+    if (!pen_fits(&pen, baseline.text))
+        baseline = phrase("  y = 0 scores %s", number_digits(race->baseline, 2).text);
     if (pen_fits(&pen, baseline.text))
         canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM), baseline.text);
 }

@@ -55,7 +55,7 @@ def test_groups_have_a_divider_and_their_own_margin(start):
     app = start("--norm", "group")
     app.wait_for("6.00 ┃ 8.00", "group 1", "350.00 494.97")
     app.send("g")
-    app.wait_for("GroupNorm(3, 6)", "Sets of two give ±1")
+    app.wait_for("4.00 ┃ 6.00", "Sets of two give ±1")
 
 
 def test_the_mouse_picks_norms_cells_and_views(start):

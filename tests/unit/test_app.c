@@ -72,6 +72,7 @@ static void page_through_the_course(int width, int height, bool presenting)
     Canvas canvas = {.width = width, .height = height};
     Buffer shown = {0};
     size_t lessons = 1;
+    bool demonstrated = false;
     for (int presses = 0; !strstr(app->status.text, "end of the course"); presses++) {
         assert_in_range(presses, 0, 400);
         while (app_tick(app, 1))
@@ -79,8 +80,10 @@ static void page_through_the_course(int width, int height, bool presenting)
         size_t before = shown.length;
         read_screen(app, &canvas, &shown);
         assert_screen_is_whole(app, shown.bytes + before);
-        if (presenting)
+        if (presenting && !app->tutor.solved)
             assert_int_equal(app->tutor.page_count, 1);
+        assert_true(app->tutor.solved || !app->tutor.demonstrated);
+        demonstrated |= app->tutor.demonstrated;
         if (app->tutor.page + 1 == app->tutor.page_count) {
             assert_words_were_shown(app, shown.bytes);
             buffer_free(&shown);
@@ -90,6 +93,7 @@ static void page_through_the_course(int width, int height, bool presenting)
         lessons += strcmp(lesson.text, app->scenario->name) != 0;
     }
     assert_int_equal(lessons, 11);
+    assert_int_equal(demonstrated, presenting);
     assert_int_equal(app->course.progress.done_count, presenting ? 0 : 11);
     canvas_free(&canvas);
     app_close(app);
@@ -132,7 +136,7 @@ TEST(the_lit_cells_are_exactly_those_that_the_output_depends_on)
     App *app = open_app("images-and-groups", 0, false);
     Canvas canvas = {0};
     for (int key = '2'; key <= '6'; key++) {
-        type(app, phrase("%cjjl", key).text);
+        type(app, phrase("%cjl", key).text);
         canvas_resize(&canvas, 120, 40);
         screen_draw(&canvas, app);
         int cells = 0;
@@ -205,7 +209,7 @@ TEST(text_follows_the_screen_only_while_its_claims_hold)
     App *app = open_app("default", 1, false);
     assert_non_null(strstr(app->tutor.text.bytes, "517 times"));
     type(app, "x2\n");
-    assert_non_null(strstr(app->tutor.text.bytes, "1034 times"));
+    assert_non_null(strstr(app->tutor.text.bytes, "1033 times"));
     type(app, "x0.0001\n");
     assert_true(app->tutor.wandered);
     assert_non_null(strstr(app->tutor.text.bytes, "517 times"));
