@@ -4,6 +4,7 @@
 #include "app/cursor.h"
 #include "app/document.h"
 #include "app/edits.h"
+#include "app/file_dialogs.h"
 #include "app/help.h"
 #include "app/lecture.h"
 #include "app/settings_panel.h"
@@ -338,10 +339,10 @@ const Action actions[] = {
      "o",
      "Open a scenario or a data file",
      {'o'},
-     document_show_picker,
+     file_dialogs_open,
      .hint = "o open",
      .urgency = 0},
-    {NULL, "w", "Save the data and settings as a new scenario", {'w'}, .run = document_ask_save},
+    {NULL, "w", "Save the data and settings as a new scenario", {'w'}, .run = file_dialogs_save},
     {NULL,
      "?",
      "Help, glossary, common questions and recap",

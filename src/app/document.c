@@ -14,7 +14,6 @@
 #define st_mtim st_mtimespec
 #endif
 
-#define DEFAULT_SAVE_PATH "scenario.json"
 /* Beyond this many values, the whole tensor says more than one corner of it. */
 enum { OPENS_AS_MAP = 1 << 22 };
 
@@ -153,7 +152,7 @@ void document_open_built_in(App *app, const char *name, size_t step)
     document_leave(app, open_pending_built_in);
 }
 
-static void open_file(App *app, char *path)
+void document_open_file(App *app, char *path)
 {
     hold(app, path);
     app->document.pending_step = 0;
@@ -166,51 +165,7 @@ void document_open_next(App *app)
     if (built_in_scenario(next))
         document_open_built_in(app, next, 0);
     else
-        open_file(app, load_path_beside(app->scenario, next));
-}
-
-/* As a shell would read it. The caller frees it. */
-static char *expand_path(const char *typed)
-{
-    const char *home = getenv("HOME");
-    Buffer path = {0};
-    if (home && text_starts_with(typed, "~/"))
-        buffer_format(&path, "%s%s", home, typed + 1);
-    else
-        buffer_format(&path, "%s%s", strcmp(typed, "-") == 0 ? "./" : "", typed);
-    return buffer_take(&path);
-}
-
-static bool submit_open(App *app, const char *typed, Error *error)
-{
-    (void)error;
-    if (*typed)
-        open_file(app, expand_path(typed));
-    return true;
-}
-
-static bool handle_picker(App *app, int key)
-{
-    bool typing = !text_is_control((uint32_t)key);
-    if (!typing && (key != PRESS_ENTER || app->dialog.selected > 0))
-        return false;
-    dialog_prompt(app, "Open file:", submit_open, 0);
-    if (typing)
-        dialog_press(app, key);
-    return true;
-}
-
-void document_show_picker(App *app, int unused)
-{
-    (void)unused;
-    Dialog *dialog = dialog_list(app, "Open", "type a path, or  ↑↓ choose  Enter open  Esc close");
-    dialog->handle = handle_picker;
-    dialog_add(dialog, (Item){.label = "A file of yours",
-                              .body = "Type its path: JSON, CSV, .npy or safetensors"});
-    for (const CatalogEntry *entry = app->course.catalog;
-         entry < app->course.catalog + built_in_scenarios_count; entry++)
-        dialog_add(dialog,
-                   (Item){.label = entry->name, .body = entry->title.text, .link = entry->name});
+        document_open_file(app, load_path_beside(app->scenario, next));
 }
 
 static void save_pending(App *app, OutputMode mode)
@@ -234,17 +189,9 @@ static void replace_pending(App *app)
     save_pending(app, OUTPUT_REPLACE);
 }
 
-static bool submit_save(App *app, const char *typed, Error *error)
+void document_save(App *app, char *path)
 {
-    static const char *const not_json[] = {".csv", ".tsv", ".npy", ".safetensors"};
-    for (size_t i = 0; i < COUNT_OF(not_json); i++)
-        if (text_has_extension(typed, not_json[i]))
-            return FAIL(
-                error,
-                "A scenario is JSON: end the name in .json. 'normlab print' writes CSV and .npy.");
-    if (app->preferences.sandboxed)
-        return FAIL(error, "Saving is switched off.");
-    hold(app, expand_path(*typed ? typed : DEFAULT_SAVE_PATH));
+    hold(app, path);
     if (access(app->document.pending, F_OK) == 0)
         dialog_confirm(
             app,
@@ -253,13 +200,6 @@ static bool submit_save(App *app, const char *typed, Error *error)
             replace_pending);
     else
         save_pending(app, OUTPUT_NEVER_REPLACE);
-    return true;
-}
-
-void document_ask_save(App *app, int unused)
-{
-    (void)unused;
-    dialog_prompt(app, "Save as (" DEFAULT_SAVE_PATH "):", submit_save, 0);
 }
 
 static void quit(App *app)

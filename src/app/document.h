@@ -15,8 +15,9 @@ void document_open_built_in(App *app, const char *name, size_t step);
 void document_open_next(App *app);
 bool document_reload_if_changed(App *app);
 
-void document_show_picker(App *app, int unused);
-void document_ask_save(App *app, int unused);
+/* These two take over the path. Each asks first if something would be lost. */
+void document_open_file(App *app, char *path);
+void document_save(App *app, char *path);
 void document_quit(App *app, int unused);
 
 #endif

@@ -1,8 +1,13 @@
 #include "lesson/check.h"
 
 #include "base/text.h"
+#include "lesson/built_in.h"
 #include "lesson/expression.h"
 #include "lesson/live_text.h"
+#include "lesson/load.h"
+
+#include <stdlib.h>
+#include <unistd.h>
 
 /* What lecture mode has for a caption on a terminal of 60×18. */
 enum { CAPTION_WIDTH = 58, CAPTION_LINES = 2 };
@@ -106,6 +111,21 @@ static void check_step(Checker *checker, const Step *step)
         check_task(checker, &step->task);
 }
 
+static void check_next(Checker *checker)
+{
+    const Scenario *scenario = checker->scenario;
+    if (!*scenario->next || built_in_scenario(scenario->next))
+        return;
+    char *path = load_path_beside(scenario, scenario->next);
+    if (access(path, F_OK) != 0) {
+        error_set(&checker->error, "next: note: there is no file %s yet",
+                  text_shorten(path, 200).text);
+        error_in_file(&checker->error, scenario->name);
+        tell(checker, VERDICT_HOLDS);
+    }
+    free(path);
+}
+
 CheckSummary check_scenario(const Scenario *scenario, CheckReport *report, void *context)
 {
     Facts facts = {.scenario = scenario};
@@ -123,6 +143,7 @@ CheckSummary check_scenario(const Scenario *scenario, CheckReport *report, void 
     }
     if (!computes)
         tell(&checker, VERDICT_BROKEN);
+    check_next(&checker);
     snapshot_free(&now);
     facts_free(&facts);
     return checker.summary;

@@ -7,7 +7,5 @@
 void grid_pane_draw(Canvas *canvas, const GridLayout *layout, const App *app, bool output);
 /* Where the output would show the samples that are not in the batch. */
 Rect grid_pane_vacant_area(const GridLayout *layout, const App *app);
-/* Whether the right margin shows the cursor's group of each row, instead of the whole row. */
-bool grid_pane_shows_groups(const App *app);
 
 #endif

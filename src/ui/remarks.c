@@ -5,7 +5,6 @@
 #include "engine/pinned.h"
 #include "engine/pytorch.h"
 #include "lesson/labels.h"
-#include "ui/grid_pane.h"
 
 static void add(Remarks *remarks, Importance importance, Style style, Phrase text)
 {

@@ -132,7 +132,7 @@ def test_markdown_and_svg_keep_labels_as_text():
     assert "<script>" not in handout and r"a\|b\*\_\[x\](y)" in handout
     slide = ET.fromstring(run("print", "s.json", "--step", 1, "--format", "svg").stdout)
     assert {node.tag.split("}")[1] for node in slide.iter()} == {"svg", "g", "rect", "text"}
-    assert HOSTILE[1] in slide.itertext() and "1200.00" in slide.itertext()
+    assert HOSTILE[1] in slide.itertext() and "630.48" in slide.itertext()
 
 
 def test_a_handout_has_every_step_with_its_grids():

@@ -28,6 +28,13 @@ def test_a_lesson_has_an_exercise_captions_and_a_check_on_every_live_number(path
     assert all(step.get("expect") for step in steps if "{" in step["text"])
 
 
+def test_check_notes_a_next_file_that_is_missing():
+    name = write("s.json", {"data": [1], "next": "two.json"})
+    assert "there is no file two.json" in run("check", name).stderr
+    write("two.json", [1])
+    assert run("check", name).stderr == ""
+
+
 def test_check_fails_when_a_lesson_stops_being_true():
     lesson = json.loads((ROOT / "scenarios" / "rows-or-columns.json").read_text("utf-8"))
     lesson["steps"][1]["set"]["norm"] = "rms"

@@ -1,0 +1,73 @@
+#include "app/file_dialogs.h"
+
+#include "app/document.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_SAVE_PATH "scenario.json"
+
+/* As a shell would read it. The caller frees it. */
+static char *expand_path(const char *typed)
+{
+    const char *home = getenv("HOME");
+    Buffer path = {0};
+    if (home && text_starts_with(typed, "~/"))
+        buffer_format(&path, "%s%s", home, typed + 1);
+    else
+        buffer_format(&path, "%s%s", strcmp(typed, "-") == 0 ? "./" : "", typed);
+    return buffer_take(&path);
+}
+
+static bool submit_open(App *app, const char *typed, Error *error)
+{
+    (void)error;
+    if (*typed)
+        document_open_file(app, expand_path(typed));
+    return true;
+}
+
+static bool handle_picker(App *app, int key)
+{
+    bool typing = !text_is_control((uint32_t)key);
+    if (!typing && (key != PRESS_ENTER || app->dialog.selected > 0))
+        return false;
+    dialog_prompt(app, "Open file:", submit_open, 0);
+    if (typing)
+        dialog_press(app, key);
+    return true;
+}
+
+void file_dialogs_open(App *app, int unused)
+{
+    (void)unused;
+    Dialog *dialog = dialog_list(app, "Open", "type a path, or  ↑↓ choose  Enter open  Esc close");
+    dialog->handle = handle_picker;
+    dialog_add(dialog, (Item){.label = "A file of yours",
+                              .body = "Type its path: JSON, CSV, .npy or safetensors"});
+    for (const CatalogEntry *entry = app->course.catalog;
+         entry < app->course.catalog + built_in_scenarios_count; entry++)
+        dialog_add(dialog,
+                   (Item){.label = entry->name, .body = entry->title.text, .link = entry->name});
+}
+
+static bool submit_save(App *app, const char *typed, Error *error)
+{
+    static const char *const not_json[] = {".csv", ".tsv", ".npy", ".safetensors"};
+    for (size_t i = 0; i < COUNT_OF(not_json); i++)
+        if (text_has_extension(typed, not_json[i]))
+            return FAIL(
+                error,
+                "A scenario is JSON: end the name in .json. 'normlab print' writes CSV and .npy.");
+    if (app->preferences.sandboxed)
+        return FAIL(error, "Saving is switched off.");
+    document_save(app, expand_path(*typed ? typed : DEFAULT_SAVE_PATH));
+    return true;
+}
+
+void file_dialogs_save(App *app, int unused)
+{
+    (void)unused;
+    dialog_prompt(app, "Save as (" DEFAULT_SAVE_PATH "):", submit_save, 0);
+}
