@@ -15,7 +15,8 @@ import time
 KEYS = {
     "Enter": "\r", "Esc": "\x1b", "Tab": "\t", "BackTab": "\x1b[Z", "Backspace": "\x7f",
     "Up": "\x1bOA", "Down": "\x1bOB", "Right": "\x1bOC", "Left": "\x1bOD",
-    "PageUp": "\x1b[5~", "PageDown": "\x1b[6~", "F5": "\x1b[15~", "Ctrl-C": "\x03", "Ctrl-Z": "\x1a",
+    "PageUp": "\x1b[5~", "PageDown": "\x1b[6~", "F5": "\x1b[15~",
+    "Ctrl-C": "\x03", "Ctrl-Z": "\x1a",
 }  # fmt: skip
 PATIENCE = 120
 

@@ -53,7 +53,8 @@ def picture():
         terminal.wait_for("q quit")
         shapes = [shape for row in range(24) for shape in draw_row(terminal, row)]
     head = (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="820" height="500" viewBox="-10 -10 820 500" '
+        '<svg xmlns="http://www.w3.org/2000/svg" width="820" height="500" '
+        'viewBox="-10 -10 820 500" '
         'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16.6">\n'
         '<rect x="-10" y="-10" width="820" height="500" rx="8" fill="#181818"/>'
     )

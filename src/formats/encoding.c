@@ -54,7 +54,7 @@ bool encoding_preview(const char *bytes, size_t size, char *ascii)
         if (nonzero == 0)
             return false;
         char low = bytes[at + encoding.low_byte];
-        *ascii++ = nonzero == 1 && low != 0 && (unsigned char)low < 0x80 ? low : '?';
+        *ascii++ = (char)(nonzero == 1 && low != 0 && (unsigned char)low < 0x80 ? low : '?');
     }
     *ascii = '\0';
     return true;
@@ -107,7 +107,7 @@ static void unify_line_ends(char *text)
         return;
     for (const char *read = write; *read; read++)
         if (*read != '\r' || read[1] != '\n')
-            *write++ = *read == '\r' ? '\n' : *read;
+            *write++ = (char)(*read == '\r' ? '\n' : *read);
     *write = '\0';
 }
 

@@ -224,7 +224,7 @@ bool node_array(const Node *node, Array *array, Error *error)
     if (!node_list(node, error))
         return false;
     Dims dims = {0};
-    for (const cJSON *first = node->json; first && cJSON_IsArray(first); first = first->child) {
+    for (const cJSON *first = node->json; cJSON_IsArray(first); first = first->child) {
         if (dims.rank == SHAPE_MAX_RANK)
             return NODE_FAIL(node, error, SHAPE_TOO_MANY_AXES);
         dims.size[dims.rank++] = (size_t)cJSON_GetArraySize(first);

@@ -59,8 +59,9 @@ static bool select_values(const Reference *reference, const Values *values, Valu
         size_t flat = 0;
         size_t stride = 1;
         for (int axis = dims.rank - 1; axis >= 0; axis--) {
-            flat += (ranges[axis].begin + rest % range_length(ranges[axis])) * stride;
-            rest /= range_length(ranges[axis]);
+            size_t length = MAX(range_length(ranges[axis]), 1);
+            flat += (ranges[axis].begin + rest % length) * stride;
+            rest /= length;
             stride *= dims.size[axis];
         }
         value->at[i] = values_at(values, flat);

@@ -25,7 +25,8 @@ static Rect statistic_area(const Drawing *d, int slot, int y)
 static Statistic statistic_in(const Drawing *d, int slot)
 {
     bool uncentred = d->pass->normalizes && !d->pass->centred && !d->secret;
-    return slot == 1 && d->pane->statistics == 2 && uncentred ? SHOW_RMS : (Statistic)slot;
+    return slot == 1 && d->pane->statistics == 2 && uncentred ? SHOW_RMS
+                                                              : (Statistic)MIN(slot, SHOW_RMS);
 }
 
 /* `used`: the formula below takes this very number. */

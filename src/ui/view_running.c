@@ -66,9 +66,9 @@ static void draw_gaps(Canvas *canvas, Rect area, const Scene *scene)
                      "Press f to feed BatchNorm this batch once more.");
         return;
     }
-    double x[SCENE_GAPS_KEPT];
-    double y[SCENE_GAPS_KEPT];
-    size_t count = MIN(scene->batches_fed + 1, SCENE_GAPS_KEPT);
+    double x[SCENE_GAPS_KEPT] = {0};
+    double y[SCENE_GAPS_KEPT] = {0};
+    size_t count = MIN(scene->batches_fed, SCENE_GAPS_KEPT - 1) + 1;
     Axis gaps = {0, 0, false};
     for (size_t i = 0; i < count; i++) {
         size_t batch = scene->batches_fed + 1 - count + i;

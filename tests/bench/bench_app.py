@@ -1,4 +1,4 @@
-"""The app in a pseudo-terminal: its first frame, memory, cost of a key, and idleness. Needs Linux."""
+"""The app in a pseudo-terminal: first frame, memory, cost of a key, idleness. Needs Linux."""
 
 import os
 import re

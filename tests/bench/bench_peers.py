@@ -125,11 +125,12 @@ def compare_growth():
 
 
 def run_whole(command):
-    """Seconds and peak bytes. The peak is read by a small parent, since a child inherits its parent's."""
+    """Seconds and peak bytes, read by a small parent: a child inherits its parent's peak."""
     script = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)"
+        "usage = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(time.perf_counter() - start, usage.ru_maxrss * 1024)"
     )
     runs = [
         subprocess.check_output([sys.executable, "-c", script, *command]).split() for _ in range(5)

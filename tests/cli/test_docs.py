@@ -62,8 +62,10 @@ def shell(name, script):
 )
 def test_each_shell_completes(line, offered):
     words = len(line.split())
-    bash = f'. ./_normlab; COMP_WORDS=(normlab {line}); COMP_CWORD={words}; _normlab; echo "${{COMPREPLY[@]}}"'
-    zsh = f'compadd() {{ echo "$@" }}; _files() {{ }}; words=(normlab {line}); CURRENT={words + 1}; . ./_normlab'
+    bash = f". ./_normlab; COMP_WORDS=(normlab {line}); COMP_CWORD={words}; _normlab; "
+    bash += 'echo "${COMPREPLY[@]}"'
+    zsh = 'compadd() { echo "$@" }; _files() { }; '
+    zsh += f"words=(normlab {line}); CURRENT={words + 1}; . ./_normlab"
     assert shell("bash", bash) == [offered]
     assert offered in shell("zsh", zsh)
     assert offered in shell("fish", f"source ./_normlab; complete -C 'normlab {line}'")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from emulator import KEYS
-from support import needs_plain_linux_build, NORMLAB, require, result, write
+from support import NORMLAB, needs_plain_linux_build, require, result, write
 
 
 @pytest.fixture(scope="session")

@@ -79,13 +79,13 @@ static void page_through_the_course(int width, int height, bool presenting)
             continue;
         size_t before = shown.length;
         read_screen(app, &canvas, &shown);
-        assert_screen_is_whole(app, shown.bytes + before);
+        assert_screen_is_whole(app, buffer_text(&shown) + before);
         if (presenting && !app->tutor.solved)
             assert_int_equal(app->tutor.page_count, 1);
         assert_true(app->tutor.solved || !app->tutor.demonstrated);
         demonstrated |= app->tutor.demonstrated;
         if (app->tutor.page + 1 == app->tutor.page_count) {
-            assert_words_were_shown(app, shown.bytes);
+            assert_words_were_shown(app, buffer_text(&shown));
             buffer_free(&shown);
         }
         Phrase lesson = phrase("%s", app->scenario->name);
@@ -121,7 +121,7 @@ TEST(every_view_and_panel_draws_every_norm_uncut_at_every_size)
             Buffer screen = {0};
             canvas_resize(&canvas, sizes[i][0], sizes[i][1]);
             read_screen(app, &canvas, &screen);
-            assert_screen_is_whole(app, screen.bytes);
+            assert_screen_is_whole(app, buffer_text(&screen));
             buffer_free(&screen);
         }
         if ((state_number + 1) % NORM_COUNT == 0)
