@@ -14,7 +14,7 @@ typedef struct {
     atomic_size_t next;
 } Queue;
 
-size_t parallel_threads(void)
+static size_t parallel_threads(void)
 {
     const char *asked = getenv("NORMLAB_THREADS");
     long count = asked ? strtol(asked, NULL, 10) : 0;

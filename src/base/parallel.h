@@ -7,9 +7,8 @@
 
 typedef void ParallelTask(void *context, size_t index);
 
-/* NORMLAB_THREADS, or else the number of processors. */
-size_t parallel_threads(void);
-/* Calls task(context, 0…count-1) and returns when all have. Needs no thread to succeed. */
+/* Calls task(context, 0…count-1) and returns when all have. It uses NORMLAB_THREADS threads, or
+ * else one for each processor, and needs none of them to start. */
 void parallel_for(size_t count, ParallelTask *task, void *context);
 
 #endif

@@ -14,7 +14,8 @@ bool notes_collapsed(const Pass *pass)
     return true;
 }
 
-bool notes_pytorch_refuses(const Pass *pass)
+/* Some set is a single cell in a layer that PyTorch refuses to run that way. */
+static bool pytorch_refuses(const Pass *pass)
 {
     const Sharing *sharing = &pass->sharing;
     bool per_feature = pass->normalizes && norms[pass->settings.norm].across == ACROSS_FEATURE;
@@ -26,7 +27,7 @@ bool notes_pytorch_refuses(const Pass *pass)
 static void note_small_sets(const Pass *pass, Notes *notes)
 {
     const NormInfo *norm = &norms[pass->settings.norm];
-    if (notes_pytorch_refuses(pass)) {
+    if (pytorch_refuses(pass)) {
         const char *cause =
             norm->keeps_running ? "is training on one value per feature" : "has only one position";
         const char *effect = pass->subtracts_mean

@@ -14,7 +14,5 @@ typedef struct {
 Notes notes_about(const Result *result);
 /* Every set is a single cell, which is its own mean. */
 bool notes_collapsed(const Pass *pass);
-/* Some set is a single cell in a layer that PyTorch refuses to run that way. */
-bool notes_pytorch_refuses(const Pass *pass);
 
 #endif

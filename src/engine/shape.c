@@ -52,15 +52,6 @@ Phrase dims_describe(Dims dims)
     return text;
 }
 
-bool layout_parse(const char *typed, Layout *layout, Error *error)
-{
-    int index;
-    if (!names_pick(NAMES(layouts), "layout", typed, &index, error))
-        return false;
-    *layout = (Layout)index;
-    return true;
-}
-
 Layout layout_default(int rank)
 {
     Layout layout = LAYOUT_NC;

@@ -52,7 +52,6 @@ bool dims_equal(Dims a, Dims b);
 /* "8×100×512" */
 Phrase dims_describe(Dims dims);
 
-bool layout_parse(const char *typed, Layout *layout, Error *error);
 Layout layout_default(int rank);
 
 bool shape_make(Dims dims, Layout layout, Shape *shape, Error *error);

@@ -147,6 +147,8 @@ static Phrase doubt_structure(const Sample *sample, size_t first, const ReadOpti
         (body.zero_led || first > 0))
         return phrase("the commas were read as separating two columns; if they mark decimals, "
                       "write points instead");
+    if (dialect->text_columns > (size_t)!dialect->labelled)
+        return phrase("text to the right of the numbers was left out");
     return dialect->notice;
 }
 
@@ -196,6 +198,8 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
     if (above && dialect->delimiter != ' ' && above->width > dialect->width &&
         (numeric_header || dialect->width > 1))
         dialect->width = above->width;
+    if (sample->count - first > 1)
+        dialect->text_columns = body.last_words;
     dialect->notice = doubt_structure(sample, first, options, dialect);
     return true;
 }
@@ -211,7 +215,7 @@ static bool find_decimal_mark(const char *text, Dialect *dialect, Error *error)
         Field field;
         for (size_t index = 0; fields_next(&fields, &field); index++) {
             bool comma = memchr(field.start, ',', field.length) != NULL;
-            if (index < dialect->margin + dialect->labelled ||
+            if (!range_has(dialect_numbers(dialect), index) ||
                 !(comma || memchr(field.start, '.', field.length)))
                 continue;
             double value;

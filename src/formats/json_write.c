@@ -99,7 +99,7 @@ void json_write_counts(FILE *stream, const size_t *counts, size_t count)
     fputc(']', stream);
 }
 
-void json_write_option(FILE *stream, const Option *option, double value)
+static void json_write_option(FILE *stream, const Option *option, double value)
 {
     if (option->kind == OPTION_CHOICE)
         json_write_string(stream, option_format(option, value).text);

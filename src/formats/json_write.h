@@ -28,7 +28,7 @@ void json_write_number(FILE *stream, double value);
 void json_write_values(FILE *stream, const Values *values);
 void json_write_list(FILE *stream, const double *list, size_t count);
 void json_write_counts(FILE *stream, const size_t *counts, size_t count);
-void json_write_option(FILE *stream, const Option *option, double value);
+
 /* Adds each option as a member, except those that are equal in `unless` (which may be NULL). */
 void json_add_options(JsonObject *object, Options options, const void *settings,
                       const void *unless);

@@ -36,7 +36,9 @@ static Record describe(Fields *fields, size_t margin)
         record.zero_led |= index > 0 && field.length > 1 && field.start[0] == '0' &&
                            isdigit((unsigned char)field.start[1]);
         record.numbers += index > 0 && number;
-        record.words += index > 0 && !number && !field_is_missing(field);
+        bool word = index > 0 && !number && !field_is_missing(field);
+        record.words += word;
+        record.last_words = word && !field_resembles_number(field) ? record.last_words + 1 : 0;
     }
     return record;
 }
@@ -65,6 +67,8 @@ Body records_body(const Sample *sample, size_t first)
     size_t names = 0;
     for (size_t i = first; i < sample->count; i++) {
         const Record *record = &sample->records[i];
+        body.last_words =
+            i == first ? record->last_words : MIN(body.last_words, record->last_words);
         body.fractional |= record->fractional;
         body.zero_led |= record->zero_led;
         body.numeric_names &= field_resembles_number(record->first);

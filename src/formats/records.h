@@ -12,6 +12,7 @@ typedef struct {
     Field first;
     size_t width;          /* without trailing empty fields */
     size_t numbers, words; /* among the fields after the first */
+    size_t last_words;     /* how many fields of plain text end it */
     bool fractional;       /* some number is not written as a plain integer */
     bool counts_up;        /* the fields after the first are 0, 1, 2… */
     bool all_count_up;     /* all the fields are */
@@ -26,6 +27,7 @@ typedef struct {
 
 /* What the records from `first` on have in common. */
 typedef struct {
+    size_t last_words;                  /* as many as every record has */
     bool fractional, zero_led;          /* true of some record */
     bool named, indexed, numeric_names; /* true of the first column */
 } Body;

@@ -55,8 +55,8 @@ static bool reject_cell(const Table *table, Field field)
                       "\"%s\" is not a plain number that fits a double; save the bare values",
                       text.text);
     return REJECT(table, field.start,
-                  "\"%s\" is not a number; only the header and a first column of labels (--labels "
-                  "on) may hold text",
+                  "\"%s\" is not a number; text may stand only in the header, in a first column of "
+                  "labels (--labels on) and in whole columns at the right",
                   text.text);
 }
 
@@ -79,6 +79,7 @@ static bool read_record(Table *table, Fields *fields)
     const Dialect *dialect = &table->dialect;
     const char *start = fields->at;
     size_t end = dialect->margin + dialect->width;
+    Range numbers = dialect_numbers(dialect);
     size_t index = 0;
     size_t filled = 0;
     bool outside = false;
@@ -86,9 +87,9 @@ static bool read_record(Table *table, Fields *fields)
         filled += field.length > 0 || range_has((Range){dialect->margin, end}, index);
         if (index < dialect->margin || index >= end)
             outside |= field.length > 0;
-        else if (index == dialect->margin && dialect->labelled)
+        else if (index == (dialect->labelled ? dialect->margin : numbers.end))
             field_add_label(field, &table->row_labels);
-        else if (!read_cell(table, field))
+        else if (index < numbers.end && !read_cell(table, field))
             return false;
     }
     if (index < end || outside)
@@ -133,8 +134,7 @@ static Phrase python_for(const Table *table)
     return phrase(
         "read_table(path, skip=%zu, delimiter=\"%s\", decimal=\"%c\", columns=slice(%zu, %zu))",
         skipped, dialect->delimiter == '\t' ? "\\t" : phrase("%c", dialect->delimiter).text,
-        dialect->decimal_mark, dialect->margin + dialect->labelled,
-        dialect->margin + dialect->width);
+        dialect->decimal_mark, dialect_numbers(dialect).begin, dialect_numbers(dialect).end);
 }
 
 static void notice_summary_row(Array *array, const char *label)
@@ -164,13 +164,13 @@ static bool read_table(Table *table)
     for (; fields_next_record(&fields); rows++)
         if (!read_record(table, &fields))
             return false;
-    array->dims = (Dims){2, {rows, table->dialect.width - table->dialect.labelled}};
+    array->dims = (Dims){2, {rows, range_length(dialect_numbers(&table->dialect))}};
     array->notice = table->dialect.notice;
     array->python = python_for(table);
     notice_numbered_comment(table);
     if (!dims_check(array->dims, table->error))
         return false;
-    if (table->dialect.labelled) {
+    if (table->dialect.labelled || table->dialect.text_columns) {
         array->row_labels = adopt_labels(array, &table->row_labels, rows);
         notice_summary_row(array, array->row_labels.names[rows - 1]);
     }

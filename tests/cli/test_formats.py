@@ -43,6 +43,8 @@ def test_a_pipe_reads_as_a_file_does(name):
         "sep=;\nx;y;z\n1.5;-2;1234.5\n4;5.25;6\n",
         "Activations, layer 3\n\n# note\nname,x,y,z\nfirst one,1.5,-2,1234.5\n2,4,5.25,6\n",
         "Run 3\n1.5 -2 1234.5\n4 5.25 6\n",
+        "x,y,z,kind\n1.5,-2,1234.5,cat\n4,5.25,6,dog\n",
+        "id;x;y;z;note\na;1,5;-2;1234,5;v1.2\nb;4;5,25;6;checked\n",
         "My title,,\nx,y,z\n-,-,-\n1.5,-2,1234.5\n4,5.25,6\n",
         '"x","y","z"\n"1",1.5,-2,1234.5\n"2",4,5.25,6\n',
         'id,x,y,z\n"a, ""b""\nc",1.5,-2,1234.5\n17,4,5.25,6\n',
@@ -56,6 +58,15 @@ def test_a_pipe_reads_as_a_file_does(name):
 )
 def test_a_table_as_people_save_it_gives_the_clean_result(text):
     assert result(write("t.txt", text))["input"] == TABLE
+
+
+def test_a_last_column_of_text_gives_the_labels():
+    name = write("t.csv", "x,y,kind\n1,2,cat\n3,4,dog\n")
+    assert run("print", name, "--format", "csv").stdout.split() == [
+        "sample,x,y",
+        "cat,1,2",
+        "dog,3,4",
+    ]
 
 
 def test_an_ambiguous_first_line_is_asked_about():
@@ -74,6 +85,7 @@ def test_an_ambiguous_first_line_is_asked_about():
         ("$10,1,2\n$20,3,4\n", "was taken for labels"),
         ("1.0D+00 2.0D+00\n3 4\n5 6\n", "was taken for a title or a header"),
         ("2021,2022\n1.5,2.5\n", "--header on"),
+        ("a,1,2,yes\nb,3,4,no\n", "was left out"),
         ("1,05\n2,25\n", "if they mark decimals"),
         ("value\n1,5\n2,25\n", "if they mark decimals"),
         ("#1,1,2\nb,3,4\n", "skipped as comments"),
@@ -96,6 +108,7 @@ def safetensors(header, data=b""):
         ("1,2,3\n4,5\n", "x:2:1: this row has 2 cells, but the table starts with 3"),
         ("1,2\n4,5,6\n", "x:2:1: this row has 3 cells"),
         ("1,oops,3\n4,5,6\n", 'x:1:3: "oops" is not a number'),
+        ("1,2,oops\n4,5,6\n", 'x:1:5: "oops" is not a number'),
         ("x1,2,3\n4,5,6\n7,8,9\n", 'x:1:1: "x1" is not a number'),
         ("#N/A,2\n3,4\n", 'x:1:1: "#N/A" is not a number'),
         ("1,5;2\n3.5;4\n", "use one mark throughout"),

@@ -22,8 +22,10 @@ void support_near(double got, double expected, double tolerance, const char *wha
 #define assert_ok(call)                                                                            \
     do {                                                                                           \
         Error error = {0};                                                                         \
-        if (!(call))                                                                               \
+        if (!(call)) {                                                                             \
             fail_msg("%s: %s", #call, error.message);                                              \
+            __builtin_unreachable();                                                               \
+        }                                                                                          \
     } while (0)
 
 enum { MOST_CELLS = 4 * 4 * 12, MOST_FEATURES = 12 };
