@@ -178,6 +178,7 @@ def test_page_down_alone_goes_through_the_whole_course(start, size, flags):
     while "end of the course" not in app.text():
         screen = app.text()
         assert not re.search(r"[{}]|\w…\S|-0\.00\b", screen), screen
+        assert not (flags and "n more" in screen), f"a caption needs two pages:\n{screen}"
         titles -= {title for title in titles if title in screen}
         app.send("PageDown")
         app.wait_until(lambda before=screen: app.text() != before and app.lines()[-1].strip())
