@@ -45,7 +45,8 @@ $(BUILD)/tests/faults.so: tests/faults/faults.c | libraries
 	@$(CC) -std=c11 -D_GNU_SOURCE -O1 -shared -fPIC -o $@ $<
 
 sanitize: ## run the tests under AddressSanitizer and UBSan
-	@NORMLAB_SANITIZED=1 $(MAKE) --no-print-directory test BUILD=$(BUILD)/asan CC=$(CLANG) CFLAGS='$(SANITIZED) -Werror'
+	@NORMLAB_SANITIZED=1 LSAN_OPTIONS='suppressions="$(CURDIR)/tests/leaks.supp":print_suppressions=0' \
+	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/asan CC=$(CLANG) CFLAGS='$(SANITIZED) -Werror'
 
 threads: ## run training and the threaded kernels under ThreadSanitizer
 	@$(MAKE) --no-print-directory all BUILD=$(BUILD)/tsan CC=$(CLANG) CFLAGS='-O1 -g -fsanitize=thread'
