@@ -163,8 +163,11 @@ void cursor_click(App *app, ArrayId array, Cell cell)
 
 void cursor_show_view(App *app, int view)
 {
-    if (view != (int)app->look.view)
+    if (view != (int)app->look.view) {
         app->look = (Look){.view = (ViewId)view, .cursor = app->look.cursor};
+        if (app_hides(app, HIDE_NORM) || app_hides(app, HIDE_OUTPUT))
+            app_say(app, "The views stay covered: a answers, and n skips.");
+    }
     if (app->look.view != VIEW_STAGES)
         app->animation.playing = false;
 }

@@ -2,7 +2,9 @@
 
 #include "app/course.h"
 #include "app/state.h"
+#include "app/tutor.h"
 #include "base/text.h"
+#include "lesson/expect.h"
 #include "lesson/save.h"
 
 #include <stdlib.h>
@@ -28,6 +30,12 @@ static uint64_t stamp_of(const char *path)
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         stamp = stamp * 0x100000001B3U + parts[i];
     return stamp;
+}
+
+/* Changes when the scenario or its data file is saved. */
+static uint64_t stamp_of_files(const Scenario *scenario)
+{
+    return scenario->path ? 2 * stamp_of(scenario->path) + stamp_of(scenario->origin.path) : 0;
 }
 
 /* Tries the scenario out first, so that the state on screen is not given up for one that fails. */
@@ -68,7 +76,7 @@ bool document_adopt(App *app, Scenario *scenario, const Opening *opening, Error 
         return false;
     }
     history_free(&earlier);
-    app->document = (Document){.stamp = stamp_of(scenario->path),
+    app->document = (Document){.stamp = stamp_of_files(scenario),
                                .options = opening->options,
                                .flags = opening->flags,
                                .pending = app->document.pending};
@@ -81,14 +89,26 @@ bool document_adopt(App *app, Scenario *scenario, const Opening *opening, Error 
     return true;
 }
 
+static void report_reload(App *app, bool had_edits)
+{
+    Context own = {.facts = &app->facts, .step = app->step, .now = &app->now};
+    Error why;
+    if (!tutor_needs_race(app) && app->document.flags.count == 0 &&
+        expect_all(app_step(app)->expectations, &own, &why) != VERDICT_HOLDS)
+        app_say(app, "Reloaded, but %s", why.message);
+    else
+        app_say(app, had_edits ? "Reloaded. u brings back your edits." : "Reloaded.");
+}
+
 bool document_reload_if_changed(App *app)
 {
     Document *document = &app->document;
-    uint64_t stamp = stamp_of(app->scenario->path);
+    uint64_t stamp = stamp_of_files(app->scenario);
     /* An open dialog is about the scenario as it is. */
     if (stamp == document->stamp || app->dialog.kind != DIALOG_NONE)
         return false;
     document->stamp = stamp;
+    app->status = (Phrase){{0}};
     document->options.read.watcher = app->watcher;
     bool had_edits = history_has_unsaved_edits(&app->history);
     bool asking = app->tutor.asking;
@@ -98,7 +118,7 @@ bool document_reload_if_changed(App *app)
         return true;
     document->problem.message[0] = '\0';
     app->tutor.asking = asking && app_step(app)->prediction.question;
-    app_say(app, had_edits ? "Reloaded. u brings back your edits." : "Reloaded.");
+    report_reload(app, had_edits);
     return true;
 }
 
@@ -171,7 +191,7 @@ void document_open_next(App *app)
 static void save_pending(App *app, OutputMode mode)
 {
     Document *document = &app->document;
-    bool was_current = stamp_of(app->scenario->path) == document->stamp;
+    bool was_current = stamp_of_files(app->scenario) == document->stamp;
     Error error;
     if (!save_scene(&app->now.scene, app->scenario->title, document->pending, mode, &error)) {
         dialog_message(app, "Not saved", error.message);
@@ -180,7 +200,7 @@ static void save_pending(App *app, OutputMode mode)
     app->history.saved_count = app->history.count;
     /* Saving over the open file is no reason to reload it. */
     if (was_current)
-        document->stamp = stamp_of(app->scenario->path);
+        document->stamp = stamp_of_files(app->scenario);
     app_say(app, "Saved %s", document->pending);
 }
 

@@ -87,6 +87,21 @@ void state_try(App *app, Change change)
         app_say(app, "%s", error.message);
 }
 
+void state_try_together(App *app, Changes changes)
+{
+    Error error;
+    bool applied = true;
+    for (size_t i = 0; applied && i < changes.count; i++)
+        applied = scene_apply(&app->now.scene, &changes.at[i], &error);
+    if (!applied || !compute(app, true, &error)) {
+        go_back_to(app, app->history.count);
+        app_say(app, "%s", error.message);
+        return;
+    }
+    for (size_t i = 0; i < changes.count; i++)
+        history_add(&app->history, (Event){.change = changes.at[i]});
+}
+
 static void look_from(App *app, Look look)
 {
     app->look = look;

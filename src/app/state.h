@@ -8,6 +8,8 @@
 bool state_change(App *app, Change change, Error *error);
 /* The same, with a failure shown in the status line. */
 void state_try(App *app, Change change);
+/* The same for several, so that only what they move between them is marked. */
+void state_try_together(App *app, Changes changes);
 bool state_arrive(App *app, size_t step, Error *error);
 /* Records the arrival at a new scenario, whose state app->now holds already. */
 void state_start(App *app, size_t step, Changes flags);

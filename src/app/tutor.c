@@ -145,8 +145,8 @@ static void write_step(App *app, const Context *context)
     if (step->prediction.question && !tutor->verdict.length && !captioned)
         add_answer(out, &step->prediction, context);
     add(out, tutor->verdict.length ? "\n" : " ", captioned ? step->caption : step->text, context);
-    if (step->task.text && !captioned)
-        add(out, "\n▸ Task: ", step->task.text, context);
+    if (step->task.text)
+        add(out, captioned ? "\n▸ " : "\n▸ Task: ", step->task.text, context);
 }
 
 void tutor_update(App *app)
@@ -183,10 +183,8 @@ void tutor_go_to(App *app, size_t step, bool ask)
 /* A clicker cannot do a task, so in a lecture its stored solution is carried out. */
 static void demonstrate(App *app)
 {
-    Changes solution = app_step(app)->task.solution;
     state_reset(app, 0);
-    for (size_t i = 0; i < solution.count; i++)
-        state_try(app, solution.at[i]);
+    state_try_together(app, app_step(app)->task.solution);
     app->tutor.demonstrated = true;
 }
 
@@ -199,7 +197,9 @@ void tutor_next(App *app, int unused)
     } else if (tutor->asking) {
         tutor->asking = false;
         tutor->page = 0;
-    } else if (waits_for_race(app) && app->training.race && !app->training.hurrying) {
+    } else if (waits_for_race(app) && app->training.race &&
+               (!app->training.hurrying || app->preferences.presenting)) {
+        /* In a lecture, one click too many must not skip the result. */
         app->training.hurrying = true;
         app->training.paused = false;
     } else if (app->preferences.presenting && app_step(app)->task.text && !tutor->solved &&

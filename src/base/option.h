@@ -34,6 +34,12 @@ const Option *options_find(Options options, const char *key);
 void options_reset(Options options, void *settings);
 bool options_equal(Options options, const void *a, const void *b);
 
+/* Whether its values are words, not numbers. False for NULL. */
+static inline bool option_has_names(const Option *option)
+{
+    return option && (option->kind == OPTION_CHOICE || option->kind == OPTION_SWITCH);
+}
+
 double option_get(const Option *option, const void *settings);
 void option_set(const Option *option, void *settings, double value);
 bool option_check(const Option *option, double value, Error *error);

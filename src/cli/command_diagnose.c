@@ -80,6 +80,16 @@ static bool read_lengths(const char *typed, Pool *memory, Evidence *evidence, Er
     return evidence->lengths != NULL;
 }
 
+static bool check_parameters(const Evidence *evidence, const char *path, Error *error)
+{
+    Shape shape;
+    for (Layout layout = 0; layout < LAYOUT_COUNT; layout++)
+        if (!path || diagnose_layout_suits(evidence, layout, &shape))
+            return true;
+    return FAIL(error, "%s has %zu values, but needs one for each feature of the %s tensor", path,
+                evidence->parameter_count, dims_describe(evidence->dims).text);
+}
+
 static bool gather(const Arguments *arguments, Pool *memory, Evidence *evidence, Error *error)
 {
     LoadOptions options;
@@ -112,7 +122,8 @@ static bool gather(const Arguments *arguments, Pool *memory, Evidence *evidence,
         .beta = beta.values,
         .parameter_count = parameter_count,
     };
-    return read_lengths(options.lengths, memory, evidence, error);
+    return check_parameters(evidence, options.gamma ? options.gamma : options.beta, error) &&
+           read_lengths(options.lengths, memory, evidence, error);
 }
 
 static int run(const Arguments *arguments, Error *error)

@@ -36,7 +36,11 @@ static void warn_of_surprises(const Arguments *arguments, const Scenario *scenar
     if (*scenario->notice.text)
         cli_complain(
             phrase("%s: %s", text_shorten(scenario->name, 200).text, scenario->notice.text).text);
-    for (size_t i = 1; path && !arguments->values[FLAG_FORMAT] && i < COUNT_OF(writers); i++)
+    const char *format = arguments->values[FLAG_FORMAT];
+    if (format && names_alike(format, "svg") && scenario->step_count &&
+        !arguments->values[FLAG_STEP])
+        cli_complain("drawing the data before any step; for a step's slide, add --step N");
+    for (size_t i = 1; path && !format && i < COUNT_OF(writers); i++)
         if (text_has_extension(path, writers[i].extension))
             cli_complain(phrase("writing text; for a %s file, add --format %s",
                                 writers[i].extension, writers[i].name)

@@ -51,7 +51,8 @@ static void print_recipe(FILE *stream, const Candidate *candidate, bool matches)
     bool axes_suit = shape->dims.rank == 2 ||
                      pytorch_wants_features_last(settings) == shape_is_in_grid_order(shape);
     if (pytorch_has_layer(settings, settings->mask) && axes_suit && settings->devices == 1 &&
-        settings->mode == MODE_TRAIN && !candidate->collapsed)
+        settings->mode == MODE_TRAIN && !candidate->collapsed &&
+        !explain_is_any_affine_map(candidate))
         fprintf(stream, "  # as a layer: %s\n", pytorch_layer(settings, shape).text);
 }
 
@@ -71,12 +72,12 @@ bool diagnosis_report_text(FILE *stream, const void *context, Error *error)
                   precision_describe(&evidence->output_precision).text);
     Phrase frameworks = explain_frameworks(evidence, best);
     if (matches && *frameworks.text)
-        buffer_format(&lines, "These are the defaults of: %s.\n", frameworks.text);
+        buffer_format(&lines, "It fits the defaults of: %s.\n", frameworks.text);
     write_wrapped(stream, "", lines.bytes);
     buffer_free(&lines);
 
     explain_differences(evidence, best, &lines);
-    if (matches && !lines.length && !explain_is_any_affine_map(best) &&
+    if (matches && !lines.length && !explain_is_any_affine_map(best) && !best->vanishes &&
         norms[best->settings.norm].normalizes)
         fputs("No difference from PyTorch's default layer shows in this data.\n", stream);
     print_list(stream, "Against PyTorch's default:", &lines);

@@ -24,6 +24,8 @@ typedef struct {
     size_t filled;
     size_t columns[MOST_COLUMNS];
     size_t column_count;
+    size_t rows[MOST_ROWS];
+    size_t row_count;
 } Builder;
 
 static size_t choose(size_t *chosen, size_t total, size_t most)
@@ -78,10 +80,32 @@ static void add_footers(Builder *builder, const Result *result, const Margins *m
     }
 }
 
+/* Chooses the rows and columns to show, and writes the header. */
+static Builder begin(Sheet *sheet, const Snapshot *snapshot, const char *title, bool has_margins)
+{
+    static const char *const statistics[ROW_STATISTICS] = {"mean", "std", "rms"};
+    const Shape *shape = &snapshot->result.shape;
+    Builder builder = {.sheet = sheet};
+    builder.row_count = choose(builder.rows, shape_rows(shape), MOST_ROWS);
+    builder.column_count = choose(builder.columns, shape->features, MOST_COLUMNS);
+    *sheet = (Sheet){.columns = 1 + builder.column_count + (has_margins ? ROW_STATISTICS : 0),
+                     .abridged = builder.row_count * builder.column_count < shape_cells(shape)};
+    sheet->cells = pool_small(
+        &sheet->memory, (1 + builder.row_count + MOST_FOOTERS) * sheet->columns, sizeof(char *));
+    add(&builder, title);
+    for (size_t i = 0; i < builder.column_count; i++)
+        add(&builder, builder.columns[i] == GAP
+                          ? "..."
+                          : label_feature(&snapshot->scene, builder.columns[i]).text);
+    for (size_t i = 0; has_margins && i < ROW_STATISTICS; i++)
+        add(&builder, statistics[i]);
+    end_row(&builder);
+    return builder;
+}
+
 bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind)
 {
     static const char *const titles[SHEET_COUNT] = {"Input", "Output", "grad_output", "grad_input"};
-    static const char *const statistics[ROW_STATISTICS] = {"mean", "std", "rms"};
     const Result *result = &snapshot->result;
     if (kind >= SHEET_GRAD_OUTPUT && !result->grad_output)
         return false;
@@ -90,24 +114,8 @@ bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind)
     const Margins *margins = kind == SHEET_INPUT ? &result->input_margins : &result->output_margins;
     bool has_margins = kind <= SHEET_OUTPUT;
     size_t features = result->shape.features;
-    size_t rows[MOST_ROWS];
-    size_t row_count = choose(rows, shape_rows(&result->shape), MOST_ROWS);
-    Builder builder = {.sheet = sheet};
-    builder.column_count = choose(builder.columns, features, MOST_COLUMNS);
-    *sheet = (Sheet){.columns = 1 + builder.column_count + (has_margins ? ROW_STATISTICS : 0),
-                     .abridged = row_count * builder.column_count < shape_cells(&result->shape)};
-    sheet->cells =
-        pool_small(&sheet->memory, (1 + row_count + MOST_FOOTERS) * sheet->columns, sizeof(char *));
-
-    add(&builder, titles[kind]);
-    for (size_t i = 0; i < builder.column_count; i++)
-        add(&builder, builder.columns[i] == GAP
-                          ? "..."
-                          : label_feature(&snapshot->scene, builder.columns[i]).text);
-    for (size_t i = 0; has_margins && i < ROW_STATISTICS; i++)
-        add(&builder, statistics[i]);
-    end_row(&builder);
-    for (const size_t *row = rows; row < rows + row_count; row++) {
+    Builder builder = begin(sheet, snapshot, titles[kind], has_margins);
+    for (const size_t *row = builder.rows; row < builder.rows + builder.row_count; row++) {
         if (*row == GAP) {
             add(&builder, "...");
         } else {
@@ -125,6 +133,35 @@ bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind)
         add_footers(&builder, result, margins,
                     kind == SHEET_INPUT && pinned_has_affine(&result->pass, (Range){0, features}));
     return true;
+}
+
+void sheet_make_stage(Sheet *sheet, const Snapshot *snapshot, Stage stage)
+{
+    const Pass *pass = &snapshot->result.pass;
+    Builder builder =
+        begin(sheet, snapshot, stage == STAGE_CENTRE ? "x − μ" : "(x − μ) / σ", false);
+    for (const size_t *row = builder.rows; row < builder.rows + builder.row_count; row++) {
+        add(&builder, *row == GAP ? "..." : label_row(&snapshot->scene, *row).text);
+        for (size_t i = 0; *row != GAP && i < builder.column_count; i++) {
+            Cell cell = {*row, builder.columns[i]};
+            double scale = stage == STAGE_CENTRE ? snapshot->result.input_margins.row_std[*row] : 1;
+            add(&builder,
+                cell.column == GAP
+                    ? "..."
+                    : number_fit(stage_value(pass, cell, (int)stage), WIDEST_NUMBER, scale).text);
+        }
+        end_row(&builder);
+    }
+}
+
+void sheet_make_running(Sheet *sheet, const Snapshot *snapshot)
+{
+    const Pass *pass = &snapshot->result.pass;
+    Builder builder = begin(sheet, snapshot, "Running", false);
+    add_numbers(&builder, "mean", pass->running_mean, 0, pass->zeros);
+    end_row(&builder);
+    add_numbers(&builder, "variance", pass->running_var, 0, pass->zeros);
+    end_row(&builder);
 }
 
 Phrase sheet_headline(const Result *result)

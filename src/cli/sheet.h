@@ -22,6 +22,10 @@ typedef struct {
 
 /* False where the result has no such grid. Free the sheet's memory otherwise. */
 bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind);
+/* The grid part of the way through: x − μ, or x̂. */
+void sheet_make_stage(Sheet *sheet, const Snapshot *snapshot, Stage stage);
+/* BatchNorm's running statistics, as this batch finds them. */
+void sheet_make_running(Sheet *sheet, const Snapshot *snapshot);
 /* "LayerNorm on 4×6 (NC): nn.LayerNorm(6), …" */
 Phrase sheet_headline(const Result *result);
 

@@ -1,10 +1,12 @@
 #include "base/number.h"
+#include "base/text.h"
 #include "cli/sheet.h"
 #include "cli/writers.h"
 #include "lesson/live_text.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     FILE *stream;
@@ -17,15 +19,21 @@ typedef struct {
 static void write_escaped(FILE *stream, const char *text)
 {
     bool line_start = true;
-    for (; *text; text++) {
+    for (const char *start = text; *text; text++) {
         bool starts_block =
             line_start && strchr("-+=.)", *text) && (!isdigit((unsigned char)text[1]));
+        bool links = text_starts_with(text, "://") ||
+                     (text - start >= 3 && strncasecmp(text - 3, "www.", 4) == 0);
+        /* Indented text would become code. */
+        if (line_start && *text == ' ' && text[1] == ' ')
+            continue;
         if (*text == '<' || *text == '>' || *text == '&')
             fputs(*text == '&' ? "&amp;" : (*text == '<' ? "&lt;" : "&gt;"), stream);
         else if (*text == '\n')
             fputs("\n\n", stream);
         else
-            fprintf(stream, starts_block || strchr("\\`*_[]|#~$", *text) ? "\\%c" : "%c", *text);
+            fprintf(stream, starts_block || links || strchr("\\`*_[]|#~$", *text) ? "\\%c" : "%c",
+                    *text);
         line_start =
             *text == '\n' || (line_start && (*text == ' ' || isdigit((unsigned char)*text)));
     }
@@ -45,11 +53,9 @@ static void write_live(Handout *handout, const char *before, const char *text, c
     buffer_free(&filled);
 }
 
-static void write_sheet(FILE *stream, const Snapshot *snapshot, SheetKind kind)
+/* Frees the sheet. */
+static void write_sheet(FILE *stream, Sheet sheet)
 {
-    Sheet sheet;
-    if (!sheet_make(&sheet, snapshot, kind))
-        return;
     for (size_t row = 0; row < sheet.rows; row++) {
         for (size_t column = 0; column < sheet.columns; column++) {
             fputs(column ? " | " : "\n| ", stream);
@@ -70,22 +76,42 @@ static void write_race(Handout *handout)
     if (handout->failed)
         return;
     const RaceSettings *settings = &now->outcome.settings;
-    fprintf(handout->stream, "\n%s\n\n| Run | batch size | final loss |\n|:--|--:|--:|\n",
-            race_settings_describe(settings).text);
+    bool deep = settings->kind == RACE_DEPTH;
+    fprintf(handout->stream, "\n%s\n\n| Run | batch size | final loss |%s\n|:--|--:|--:|%s\n",
+            race_settings_describe(settings).text,
+            deep ? " gradient, first block | last block |" : "", deep ? "--:|--:|" : "");
     for (size_t i = 0; i < race_racer_count(settings); i++) {
         Racer racer = race_racer(settings, i);
-        fprintf(handout->stream, "| %s | %d | %s |\n", racer.name, racer.batch_size,
+        fprintf(handout->stream, "| %s | %d | %s |", racer.name, racer.batch_size,
                 number_digits(now->outcome.of_run[OUTCOME_FINAL_LOSS][i], 3).text);
+        if (deep)
+            fprintf(handout->stream, " %s | %s |",
+                    number_digits(now->outcome.of_run[OUTCOME_FIRST_GRADIENT][i], 2).text,
+                    number_digits(now->outcome.of_run[OUTCOME_LAST_GRADIENT][i], 2).text);
+        fputc('\n', handout->stream);
     }
 }
 
-static void write_grids(FILE *stream, const Snapshot *snapshot)
+static void write_grids(FILE *stream, const Snapshot *snapshot, Look look)
 {
     fputc('\n', stream);
     write_escaped(stream, sheet_headline(&snapshot->result).text);
     fputc('\n', stream);
-    for (SheetKind kind = 0; kind < SHEET_COUNT; kind++)
-        write_sheet(stream, snapshot, kind);
+    const Pass *pass = &snapshot->result.pass;
+    bool unfinished = look.view == VIEW_STAGES && look.stage < STAGE_AFFINE;
+    Sheet sheet;
+    for (SheetKind kind = 0; kind < (unfinished ? SHEET_OUTPUT : SHEET_COUNT); kind++)
+        if (sheet_make(&sheet, snapshot, kind))
+            write_sheet(stream, sheet);
+    if (unfinished && look.stage > STAGE_MARK) {
+        sheet_make_stage(&sheet, snapshot, look.stage);
+        write_sheet(stream, sheet);
+    }
+    if (pass->uses_running ||
+        (look.view == VIEW_RUNNING && norms[pass->settings.norm].keeps_running)) {
+        sheet_make_running(&sheet, snapshot);
+        write_sheet(stream, sheet);
+    }
     Notes notes = notes_about(&snapshot->result);
     for (size_t i = 0; i < notes.count; i++)
         fprintf(stream, "\n> %s\n", notes.note[i].text);
@@ -108,6 +134,18 @@ static void write_prediction(Handout *handout, const Prediction *prediction, boo
     }
 }
 
+static void write_task(Handout *handout, const Task *task)
+{
+    const Context *context = &handout->context;
+    write_live(handout, "\n**Task.** ", task->text, "\n");
+    for (size_t i = 0; i < task->hints.count; i++)
+        write_live(handout, "\n*Hint.* ", task->hints.names[i], "\n");
+    handout->failed =
+        handout->failed || !snapshot_take(context->now, context->facts->scenario, context->step,
+                                          task->solution, handout->error);
+    write_live(handout, "\n**Once it is done.** ", task->done, "\n");
+}
+
 static void write_step(Handout *handout, const Step *step)
 {
     if (handout->context.step > 0) {
@@ -119,11 +157,11 @@ static void write_step(Handout *handout, const Step *step)
     if (step->look.view == VIEW_TRAIN)
         write_race(handout);
     else
-        write_grids(handout->stream, handout->context.now);
+        write_grids(handout->stream, handout->context.now, step->look);
     write_prediction(handout, &step->prediction, true);
     write_live(handout, "\n", *step->text ? step->text : step->caption, "\n");
     if (step->task.text)
-        write_live(handout, "\n**Task.** ", step->task.text, "\n");
+        write_task(handout, &step->task);
 }
 
 /* Without --step, the whole lesson. */

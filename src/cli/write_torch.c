@@ -18,17 +18,24 @@ static const struct {
                          "    with safe_open(path, \"pt\") as file:\n"
                          "        return file.get_tensor(name)\n\n"},
     {"read_table",
-     "import csv\n\n\ndef read_table(path: str, skip: int, delimiter: str, decimal: str, columns: "
-     "slice) -> list:\n"
+     "import csv\n"
+     "import re\n"
+     "\n"
+     "\n"
+     "def read_table(path: str, skip: int, delimiter: str, decimal: str, columns: slice) -> list:\n"
      "    raw = open(path, \"rb\").read()\n"
      "    text = raw.decode(\"utf-16\" if b\"\\0\" in raw[:64] else \"utf-8-sig\", \"replace\")\n"
-     "    lines = [line.split(\" # \")[0] for line in text.splitlines()[skip:]]\n"
+     "    lines = re.split(r\"\\r\\n?|\\n\", text)[skip:]\n"
+     "    lines = [line for line in lines if not line.lstrip().startswith((\"#\", \"```\"))]\n"
+     "    lines = [re.sub(r'(\"[^\"]*\")| # .*', r\"\\1\", line) for line in lines]\n"
      "    lines = [\" \".join(line.split()) if delimiter == \" \" else line for line in lines]\n"
      "    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)\n"
-     "    rows = [row for row in rows if \"\".join(row).strip() and not row[0].startswith(\"#\")]\n"
-     "    plain = str.maketrans({\",\" if decimal == \".\" else \".\": None, decimal: \".\", "
-     "\"−\": \"-\"})\n"
-     "    return [[float(cell.translate(plain)) for cell in row[columns]] for row in rows]\n\n"},
+     "    rows = [row[columns] for row in rows if \"\".join(row).strip()]\n"
+     "    grouping = r\"[\\s'’,]\" if decimal == \".\" else r\"[\\s'’.]\"\n"
+     "    plain = str.maketrans({decimal: \".\", \"−\": \"-\"})\n"
+     "    return [[float(re.sub(grouping, \"\", cell).translate(plain)) for cell in row] for row "
+     "in rows]\n"
+     "\n"},
 };
 
 static void write_list(FILE *stream, const char *name, const Values *values, size_t count,

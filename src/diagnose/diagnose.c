@@ -12,13 +12,20 @@
 #define PRICE_OF_COMPLEXITY 1.15
 
 enum { SHORTLIST = 24, MOST_SHARDS_ALL_TRIED = 64, MOST_SHARDS = 1024 };
-enum { COST_COLLAPSE = 4, COST_FIT_BETA = 6, COST_FIT_GAMMA = 8, COST_FIT_BOTH = 10 };
+/* An odd ε can imitate a whole convention, so it costs more than three of those. */
+enum {
+    COST_ODD_EPS = 4,
+    COST_COLLAPSE = 6,
+    COST_FIT_BETA = 8,
+    COST_FIT_GAMMA = 10,
+    COST_FIT_BOTH = 12
+};
 
 typedef struct {
     const Evidence *evidence;
     Trial trial;
     Candidate shortlist[SHORTLIST]; /* those that fit the sample, simplest first */
-    double scores[SHORTLIST];
+    Fit fits[SHORTLIST];
     size_t count;
     Candidate nearest;
     double nearest_misfit;
@@ -37,7 +44,8 @@ static int complexity_of(const Evidence *evidence, const Candidate *candidate)
                                 [AFFINE_FIT_BOTH] = COST_FIT_BOTH};
     bool other_layout = evidence->layout == LAYOUT_AUTO &&
                         candidate->shape.layout != layout_default(evidence->dims.rank);
-    return affine_costs[candidate->affine.source] + other_layout + (s->eps != norms[s->norm].eps) +
+    int eps_cost = fit_eps_is_usual(s->eps) ? s->eps != norms[s->norm].eps : COST_ODD_EPS;
+    return affine_costs[candidate->affine.source] + other_layout + eps_cost +
            (s->variance == VARIANCE_UNBIASED) + (s->eps_position == EPS_OUTSIDE) +
            2 * !s->subtract_mean + 2 * s->one_pass + 2 * !s->upcast + (s->devices > 1) +
            (s->layer_over == OVER_SAMPLE) + (s->mode == MODE_EVAL) +
@@ -56,15 +64,17 @@ static void consider(Search *search, Candidate candidate)
     size_t place = search->count;
     while (place > 0 && search->shortlist[place - 1].complexity > candidate.complexity)
         place--;
-    if (!(fit.excess <= 1) || place == SHORTLIST)
+    /* An ε so large that the output vanishes would explain any zeros. */
+    bool swamped = candidate.vanishes && !fit_eps_is_usual(candidate.settings.eps);
+    if (!(fit.excess <= 1) || swamped || place == SHORTLIST)
         return;
     search->count = MIN(search->count + 1, SHORTLIST);
     for (size_t i = search->count - 1; i > place; i--) {
         search->shortlist[i] = search->shortlist[i - 1];
-        search->scores[i] = search->scores[i - 1];
+        search->fits[i] = search->fits[i - 1];
     }
     search->shortlist[place] = candidate;
-    search->scores[place] = fit.score;
+    search->fits[place] = fit;
 }
 
 static void try_affines(Search *search, Candidate candidate)
@@ -108,8 +118,10 @@ static bool assess(const Pass *pass, Candidate *candidate, Dtype arithmetic)
         if (!(variance > 0))
             continue;
         candidate->smallest_variance = fmin(candidate->smallest_variance, variance);
-        candidate->may_cancel |= pass->mean[set] * pass->mean[set] * dtype_roundoff(arithmetic) >
-                                 NOTICEABLE_LOSS * variance;
+        candidate->largest_variance = fmax(candidate->largest_variance, variance);
+        if (pass->mean[set] * pass->mean[set] * dtype_roundoff(arithmetic) >
+            NOTICEABLE_LOSS * variance)
+            candidate->cancelling += 1 / (double)sharing_sets(&pass->sharing);
         may_overflow |=
             variance * (double)sharing_set_size(&pass->sharing, set / pass->sharing.blocks) >
             dtypes[DTYPE_FP16].largest;
@@ -145,6 +157,14 @@ static bool try_in_low_precision(Search *search, Candidate candidate, Dtype dtyp
     return true;
 }
 
+static bool is_all_zeros(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (values[i] != 0)
+            return false;
+    return true;
+}
+
 static bool has_zero_or_nan(const Trial *trial)
 {
     for (size_t i = 0; i < shape_cells(&trial->shape); i++)
@@ -156,7 +176,10 @@ static bool has_zero_or_nan(const Trial *trial)
 /* Everything that can be varied once it is settled which cells share statistics. */
 static bool try_sets(Search *search, Settings settings)
 {
-    Candidate candidate = {.shape = search->trial.shape, .settings = settings};
+    Candidate candidate = {.shape = search->trial.shape,
+                           .settings = settings,
+                           .vanishes =
+                               is_all_zeros(search->trial.y, shape_cells(&search->trial.shape))};
     Dtype stored = search->evidence->output_precision.dtype;
     if (!trial_measure(&search->trial, settings, search->error))
         return false;
@@ -166,7 +189,7 @@ static bool try_sets(Search *search, Settings settings)
     if (settings.devices > 1 || settings.mode == MODE_EVAL || !norms[settings.norm].normalizes)
         return true;
     bool try_fp16 = stored == DTYPE_FP16 || (may_overflow && has_zero_or_nan(&search->trial));
-    return (!candidate.may_cancel || try_in_low_precision(search, candidate, stored, true)) &&
+    return (candidate.cancelling == 0 || try_in_low_precision(search, candidate, stored, true)) &&
            (!try_fp16 || try_in_low_precision(search, candidate, DTYPE_FP16, false)) &&
            (stored != DTYPE_BF16 || try_in_low_precision(search, candidate, DTYPE_BF16, false));
 }
@@ -209,7 +232,7 @@ static bool use_layout(Search *search, Shape shape)
     return trial_start(&search->trial, search->evidence, shape, search->error);
 }
 
-static bool layout_suits(const Evidence *evidence, Layout layout, Shape *shape)
+bool diagnose_layout_suits(const Evidence *evidence, Layout layout, Shape *shape)
 {
     Error ignored;
     return (evidence->layout == LAYOUT_AUTO || evidence->layout == layout) &&
@@ -223,7 +246,7 @@ static bool try_everything(Search *search)
     bool any = false;
     for (Layout layout = 0; layout < LAYOUT_COUNT; layout++) {
         Shape shape;
-        if (!layout_suits(search->evidence, layout, &shape))
+        if (!diagnose_layout_suits(search->evidence, layout, &shape))
             continue;
         any = true;
         for (int choice = 0; choice < NORM_COUNT * (search->evidence->lengths ? 2 : 1); choice++) {
@@ -236,9 +259,8 @@ static bool try_everything(Search *search)
         }
     }
     return any || FAIL(search->error,
-                       "gamma and beta need one value for each feature, and lengths must not "
-                       "exceed the positions; no layout of %s fits what was given",
-                       dims_describe(search->evidence->dims).text);
+                       "--lengths: %zu is more than the positions of %s, in any layout that fits",
+                       search->evidence->longest, dims_describe(search->evidence->dims).text);
 }
 
 /* A fitted γ of 0 explains any constant output, and so explains nothing. */
@@ -256,7 +278,7 @@ static bool is_outdone(const Search *search, size_t index)
     for (size_t i = 0; i < search->count; i++)
         if (search->shortlist[i].affine.source <=
                 MAX(search->shortlist[index].affine.source, AFFINE_GIVEN) &&
-            fit_clearly_worse(search->scores[index], search->scores[i], cells))
+            fit_clearly_worse(search->fits[index], search->fits[i].score, cells))
             return true;
     return false;
 }

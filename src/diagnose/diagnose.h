@@ -38,8 +38,10 @@ typedef struct {
     Affine affine;
     int complexity;           /* how many things it must assume */
     double eps_low, eps_high; /* the values of ε that fit as well */
-    double smallest_variance;
-    bool collapsed, may_cancel, overflows;
+    double smallest_variance, largest_variance;
+    double cancelling; /* the share of the sets in which a one-pass variance would cancel */
+    bool collapsed, overflows;
+    bool vanishes; /* the output is all zeros */
 
     /* From running it over the whole tensor: */
     double *gamma, *beta; /* as applied */
@@ -57,6 +59,8 @@ typedef struct {
     Pool memory;
 } Diagnosis;
 
+/* Whether the layout goes with the tensor, and with the γ, β and lengths given. */
+bool diagnose_layout_suits(const Evidence *evidence, Layout layout, Shape *shape);
 /* Starts from a zeroed diagnosis. Free it whether or not this succeeds. */
 bool diagnose(const Evidence *evidence, Diagnosis *diagnosis, Error *error);
 void diagnosis_free(Diagnosis *diagnosis);

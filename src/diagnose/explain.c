@@ -1,11 +1,15 @@
 #include "diagnose/explain.h"
 
 #include "base/number.h"
+#include "diagnose/fit.h"
 #include "engine/moments.h"
 #include "engine/pytorch.h"
 
 #include <float.h>
 #include <math.h>
+
+#define WHOLE_TENSOR_SLACK 0.01
+#define DWARFS 1e3
 
 typedef enum { ANY_CENTRED, ONLY_LAYER, ONLY_RMS, ONLY_BATCH, CENTRED_BUT_BATCH } Family;
 
@@ -43,6 +47,20 @@ bool explain_is_any_affine_map(const Candidate *candidate)
                                        candidate->affine.source == AFFINE_FIT_BOTH);
 }
 
+static bool eps_fits(const Candidate *candidate, double eps)
+{
+    return eps == candidate->settings.eps ||
+           (eps >= candidate->eps_low && eps <= candidate->eps_high);
+}
+
+/* An ε that dwarfs every variance, with a γ to make up for it, divides by nothing at all. */
+static bool never_divides(const Candidate *candidate)
+{
+    double eps = candidate->settings.eps;
+    double spread = fmax(candidate->largest_variance, sqrt(candidate->largest_variance));
+    return affine_fits_gamma(candidate->affine) && !fit_eps_is_usual(eps) && eps > DWARFS * spread;
+}
+
 Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
 {
     const Settings *s = &candidate->settings;
@@ -52,16 +70,17 @@ Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
     bool plus_one = candidate->affine.gamma_offset == 1;
     Phrase names = {{0}};
     if (!s->subtract_mean || !s->upcast || explain_is_any_affine_map(candidate) ||
-        candidate->collapsed || (candidate->affine.gamma_offset && !plus_one))
+        candidate->collapsed || isinf(candidate->eps_high) ||
+        (candidate->affine.gamma_offset && !plus_one))
         return names;
     for (size_t i = 0; i < COUNT_OF(frameworks); i++) {
         bool conventions = (s->variance == VARIANCE_UNBIASED) == frameworks[i].textbook &&
                            (s->eps_position == EPS_OUTSIDE) == frameworks[i].textbook;
         bool summing = s->one_pass ? frameworks[i].one_pass
-                                   : !(frameworks[i].one_pass && candidate->may_cancel);
+                                   : !(frameworks[i].one_pass && candidate->cancelling > 0);
         bool gamma = evidence->gamma ? plus_one == frameworks[i].one_plus_gamma : true;
         if (in_family[frameworks[i].family] && conventions && summing && gamma &&
-            fabs(s->eps - frameworks[i].eps) <= 0.01 * s->eps)
+            eps_fits(candidate, frameworks[i].eps))
             phrase_add(&names, "%s%s", *names.text ? ", " : "", frameworks[i].name);
     }
     return names;
@@ -73,6 +92,8 @@ Phrase explain_what(const Candidate *candidate)
     const NormInfo *norm = &norms[s->norm];
     const Shape *shape = &candidate->shape;
     Phrase what = phrase("%s", norm->normalizes ? norm->title : "the input itself");
+    if (candidate->vanishes && norm->normalizes)
+        return phrase("all zeros");
     if (explain_is_any_affine_map(candidate))
         return phrase("one scale and one shift for each of %zu features, as BatchNorm gives",
                       shape->features);
@@ -89,6 +110,8 @@ Phrase explain_what(const Candidate *candidate)
         phrase_add(&what, " in %d shards", s->devices);
     if (shape->dims.rank > 2 && norm->normalizes)
         phrase_add(&what, ", reading the axes as %s", layouts[shape->layout].name);
+    if (never_divides(candidate))
+        phrase_add(&what, ", but without the division");
     return what;
 }
 
@@ -102,10 +125,16 @@ static void explain_formula(const Evidence *evidence, const Candidate *candidate
                         "torch.var() do. The layers divide by d; pass correction=0.\n");
     if (s->eps_position == EPS_OUTSIDE)
         buffer_add(out, "ε is outside the root: σ + ε, where PyTorch has √(σ² + ε).\n");
-    if (s->eps != usual_eps &&
-        !(usual_eps >= candidate->eps_low && usual_eps <= candidate->eps_high))
-        buffer_format(out, "ε is %s, where PyTorch's default is %s.\n",
-                      number_digits(s->eps, 6).text, number_digits(usual_eps, 3).text);
+    bool may_be_absent = candidate->eps_low == 0 && candidate->eps_high > 0;
+    if (never_divides(candidate))
+        buffer_add(out, "Nothing is divided by σ: each set keeps its own spread. Below, an "
+                        "enormous ε and a γ that makes up for it only imitate that.\n");
+    else if (!eps_fits(candidate, usual_eps))
+        buffer_format(out, "ε is %s%s, where PyTorch's default is %s.\n",
+                      may_be_absent ? "missing, or at most " : "",
+                      may_be_absent ? number_digits(candidate->eps_high, 2).text
+                                    : number_digits(s->eps, 6).text,
+                      number_digits(usual_eps, 3).text);
     if (!s->subtract_mean)
         buffer_add(out, "The mean is not subtracted: uncentred x is divided by the centred std. "
                         "That is neither LayerNorm nor RMSNorm.\n");
@@ -178,13 +207,36 @@ static void explain_affine(const Evidence *evidence, const Candidate *candidate,
         buffer_add(out, "The β that you gave is not applied.\n");
 }
 
+/* One map for all the features, which gives the tensor as a whole mean 0 and std 1. */
+static bool spans_everything(const Evidence *evidence, const Candidate *candidate)
+{
+    size_t cells = dims_count(evidence->dims);
+    Moments x = moments_of_run(evidence->input, cells);
+    double std = sqrt(x.squares / (double)cells);
+    double unbiased = sqrt(x.squares / (double)MAX(cells - 1, 1));
+    bool biased_fits = true;
+    bool unbiased_fits = true;
+    for (size_t i = 0; i < cells; i++) {
+        double centred = evidence->input[i] - x.mean;
+        double slack = WHOLE_TENSOR_SLACK * (1 + fabs(evidence->output[i]));
+        biased_fits = biased_fits && fabs(centred / std - evidence->output[i]) < slack;
+        unbiased_fits = unbiased_fits && fabs(centred / unbiased - evidence->output[i]) < slack;
+    }
+    return candidate->shape.features > 1 && (biased_fits || unbiased_fits);
+}
+
 void explain_differences(const Evidence *evidence, const Candidate *candidate, Buffer *out)
 {
     if (!norms[candidate->settings.norm].normalizes)
         return;
     if (!explain_is_any_affine_map(candidate)) {
         explain_formula(evidence, candidate, out);
-        explain_axes(evidence, candidate, out);
+        if (!candidate->vanishes || candidate->collapsed)
+            explain_axes(evidence, candidate, out);
+    } else if (spans_everything(evidence, candidate)) {
+        buffer_add(out, "Every cell is normalized by the mean and the std of the whole tensor, as "
+                        "x.mean() and x.std() give when the axis is forgotten. For LayerNorm, pass "
+                        "dim=-1 and keepdim=True.\n");
     }
     explain_affine(evidence, candidate, out);
 }
@@ -223,6 +275,14 @@ void explain_doubts(const Evidence *evidence, const Diagnosis *diagnosis, Buffer
     const Settings *s = &best->settings;
     if (!norms[s->norm].normalizes)
         return;
+    if (best->vanishes) {
+        buffer_add(out, "Which norm it is, or that this is the cause: a γ of 0, sets of a single "
+                        "value and squares that overflow fp16 all give zeros. An input with values "
+                        "near 1, in several samples, would tell.\n");
+        return;
+    }
+    if (never_divides(best))
+        return;
     if (explain_is_any_affine_map(best)) {
         buffer_add(out, "Train or eval: any per-feature affine map looks like this, and BatchNorm "
                         "in eval is one. Run the same samples in another batch: only in training "
@@ -235,20 +295,27 @@ void explain_doubts(const Evidence *evidence, const Diagnosis *diagnosis, Buffer
     }
     doubt_eps(best, out);
     bool variance = false;
+    bool same_eps = false;
     bool position = false;
     const Candidate *named = best;
     for (const Candidate *other = best + 1; other < best + diagnosis->count; other++) {
-        variance |= same_sets(best, other) && other->settings.variance != s->variance;
+        bool other_variance = same_sets(best, other) && other->settings.variance != s->variance;
+        variance |= other_variance;
+        same_eps |= other_variance && eps_fits(other, s->eps);
         position |= same_sets(best, other) && other->settings.eps_position != s->eps_position;
-        if (!same_sets(best, other) && named == best)
+        if (!same_sets(best, other) && named == best && other->complexity <= best->complexity + 2)
             named = other;
     }
     if (affine_fits_gamma(best->affine) && norms[s->norm].centred && variance)
         buffer_add(out, "The variance estimator: dividing by d − 1 only rescales the output, and a "
                         "fitted γ absorbs that. The layer's own γ, as --gamma, would tell.\n");
-    else if (variance)
-        buffer_add(out, "The variance estimator: d and d − 1 differ by less than the files' "
+    else if (same_eps)
+        buffer_add(out, "The variance estimator: d and d − 1 give the same output, to the files' "
                         "precision. Fewer features, or more digits, would tell.\n");
+    else if (variance)
+        buffer_add(out,
+                   "The variance estimator: the sets have about the same variance, so dividing by "
+                   "d − 1 and a larger ε look alike. Rows of very different scales would tell.\n");
     if (position)
         buffer_add(out, "The place of ε: inside and outside the root both fit. Rows of very "
                         "different scales, some with a variance near ε, would tell.\n");
@@ -264,7 +331,9 @@ void explain_failure(const Evidence *evidence, const Candidate *nearest, Buffer 
         place = phrase("[%zu]%s", rest % evidence->dims.size[axis], place.text);
         rest /= evidence->dims.size[axis];
     }
-    if (nearest->may_cancel)
+    if (nearest->cancelling > 0 &&
+        (double)nearest->cells_off <=
+            1.01 * nearest->cancelling * (double)dims_count(evidence->dims))
         buffer_add(out, "The mean dwarfs the spread here, so a one-pass variance, E[x²] − E[x]², "
                         "would cancel. What is left then depends on the order of the additions. If "
                         "you use one, subtract the mean first.\n");

@@ -13,6 +13,8 @@
 
 enum { GRID_STEPS = 42, REFINEMENTS = 80, BISECTIONS = 24, FEWEST_SPARE_CELLS = 3 };
 
+static const double usual_eps[] = {1e-5, 1e-6, 1e-3, 1e-12, 0, FLT_EPSILON};
+
 typedef struct {
     double x, y, mean, offset, variance;
 } SampledCell;
@@ -61,7 +63,7 @@ static Fit try_eps(const Sample *sample, double eps, bool judge)
     const Trial *trial = sample->trial;
     Settings settings = sample->candidate->settings;
     settings.eps = eps;
-    Fit fit = {0};
+    Fit fit = {.exact = judge};
     for (size_t c = 0; c < trial->column_count; c++) {
         const SampledCell *cells = sample->cells[c];
         double scale[SAMPLE_ROWS + 1];
@@ -78,7 +80,10 @@ static Fit try_eps(const Sample *sample, double eps, bool judge)
             Judged cell = {
                 cells[r].x, cells[r].y, cells[r].mean, scale[r], cells[r].offset * scale[r],
                 column};
-            double distance = value_distance(cell.y, column.gamma * cell.x_hat + column.beta);
+            double expected = column.gamma * cell.x_hat + column.beta;
+            double distance = value_distance(cell.y, expected);
+            fit.exact = fit.exact &&
+                        precision_rounds_to(&trial->evidence->output_precision, expected, cell.y);
             fit.misfit += isinf(distance) ? sample->size * sample->size : distance * distance;
             double excess = judge && distance > 0
                                 ? distance / trial_tolerance(trial, sample->candidate, cell)
@@ -88,7 +93,7 @@ static Fit try_eps(const Sample *sample, double eps, bool judge)
         }
     }
     double cells = (double)MAX(sample->rows * trial->column_count, 1);
-    return (Fit){sqrt(fit.misfit / cells), fit.excess, sqrt(fit.score / cells)};
+    return (Fit){sqrt(fit.misfit / cells), fit.excess, sqrt(fit.score / cells), fit.exact};
 }
 
 /* A coarse look along the logarithm of ε, then a golden-section search around the best. */
@@ -119,27 +124,38 @@ static double best_eps(const Sample *sample)
     return exp((low + high) / 2);
 }
 
-bool fit_clearly_worse(double score, double best_score, size_t cells)
+bool fit_clearly_worse(Fit fit, double best_score, size_t cells)
 {
-    double ratio = score / best_score;
-    return score > 0.03 && ratio > 1.25 && (double)cells * (ratio * ratio - 1) > 40;
+    double ratio = fit.score / best_score;
+    /* With few distinct values, a fitted ε can follow the output's rounding, and look better. */
+    return !fit.exact && fit.score > 0.03 && ratio > 1.25 &&
+           (double)cells * (ratio * ratio - 1) > 40;
+}
+
+bool fit_eps_is_usual(double eps)
+{
+    for (size_t i = 0; i < COUNT_OF(usual_eps); i++)
+        if (eps == usual_eps[i])
+            return true;
+    return false;
 }
 
 static bool fits(const Sample *sample, double eps, double best_score)
 {
     Fit fit = try_eps(sample, eps, true);
     return fit.excess <= 1 &&
-           !fit_clearly_worse(fit.score, best_score, sample->rows * sample->trial->column_count);
+           !fit_clearly_worse(fit, best_score, sample->rows * sample->trial->column_count);
 }
 
 /* A usual value, or else the fitted one in as few digits as will do. */
 static double plainest_eps(const Sample *sample, double fitted, double best_score)
 {
-    const double usual[] = {
-        norms[sample->candidate->settings.norm].eps, 1e-5, 1e-6, 1e-3, 1e-12, 0, FLT_EPSILON};
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (fits(sample, usual[i], best_score))
-            return usual[i];
+    double own = norms[sample->candidate->settings.norm].eps;
+    if (fits(sample, own, best_score))
+        return own;
+    for (size_t i = 0; i < COUNT_OF(usual_eps); i++)
+        if (fits(sample, usual_eps[i], best_score))
+            return usual_eps[i];
     for (int digits = 1; digits < DBL_DIG; digits++) {
         double rounded = fitted;
         number_parse(number_digits(fitted, digits).text, &rounded);

@@ -82,6 +82,12 @@ double precision_printing_error(const Precision *precision, double value)
     return 0.5 * pow(10, last_place);
 }
 
+bool precision_rounds_to(const Precision *precision, double exact, double shown)
+{
+    return fabs(dtype_round(precision->dtype, exact) - shown) <=
+           1.01 * precision_printing_error(precision, shown);
+}
+
 Phrase precision_describe(const Precision *precision)
 {
     if (!precision->printed)

@@ -16,6 +16,8 @@ typedef struct {
 Precision precision_of(const double *values, size_t count, Dtype stated, bool binary);
 /* How far printing may have moved a value. */
 double precision_printing_error(const Precision *precision, double value);
+/* Whether a file of this precision could show `exact` as `shown`. */
+bool precision_rounds_to(const Precision *precision, double exact, double shown);
 /* "fp32", or "4 printed decimals". */
 Phrase precision_describe(const Precision *precision);
 

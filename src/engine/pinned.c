@@ -38,7 +38,8 @@ Phrase pinned_obstacle(const Pass *pass, size_t set, Moments output)
     if (pass->uses_running)
         return phrase("in eval, μ and σ² are the running statistics");
     if (!isfinite(variance))
-        return phrase("the variance is %s", number_brief(variance).text);
+        return phrase("%s is %s", pass->centred ? "the variance" : "mean x²",
+                      number_brief(variance).text);
     if (variance == 0)
         return phrase(notes_collapsed(pass) ? "the set has collapsed to β" : "the variance is 0");
     if (pinned_has_affine(pass, sharing_region(&pass->sharing, set).columns))
@@ -46,9 +47,12 @@ Phrase pinned_obstacle(const Pass *pass, size_t set, Moments output)
                       settings_use_beta(settings) ? "γ and β are" : "γ is");
     if (pass->centred && !pass->subtracts_mean)
         return phrase("the mean is not subtracted");
+    bool outside = settings->eps_position == EPS_OUTSIDE;
+    const char *const neighbours[2][2] = {{"mean x²", "RMS"}, {"σ²", "σ"}};
     if (sqrt(variance) * pass->scale[set] < 1 - TOLERANCE / 2)
         return phrase("ε = %s is not small beside %s = %s", number_digits(settings->eps, 3).text,
-                      pass->centred ? "σ²" : "mean x²", number_digits(variance, 3).text);
+                      neighbours[pass->centred][outside],
+                      number_digits(outside ? sqrt(variance) : variance, 3).text);
     if (pass->centred && settings->variance == VARIANCE_UNBIASED)
         return phrase("the variance was divided by d − 1");
     return phrase("%s rounding has moved the result", dtypes[settings->dtype].name);

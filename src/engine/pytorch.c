@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+#include <string.h>
+
 #define PYTORCH_EPS 1e-5
 #define PYTORCH_MOMENTUM 0.1
 
@@ -106,6 +108,9 @@ Phrase pytorch_expression(const Settings *settings, const Shape *shape)
     const NormInfo *norm = &norms[settings->norm];
     if (!norm->normalizes)
         return phrase("x");
+    /* With no axes named, PyTorch would take the statistics of the whole tensor. */
+    if (strcmp(set_axes(settings, shape).text, "()") == 0)
+        return phrase("(%s)[..., 0]", formula(settings, "x[..., None]", "-1").text);
     if (norm->across != ACROSS_GROUP)
         return formula(settings, "x", set_axes(settings, shape).text);
     Phrase grouped = formula(settings, "g", shape_is_in_grid_order(shape) ? "(1, 3)" : "(2, 3)");

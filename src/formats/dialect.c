@@ -102,7 +102,8 @@ static bool judge_numeric_header(const Sample *sample, size_t at, Dialect *diale
     if (at + 1 == sample->count)
         return true;
     if (!field_is_number(record->first)) {
-        bool labels_below = below.named || below.indexed;
+        bool labels_below =
+            (below.named || below.indexed) && !fields_equal(record->first, record[1].first);
         *is_header = heads_a_label_column(record->first) ? record->counts_up || labels_below
                                                          : record->counts_up && below.indexed;
     } else if (record->all_count_up &&
@@ -113,6 +114,9 @@ static bool judge_numeric_header(const Sample *sample, size_t at, Dialect *diale
     } else if (record->all_count_up && record->width > 2) {
         return FAIL(error, "the line 0, 1, 2… could be pandas' header or a row of data; say which "
                            "with --header on or --header off");
+    } else if (record->all_count_up) {
+        dialect->notice =
+            phrase("the first line was read as data; if it is pandas' header, add --header on");
     }
     return true;
 }
@@ -134,6 +138,17 @@ static Phrase doubt_structure(const Sample *sample, size_t first, const ReadOpti
         return phrase("the first column, \"%s\" and so on, was taken for labels; if it is data, "
                       "save it as plain numbers",
                       field_text(top->first).text);
+    if (guessed_labels && dialect->labelled && body.one_name && dialect->delimiter == ' ' &&
+        !top->first.quoted)
+        return phrase("every row is labelled \"%s\", and all that follows was read as data; put a "
+                      "label with a space in it in quotes",
+                      field_text(top->first).text);
+    if (guessed_labels && first > 0 && top[-1].width + 1 == top->width && top->width > 2 &&
+        body.whole && !body.indexed)
+        return dialect->labelled ? phrase("the first column has no name, and was taken for an "
+                                          "index; if it is data, add --labels off")
+                                 : phrase("the first column has no name, but was read as data; if "
+                                          "it is an index, add --labels on");
     if (guessed_labels && !dialect->labelled && body.indexed && body.fractional &&
         sample->count - first > 2 && dialect->width > 1)
         return phrase("the first column counts the rows, but was read as data; if it is an index, "
@@ -187,8 +202,9 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
                          above->width > 1 && !numeric_header && dialect->delimiter != ' ';
     if (second_header)
         above--;
-    bool announced = has_header && (dialect->header_names_label ? heads_a_label_column(above->first)
-                                                                : body.indexed);
+    bool announced = has_header && (dialect->header_names_label
+                                        ? heads_a_label_column(above->first)
+                                        : body.indexed || (body.whole && body.fractional));
     dialect->labelled = options->labels == CHOICE_GUESS
                             ? dialect->width > 1 && (body.named || announced)
                             : options->labels == CHOICE_YES;

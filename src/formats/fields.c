@@ -166,6 +166,11 @@ bool field_is_digits(Field field)
     return field.length > sign && strspn(field.start + sign, "0123456789") >= field.length - sign;
 }
 
+bool fields_equal(Field a, Field b)
+{
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
 bool field_resembles_number(Field field)
 {
     size_t signs = strspn(field.start, "+-.($€£");

@@ -28,6 +28,7 @@ bool field_number(Field field, char mark, double *value);
 /* A number under either mark. */
 bool field_is_number(Field field);
 bool field_is_digits(Field field);
+bool fields_equal(Field a, Field b);
 /* A number, or text that starts as one: $10, 5%, 1.0D+00. */
 bool field_resembles_number(Field field);
 /* Empty, or a spreadsheet's way of saying so: NA, null, #DIV/0!. */

@@ -63,7 +63,10 @@ void records_sample(const char *text, char delimiter, Sample *sample)
 
 Body records_body(const Sample *sample, size_t first)
 {
-    Body body = {.indexed = first < sample->count, .numeric_names = true};
+    Body body = {.indexed = first < sample->count,
+                 .numeric_names = true,
+                 .whole = true,
+                 .one_name = first + 1 < sample->count};
     size_t names = 0;
     for (size_t i = first; i < sample->count; i++) {
         const Record *record = &sample->records[i];
@@ -71,6 +74,8 @@ Body records_body(const Sample *sample, size_t first)
             i == first ? record->last_words : MIN(body.last_words, record->last_words);
         body.fractional |= record->fractional;
         body.zero_led |= record->zero_led;
+        body.whole &= field_is_digits(record->first);
+        body.one_name &= fields_equal(record->first, sample->records[first].first);
         body.numeric_names &= field_resembles_number(record->first);
         body.indexed = body.indexed && (is_index(record->first, i - first) ||
                                         is_index(record->first, i - first + 1));

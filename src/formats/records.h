@@ -30,6 +30,7 @@ typedef struct {
     size_t last_words;                  /* as many as every record has */
     bool fractional, zero_led;          /* true of some record */
     bool named, indexed, numeric_names; /* true of the first column */
+    bool whole, one_name;               /* it holds only integers; only one text */
 } Body;
 
 void records_sample(const char *text, char delimiter, Sample *sample);

@@ -89,7 +89,9 @@ static bool choose_tensor(Node header, const char *wanted, Node *chosen, Error *
         return FAIL(error, "has no tensor \"%s\"; it holds %s%s", wanted, listed.text, more);
     if (matches > 1 && wanted)
         return FAIL(error, "its header names \"%s\" twice; save it again", wanted);
-    return matches == 1 || FAIL(error, "holds %zu tensors (%s%s); pick one with --tensor NAME",
+    return matches == 1 || FAIL(error,
+                                "holds %zu tensors (%s%s); pick one as FILE.safetensors:NAME, or "
+                                "for the data with --tensor NAME",
                                 count, listed.text, more);
 }
 
@@ -120,8 +122,9 @@ static bool read_tensor(Source *source, const Node *entry, Array *array, Error *
 bool safetensors_read(Source *source, const ReadOptions *options, Array *array, Error *error)
 {
     cJSON *header = read_header(source, error);
+    const char *wanted = source->tensor ? source->tensor : options->tensor;
     Node entry;
-    bool read = header && choose_tensor(node_root(header, ""), options->tensor, &entry, error) &&
+    bool read = header && choose_tensor(node_root(header, ""), wanted, &entry, error) &&
                 read_tensor(source, &entry, array, error);
     cJSON_Delete(header);
     return read;

@@ -15,6 +15,7 @@ enum { READ_CHUNK = 4 << 20, SKIP_CHUNK = 1 << 14 };
 
 /* Parsing text takes far longer than reading it. */
 #define TEXT_READING_SHARE 0.1
+#define TENSOR_MARKER ".safetensors:"
 
 static bool read_some(const Source *source, char *bytes, size_t wanted, size_t *got, Error *error)
 {
@@ -29,12 +30,27 @@ static bool read_some(const Source *source, char *bytes, size_t wanted, size_t *
     return true;
 }
 
+static int open_path(Source *source, const char *path)
+{
+    const char *marker = strstr(path, TENSOR_MARKER);
+    if (!marker || access(path, F_OK) == 0)
+        return open(path, O_RDONLY | O_NOCTTY);
+    source->tensor = marker + strlen(TENSOR_MARKER);
+    char *file = memory_copy_text(path);
+    file[source->tensor - 1 - path] = '\0';
+    int descriptor = open(file, O_RDONLY | O_NOCTTY);
+    int cause = errno;
+    free(file);
+    errno = cause;
+    return descriptor;
+}
+
 bool source_open(Source *source, const char *path, Watcher watcher, Error *error)
 {
     bool standard_input = strcmp(path, "-") == 0;
     *source =
         (Source){.name = standard_input ? "standard input" : path, .watcher = watcher, .share = 1};
-    source->descriptor = standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NOCTTY);
+    source->descriptor = standard_input ? dup(STDIN_FILENO) : open_path(source, path);
     struct stat status;
     if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0)
         return FAIL(error, "cannot open: %s", strerror(errno));

@@ -15,7 +15,8 @@ typedef struct {
 } Watcher;
 
 typedef struct {
-    const char *name; /* for messages */
+    const char *name;   /* for messages */
+    const char *tensor; /* what follows "FILE.safetensors:" in the path, or NULL */
     int descriptor;
     bool size_known;
     uint64_t size, position;

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "formats/dialect.h"
+#include "formats/table_notices.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,7 +52,18 @@ static bool reject_cell(const Table *table, Field field)
                       text.text, table->dialect.decimal_mark);
     if (field_resembles_number(field) || text_starts_with(text.text, "tensor("))
         return REJECT(table, field.start,
-                      "\"%s\" is not a plain number that fits a double; save the bare values",
+                      "\"%s\" is not a plain number; save bare values, without units or brackets, "
+                      "and below 1e308",
+                      text.text);
+    if (table->dialect.labelled)
+        return REJECT(table, field.start,
+                      "\"%s\" is not a number; only one column of text may stand to the left of "
+                      "the numbers, so move any other to the right",
+                      text.text);
+    if (table->array->count == 0 && !table->dialect.header)
+        return REJECT(table, field.start,
+                      "\"%s\" is not a number; if this line is a title or a header, add --header "
+                      "on, and if this column holds labels, --labels on",
                       text.text);
     return REJECT(table, field.start,
                   "\"%s\" is not a number; text may stand only in the header, in a first column of "
@@ -137,25 +148,6 @@ static Phrase python_for(const Table *table)
         dialect->decimal_mark, dialect_numbers(dialect).begin, dialect_numbers(dialect).end);
 }
 
-static void notice_summary_row(Array *array, const char *label)
-{
-    static const char *const summaries[] = {"total", "totals", "sum", "mean", "average", "std"};
-    for (size_t i = 0; i < COUNT_OF(summaries); i++)
-        if (names_alike(label, summaries[i]))
-            array->notice = phrase(
-                "the last row, \"%s\", was read as a sample; delete it if it sums up the others",
-                summaries[i]);
-}
-
-static void notice_numbered_comment(const Table *table)
-{
-    for (const char *at = table->text; (at = strchr(at, '#')); at++)
-        if ((at == table->text || at[-1] == '\n') && isdigit((unsigned char)at[1]))
-            table->array->notice = phrase("lines that start as #%c does were skipped as comments; "
-                                          "if they are rows, put their labels in quotes",
-                                          at[1]);
-}
-
 static bool read_table(Table *table)
 {
     Array *array = table->array;
@@ -165,17 +157,14 @@ static bool read_table(Table *table)
         if (!read_record(table, &fields))
             return false;
     array->dims = (Dims){2, {rows, range_length(dialect_numbers(&table->dialect))}};
-    array->notice = table->dialect.notice;
     array->python = python_for(table);
-    notice_numbered_comment(table);
     if (!dims_check(array->dims, table->error))
         return false;
-    if (table->dialect.labelled || table->dialect.text_columns) {
+    if (table->dialect.labelled || table->dialect.text_columns)
         array->row_labels = adopt_labels(array, &table->row_labels, rows);
-        notice_summary_row(array, array->row_labels.names[rows - 1]);
-    }
     if (table->dialect.header)
         read_header(table, array->dims.size[1]);
+    array->notice = table_notice(table->text, &table->dialect, array);
     return true;
 }
 

@@ -66,7 +66,6 @@ static void check_prediction(Checker *checker, const Prediction *prediction)
 static void check_task(Checker *checker, const Task *task)
 {
     checker->summary.tasks++;
-    check_text(checker, task->text, "task.text");
     for (size_t i = 0; i < task->hints.count; i++)
         check_text(checker, task->hints.names[i], phrase("task.hints[%zu]", i).text);
     if (expect_all(task->until, &checker->context, &checker->error) == VERDICT_HOLDS) {
@@ -92,10 +91,12 @@ static void check_step(Checker *checker, const Step *step)
 {
     check_text(checker, step->text, "text");
     int lines = check_text(checker, step->caption, "caption");
+    int task_lines = check_text(checker, step->task.text, "task.text");
+    lines += lines > 0 && step->task.text ? task_lines : 0;
     if (lines > CAPTION_LINES) {
         error_set(&checker->error,
-                  "note: takes %d lines at 60×18, where %d fit, so it will be shown in pages",
-                  lines, CAPTION_LINES);
+                  "note: takes %d lines%s at 60×18, where %d fit, so it will be shown in pages",
+                  lines, step->task.text ? " with its task" : "", CAPTION_LINES);
         tell_about(checker, VERDICT_HOLDS, "caption");
     }
     for (size_t i = 0; i < step->expectations.count; i++) {

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define NEAR_MISS 1e-3
+
 static bool passes(const Expectation *expectation, double value, double other)
 {
     if (expectation->relation == RELATION_ABOVE)
@@ -30,6 +32,14 @@ static Verdict compare(const Expectation *expectation, const Value *value, const
         error_set(why, "%s is NaN, which shows no difference", name.text);
         return VERDICT_FAILS;
     }
+    const Option *option = value->option;
+    if (option_has_names(option) && expectation->relation < RELATION_ABOVE) {
+        bool differs = expectation->relation == RELATION_DIFFERS;
+        error_set(why, "%s is %s, but should %sbe %s", name.text,
+                  option_format(option, value->at[0]).text, differs ? "not " : "",
+                  option_format(option, other->at[0]).text);
+        return (at < count) == differs ? VERDICT_HOLDS : VERDICT_FAILS;
+    }
     if (expectation->relation == RELATION_DIFFERS) {
         error_set(why, "%s should differ from %s, but is within %s of it", name.text,
                   text_shorten(expectation->other, 80).text, within.text);
@@ -44,6 +54,9 @@ static Verdict compare(const Expectation *expectation, const Value *value, const
               count > 1 ? phrase(" (element %zu)", at).text : "",
               number_digits(value_at(value, at), 10).text, relation.text,
               number_digits(value_at(other, at), 10).text);
+    if (expectation->relation < RELATION_DIFFERS &&
+        value_distance(value_at(value, at), value_at(other, at)) < NEAR_MISS)
+        error_append(why, "; \"within\" can allow for ε and rounding");
     return VERDICT_FAILS;
 }
 

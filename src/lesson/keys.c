@@ -6,7 +6,7 @@
 #define REF(name) "'$ref': '#/definitions/" name "'"
 #define LIST_OF(item) "'type': 'array', 'items': {" item "}"
 #define TENSOR "'anyOf': [{" REF("numbers") "}, {" TEXT "}, {" REF("generator") "}]"
-#define OPERAND "'type': ['number', 'string', 'array']"
+#define OPERAND "'type': ['number', 'string', 'array', 'boolean']"
 
 // clang-format off
 #define CONTENT_KEYS(needs_data) \
@@ -52,7 +52,7 @@ static const Key step_keys[] = {
     {"view", REF("view"), "The view, from here on"},
     {"panel", TEXT, "The panel of that view"},
     {"stage", "'enum': ['mark', 'centre', 'divide', 'affine']",
-     "In the Stages view: mark, centre, divide or affine"},
+     "mark, centre, divide or affine; opens the Stages view"},
     {"cursor", LIST_OF(COUNT) ", 'minItems': 2, 'maxItems': 2",
      "The cursor's row and column in the grid, from 0"},
     {"expect", LIST_OF(REF("expectation")), "What must be true here, for `normlab check`"},

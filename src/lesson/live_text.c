@@ -31,7 +31,8 @@ static bool read_format(const char **cursor, Format *format, Error *error)
         at += *at == 'g' || *at == 'f';
     }
     *cursor = at + 1;
-    return *at == '}' || FAIL(error, "expected '}'; write a plain brace as {{");
+    return *at == '}' || FAIL(error, "expected %s'}'; a plain brace is written {{",
+                              *at && format->digits == NO_DIGITS ? "+, -, *, / or " : "");
 }
 
 static bool all_whole(const Value *value)

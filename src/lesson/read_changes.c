@@ -16,6 +16,9 @@ static bool read_options(const Reader *reader, const Node *node, ChangeKind kind
         if (reader->step == 0 && (strcmp(key, "layout") == 0 || strcmp(key, "lengths") == 0))
             continue;
         int index = names_find(options_names(options), key);
+        if (index < 0 && names_find(key_sets[KEYS_STEP].keys, key) >= 0)
+            return NODE_FAIL(node, reader->error,
+                             "\"%s\" is not a setting; put it one level further out", key);
         if (index < 0) {
             names_reject(options_names(options), "key", key, reader->error);
             return node_locate(node, reader->error);

@@ -42,6 +42,33 @@ static bool read_operand(const Reader *reader, Node node, const char **expressio
     return read;
 }
 
+/* The choice or switch that an expression names and nothing more, or NULL. */
+static const Option *named_option(const Reader *reader, const char *expression)
+{
+    Value value = {0};
+    Error ignored;
+    expression_evaluate(expression, &(Context){.step = reader->step}, &value, &ignored);
+    const Option *option = value.option;
+    value_free(&value);
+    return option_has_names(option) ? option : NULL;
+}
+
+/* A setting such as the norm is compared with a value as `set` spells it, or with another setting.
+ */
+static bool read_comparison(const Reader *reader, Node node, Expectation *expectation)
+{
+    const Option *option = named_option(reader, expectation->value);
+    const char *text = cJSON_GetStringValue(node.json);
+    if (!option || (text && named_option(reader, text) == option))
+        return read_operand(reader, node, &expectation->other);
+    double value;
+    if (!node_option(&node, option, &value, reader->error))
+        return false;
+    expectation->other =
+        pool_adopt(&reader->scenario->memory, memory_copy_text(number_exact(value).text));
+    return true;
+}
+
 static bool read_within(const Reader *reader, const Node *owner, double fallback, double *within)
 {
     Node node = node_child(owner, "within");
@@ -63,7 +90,7 @@ static bool read_expectation(const Reader *reader, const Node *node, Expectation
     const Expectation *first = *next;
     for (common.relation = 0; common.relation < RELATION_COUNT; common.relation++) {
         Node other = node_child(node, relation_names[common.relation]);
-        if (other.json && !read_operand(reader, other, &common.other))
+        if (other.json && !read_comparison(reader, other, &common))
             return false;
         if (other.json)
             *(*next)++ = common;

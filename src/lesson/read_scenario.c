@@ -36,6 +36,12 @@ bool read_prose(Reader *reader, Node node, const char **text)
 bool read_object(const Reader *reader, const Node *node, KeySetId keys)
 {
     Names names = key_sets[keys].keys;
+    bool has_settings = keys == KEYS_SCENARIO || keys == KEYS_STEP || keys == KEYS_SOLUTION;
+    for (size_t i = 0; has_settings && i < settings_options.count; i++)
+        if (node_child(node, settings_options.rows[i].key).json)
+            return NODE_FAIL(node, reader->error, "\"%s\" is a setting; put it inside \"%s\"",
+                             settings_options.rows[i].key,
+                             keys == KEYS_SCENARIO ? "settings" : "set");
     if (!node_object(node, names, reader->error))
         return false;
     for (const Key *key = names.rows; key < (const Key *)names.rows + names.count; key++)
@@ -65,6 +71,8 @@ static bool read_look(const Reader *reader, const Node *step, Look *look)
     Node stage = node_child(step, "stage");
     Node cursor = node_child(step, "cursor");
     int view_index = node_child(step, "race").json ? VIEW_TRAIN : (int)look->view;
+    if (stage.json)
+        view_index = VIEW_STAGES;
     int stage_index = (int)look->stage;
     if (view.json && !node_choice(&view, NAMES(view_names), &view_index, reader->error))
         return false;

@@ -4,7 +4,7 @@
 #define NORMLAB_LESSON_VIEWS_H
 
 #include "base/names.h"
-#include "engine/shape.h"
+#include "engine/pass.h"
 
 // clang-format off
 #define VIEW_LIST(VIEW) \
@@ -32,6 +32,9 @@ extern const ViewName view_names[VIEW_COUNT];
 Names view_panels(ViewId view);
 
 typedef enum { STAGE_MARK, STAGE_CENTRE, STAGE_DIVIDE, STAGE_AFFINE, STAGE_COUNT } Stage;
+
+/* What a cell has become by the end of a stage. */
+double stage_value(const Pass *pass, Cell cell, int stage);
 
 /* Where the user is looking. */
 typedef struct {

@@ -112,10 +112,13 @@ static void draw_cell(const Drawing *d, Cell cell, Rect area)
     bool moved = d->output && !d->covered && state_cell_moved(app, cell);
     canvas_fill(d->canvas, area, style, is_padding(d, cell.row) ? "░" : " ");
     draw_number(d, place, style, number.text, moved ? "•" : "");
+    int border = MIN(area.x, place.x - 1);
+    bool on_bracket = border < area.x && app->cursor_array == ARRAY_DATA &&
+                      cell.row == app->look.cursor.row &&
+                      cell.column == app->look.cursor.column + 1;
     if (cell.column % sharing->block_width == 0 && cell.column > d->layout->columns.begin &&
-        norms[d->pass->settings.norm].across == ACROSS_GROUP && !d->secret)
-        canvas_fill(d->canvas, (Rect){MIN(area.x, place.x - 1), area.y, 1, area.height},
-                    STYLE(PLAIN), "┃");
+        norms[d->pass->settings.norm].across == ACROSS_GROUP && !d->secret && !on_bracket)
+        canvas_fill(d->canvas, (Rect){border, area.y, 1, area.height}, STYLE(PLAIN), "┃");
     if (app->cursor_array == ARRAY_DATA && cell.row == app->look.cursor.row &&
         cell.column == app->look.cursor.column) {
         int before = place.x + place.width - (int)strlen(number.text) - 2;

@@ -61,6 +61,8 @@ static Phrase outlook(const App *app, PanelKind kind)
         return phrase("n more (%d/%d)", tutor->page + 1, tutor->page_count);
     if (has_strayed(app))
         return phrase("exploring: r returns");
+    if (tutor->wandered && !tutor->solved && !tutor->hints_given)
+        return phrase("text: before your changes");
     if (app->practice.active && app->practice.answered)
         return phrase("%zu of %zu right", app->practice.right, app->practice.answered);
     if (app->step == app->scenario->step_count && *next.text && !tutor->asking)

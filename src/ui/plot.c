@@ -130,7 +130,9 @@ static void draw_dot(const Plot *plot, Series series, int column, int row)
                     bits[row % DOTS_DOWN][column % DOTS_ACROSS],
                 dots);
     const char *const by_height[DOTS_DOWN] = {"'", "-", "-", "."};
-    canvas_put(plot->canvas, x, y, plot_style(series.index),
+    /* A character has one colour, so lines that run together take turns. */
+    bool yields = (present & ~0xFFU) == BRAILLE && x % (series.index + 1) != 0;
+    canvas_put(plot->canvas, x, y, yields ? glyph->style : plot_style(series.index),
                plot->canvas->ascii ? by_height[row % DOTS_DOWN] : dots);
 }
 

@@ -76,11 +76,13 @@ static void draw_heads(const Table *table, Rect line)
 {
     static const char *const heads[PARTS] = {"incoming g", "− mean", "− along x̂", "= left"};
     draw_start(table, &line, STYLE(DIM), "", "x̂");
-    for (int part = 0; part < PARTS; part++)
-        canvas_label(table->canvas, rect_take_left(&line, NUMBER_WIDTH + table->bar_width),
-                     ALIGN_CENTRE,
+    for (int part = 0; part < PARTS; part++) {
+        Rect head = rect_take_left(&line, NUMBER_WIDTH + table->bar_width);
+        rect_take_left(&head, head.width > canvas_measure(table->canvas, heads[part]));
+        canvas_label(table->canvas, head, ALIGN_LEFT,
                      part_exists(&table->app->now.result.pass, part) ? BOLD(PLAIN) : STYLE(DIM),
                      heads[part]);
+    }
     canvas_label(table->canvas, rect_take_left(&line, RESULT_WIDTH), ALIGN_RIGHT, BOLD(PLAIN),
                  "∂L/∂x");
 }
@@ -144,10 +146,12 @@ static void draw_explanation(Canvas *canvas, Rect area, const App *app)
                          "No norm: the gradient passes through unchanged.");
         return;
     }
-    Phrase text =
-        phrase("%s: g = γ·∂L/∂y, and ∂L/∂x = left / %s",
-               label_region(&app->now.scene, &pass->sharing, focus->region).text,
-               number_digits(forward_divisor(&pass->settings, pass->variance[focus->set]), 4).text);
+    Phrase text = phrase(
+        "%s: g = γ·∂L/∂y, and ∂L/∂x = left / %s",
+        label_region(&app->now.scene, &pass->sharing, focus->region).text,
+        app_hides(app, HIDE_OUTPUT)
+            ? "?"
+            : number_digits(forward_divisor(&pass->settings, pass->variance[focus->set]), 4).text);
     canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, STYLE(ACCENT), text.text);
     canvas_paragraph(canvas, area, 0, STYLE(DIM),
                      pass->uses_running ? "In eval, μ and σ are constants, so nothing is removed."

@@ -60,9 +60,9 @@ static void draw_extras(Canvas *canvas, Rect area, const App *app)
     if (area.height >= LEGEND_LINES) {
         rect_take_top(&area, 1);
         Pen pen = {canvas, rect_take_top(&area, 1)};
-        pen_write(&pen, STYLE(DIM), "input  ");
+        pen_write(&pen, STYLE(DIM), "Colours: input ");
         heat_legend(&pen, app->analysis.input_heat);
-        pen_write(&pen, STYLE(DIM), "    output  ");
+        pen_write(&pen, STYLE(DIM), "   output ");
         heat_legend(&pen, app->analysis.output_heat);
     }
 }

@@ -21,16 +21,6 @@ typedef struct {
     double position;
 } Moment;
 
-static double value_at_stage(const Pass *pass, Cell cell, int stage)
-{
-    double x = pass->x[cell.row * pass->sharing.features + cell.column];
-    if (stage == STAGE_MARK || !pass->normalizes)
-        return x;
-    if (stage == STAGE_CENTRE)
-        return x - pass_centre(pass, sharing_set_of(&pass->sharing, cell));
-    return stage == STAGE_DIVIDE ? forward_normalized(pass, cell) : forward_cell(pass, cell);
-}
-
 static double eased(double share)
 {
     share = CLAMP(share, 0, 1);
@@ -43,8 +33,8 @@ static double value_now(const void *context, Cell cell)
     int stage = (int)moment->position;
     double share =
         eased((moment->position - stage) / (stage == STAGE_CENTRE ? TIGHTENING_SHARE : 1));
-    double from = value_at_stage(moment->pass, cell, stage);
-    return share > 0 ? from + (value_at_stage(moment->pass, cell, stage + 1) - from) * share : from;
+    double from = stage_value(moment->pass, cell, stage);
+    return share > 0 ? from + (stage_value(moment->pass, cell, stage + 1) - from) * share : from;
 }
 
 static void collect(Dots *dots, const App *app, size_t set, double position)

@@ -54,8 +54,10 @@ static int legend_lines(const Race *race)
 
 static void draw_score(Canvas *canvas, Rect *area, const char *label, double loss, bool diverged)
 {
-    Phrase text = phrase(diverged ? "diverged%.0s %s" : "%s %s", label,
+    Phrase text = phrase("%s %s", diverged ? "diverged to" : label,
                          number_digits(loss, diverged && loss > 1e3 ? 1 : 2).text);
+    if (diverged && canvas_measure(canvas, text.text) >= area->width)
+        text = phrase("diverged");
     canvas_label(canvas, rect_take_top(area, 1), ALIGN_LEFT, diverged ? BOLD(WARN) : STYLE(PLAIN),
                  text.text);
 }

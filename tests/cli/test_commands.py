@@ -135,6 +135,37 @@ def test_markdown_and_svg_keep_labels_as_text():
     assert HOSTILE[1] in slide.itertext() and "630.48" in slide.itertext()
 
 
+def test_a_handout_makes_no_code_or_links_of_its_text():
+    name = write("s.json", {"data": [1], "steps": [{"text": "    http://a.example www.b.example"}]})
+    assert (
+        "\n http\\://a.example www\\.b.example\n"
+        in run("print", name, "--format", "markdown").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    "step, shown",
+    [
+        ({"stage": "centre", "set": {"norm": "layer"}}, "| -3.00 | -1.00 | 4.00 |"),
+        ({"set": {"norm": "batch", "mode": "eval"}}, "| variance | 1.00 | 1.00 | 1.00 |"),
+        (
+            {
+                "task": {
+                    "text": "t",
+                    "until": [{"value": "input[0][0]", "near": 7}],
+                    "solution": {"edit": [{"value": 7}]},
+                    "done": "Now {input[0][0]}.",
+                }
+            },
+            "Now 7.",
+        ),
+    ],
+)
+def test_a_handout_shows_what_its_step_is_about(step, shown):
+    name = write("s.json", {"data": [[1, 3, 8]], "steps": [step]})
+    assert shown in run("print", name, "--format", "markdown").stdout
+
+
 def test_a_handout_has_every_step_with_its_grids():
     handout = run("print", "rmsnorm", "--format", "markdown").stdout
     assert handout.count("\n## ") == handout.count("| Output |") == 5 and "{" not in handout

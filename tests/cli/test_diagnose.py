@@ -206,5 +206,45 @@ def test_the_tolerance_follows_the_printed_digits():
     assert "4 printed decimals" in text and "divides by d − 1" in text
 
 
+@pytest.mark.parametrize("x", [[[1, 2, 3, 4], [5, 6, 7, 8]], [[1, 2, 3], [4, 5, 6]]])
+@pytest.mark.parametrize(
+    "variance, said",
+    [
+        (statistics.pvariance, "No difference from PyTorch"),
+        (statistics.variance, "divides by d − 1"),
+    ],
+)
+def test_rows_of_equal_variance_do_not_invent_an_eps(x, variance, said):
+    y = [
+        [round((v - statistics.mean(row)) / (variance(row) + 1e-5) ** 0.5, 4) for v in row]
+        for row in x
+    ]
+    text = diagnose(write("x.json", x), write("y.json", y))
+    assert said in text and "where PyTorch's default is" not in text
+
+
+def test_an_overflow_in_every_row_is_named():
+    settings = {"norm": "rms", "dtype": "fp16", "upcast": False}
+    make_pair({"data": MATRIX | {"sample_scale": 1000}, "settings": settings})
+    text = diagnose("x.json", "y.json")
+    assert "The output is all zeros" in text and "above 255 overflows" in text
+
+
+def test_a_forgotten_division_and_a_forgotten_axis_are_named():
+    x = make_pair({"data": MATRIX})["input"]
+    cells = sum(x, [])
+    mean, std = statistics.mean(cells), statistics.stdev(cells)
+    write("y.json", [[v - statistics.mean(row) for v in row] for row in x])
+    assert "but without the division" in diagnose("x.json", "y.json")
+    write("y.json", [[(v - mean) / std for v in row] for row in x])
+    assert "when the axis is forgotten" in diagnose("x.json", "y.json")
+
+
+def test_a_gamma_of_the_wrong_length_is_named():
+    make_pair({"data": MATRIX})
+    said = refusal("diagnose", "x.json", "y.json", "--gamma", write("g.json", [1, 2]))
+    assert "g.json has 2 values" in said
+
+
 def test_shapes_must_agree():
     assert "a norm keeps the shape" in refusal("diagnose", write("a", "1,2"), write("b", "1,2,3"))

@@ -89,10 +89,39 @@ def test_an_ambiguous_first_line_is_asked_about():
         ("1,05\n2,25\n", "if they mark decimals"),
         ("value\n1,5\n2,25\n", "if they mark decimals"),
         ("#1,1,2\nb,3,4\n", "skipped as comments"),
+        ("token,a,b\nplay,1.5,2\n##ing,3,4.5\nthe,5,7\n", "line 3 and any like it were skipped"),
+        ("a,b\n1.0,1.5\n,\n4.5,1.0\n", "line 3 has only empty cells"),
+        ('a\n1.5\n""\n2.0\n', "line 3 has only empty cells"),
+        ("sample 1  1.5 2.5\nsample 2  3.5 4.5\n", "every row is labelled"),
+        ("   a    b\n2  7.5  8.0\n0  1.5  2.5\n", "was taken for an index"),
+        ("   a  b\n2  7  8\n0  1  2\n", "if it is an index"),
+        (",Unnamed: 0,a\n0,0,1.5\n1,1,4.0\n", "old index"),
+        ("0,1\n3,5\n7,2\n", "if it is pandas' header"),
     ],
 )
 def test_a_guess_is_never_silent(text, notice):
     assert notice in run("print", write("t.csv", text)).stderr
+
+
+def test_no_row_is_taken_for_a_header_of_its_own_kind():
+    assert len(result(write("t", "sample 1  1.5 2.5\nsample 2  3.5 4.5\n"))["input"]) == 2
+
+
+def test_a_shuffled_index_is_not_a_feature():
+    printed = "   a    b\n2  7.5  8.0\n0  1.5  2.5\n"
+    assert result(write("t", printed))["input"] == [[7.5, 8], [1.5, 2.5]]
+
+
+def test_each_path_can_name_its_own_tensor():
+    header = {
+        "x": {"dtype": "F32", "shape": [1, 2], "data_offsets": [0, 8]},
+        "ln.weight": {"dtype": "F32", "shape": [2], "data_offsets": [8, 16]},
+    }
+    name = write("m.safetensors", safetensors(header, struct.pack("<4f", 1, 3, 2, 5)))
+    got = result(f"{name}:x", "--gamma", f"{name}:ln.weight", "--norm", "layer", "--eps", "0")
+    assert got["output"] == [[-2, 5]]
+    assert "FILE.safetensors:NAME" in refusal("print", name, "--tensor", "x", "--gamma", name)
+    assert "no.safetensors:x: cannot open: No such file" in refusal("print", "no.safetensors:x")
 
 
 def safetensors(header, data=b""):
@@ -145,7 +174,7 @@ def safetensors(header, data=b""):
             safetensors({"x": {"dtype": "F32", "shape": [2], "data_offsets": [0, 8]}}, bytes(4)),
             "truncated",
         ),
-        ((DATA / "arrays" / "several.safetensors").read_bytes(), "pick one with --tensor"),
+        ((DATA / "arrays" / "several.safetensors").read_bytes(), "with --tensor NAME"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

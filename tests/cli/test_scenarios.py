@@ -28,6 +28,35 @@ def test_a_lesson_has_an_exercise_captions_and_a_check_on_every_live_number(path
     assert all(step.get("expect") for step in steps if "{" in step["text"])
 
 
+@pytest.mark.parametrize(
+    "expectation, status, said",
+    [
+        ({"value": "settings.norm", "equals": "LayerNorm"}, 0, ""),
+        ({"value": "settings.norm", "differs": "settings.norm@0"}, 0, ""),
+        ({"value": "settings.affine", "equals": True}, 0, ""),
+        ({"value": "settings.norm", "equals": "rms"}, 1, "is layer, but should be rms"),
+        ({"value": "settings.norm", "differs": "layer"}, 1, "should not be layer"),
+        ({"value": "settings.norm", "near": 2}, 2, "expect[0].near: expected"),
+        ({"value": "row_std", "near": 1}, 1, '"within" can allow'),
+    ],
+)
+def test_a_setting_is_compared_as_it_is_set(expectation, status, said):
+    name = with_step(set={"norm": "layer"}, expect=[expectation])
+    assert said in run("check", name, status=status).stderr
+
+
+@pytest.mark.parametrize(
+    "step, said",
+    [
+        ({"norm": "layer"}, 'is a setting; put it inside "set"'),
+        ({"set": {"gamma": [1]}}, "is not a setting; put it one level further out"),
+        ({"text": "{output[0][0]^2}"}, "expected +, -, *, / or '}'"),
+    ],
+)
+def test_a_common_slip_gets_its_way_out(step, said):
+    assert said in refusal("check", with_step(**step))
+
+
 def test_check_notes_a_next_file_that_is_missing():
     name = write("s.json", {"data": [1], "next": "two.json"})
     assert "there is no file two.json" in run("check", name).stderr

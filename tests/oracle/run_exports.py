@@ -1,6 +1,7 @@
 """Runs normlab's exports under the real PyTorch and NumPy. Run by `make test-peers`."""
 
 import contextlib
+import csv
 import io
 import json
 import random
@@ -84,7 +85,9 @@ def large_files(folder):
     np.save(folder / 'a "b".npy', np.asfortranarray(x))
     save_file({"h.0": torch.tensor(x).bfloat16()}, folder / "x.safetensors")
     pd.DataFrame(x).to_csv(folder / "x.csv", sep=";", decimal=",", encoding="utf-16")
-    for name in ('a "b".npy', "x.safetensors", "x.csv"):
+    labels = [f"##ing # {row}" for row in range(len(x))]
+    pd.DataFrame(x, labels).to_csv(folder / "tokens.csv", quoting=csv.QUOTE_NONNUMERIC)
+    for name in ('a "b".npy', "x.safetensors", "x.csv", "tokens.csv"):
         for norm in NORMS:
             assert "path = " in run_script(folder / name, "--norm", norm, "--batch-size", 150)
             yield

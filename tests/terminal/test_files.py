@@ -71,7 +71,18 @@ def test_a_saved_file_reloads_on_the_same_step_and_shows_its_errors(start):
     write("s.json", lesson("{row_maen}"))
     app.wait_for("Not reloaded", "did you mean")
     write("s.json", lesson("new {row_mean[1]}"))
-    app.wait_for("2 of 2", "new 300", gone=["Not reloaded"])
+    app.wait_for("2 of 2", "new 300", "Reloaded.", gone=["Not reloaded"])
+    write("s.json", lesson("{row_maen}"))
+    app.wait_for("Not reloaded", gone=["Reloaded."])
+
+
+def test_a_reload_follows_the_data_file_and_reports_a_false_claim(start):
+    write("d.csv", "1,2,3\n")
+    step = {"text": "mean {row_mean[0]}", "expect": [{"value": "row_mean", "near": 2}]}
+    app = start(write("s.json", {"data": "d.csv", "steps": [step]}))
+    app.wait_for("mean 2")
+    write("d.csv", "1,2,33\n")
+    app.wait_for("mean 12", "Reloaded, but", "row_mean is 12")
 
 
 def test_the_app_stays_interactive_after_reading_a_pipe(start):

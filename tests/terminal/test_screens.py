@@ -110,7 +110,7 @@ def test_practice_hides_the_norm_and_keeps_score(start):
     app = start("--practice", "--seed", 1)
     app.wait_for("Puzzle 1", gone=["✓", "nn.", "Norm]"])
     app.send("a1")
-    app.wait_for("of 1 right", "It was")
+    app.wait_for("of 1 right", "Norm gives")
     app.send("n")
     app.wait_for("Puzzle 2")
 
@@ -190,6 +190,21 @@ def test_page_down_alone_goes_through_the_whole_course(start, size, flags):
             app.wait_for(gone=["[Keys]", "Esc close"])
     assert titles == set()
     assert Path("state/normlab/progress.json").exists() == (not flags)
+
+
+def test_a_clicked_task_is_shown_first_and_marks_only_what_it_moves(start):
+    app = start("images-and-groups", "--step", 3, "--present", size=(60, 18), ready="3 of 7")
+    app.wait_for("Get the same output from GroupNorm")
+    app.send("PageDown")
+    app.wait_for("One group is LayerNorm", "[4 GroupNorm]")
+    assert "•" not in app.text()
+
+
+def test_eps_outside_the_root_is_compared_with_the_std(start):
+    app = start(
+        write("s.json", {"data": [[0, 2e-5]]}), "--norm", "layer", "--eps-position", "outside"
+    )
+    app.wait_for("is not small beside σ = 1e-5")
 
 
 def test_no_stray_key_ends_a_lecture(start):
