@@ -44,10 +44,8 @@ $(BUILD)/tests/faults.so: tests/faults/faults.c | libraries
 	@mkdir -p $(@D)
 	@$(CC) -std=c11 -D_GNU_SOURCE -O1 -shared -fPIC -o $@ $<
 
-# For TERM=linux ncurses would load libgpm, which leaks and is gone before it can be named.
 sanitize: ## run the tests under AddressSanitizer and UBSan
-	@NORMLAB_SANITIZED=1 NCURSES_GPM_TERMS=none \
-	    LSAN_OPTIONS='suppressions="$(CURDIR)/tests/leaks.supp":print_suppressions=0' \
+	@NORMLAB_SANITIZED=1 LSAN_OPTIONS='suppressions="$(CURDIR)/tests/leaks.supp":print_suppressions=0' \
 	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/asan CC=$(CLANG) CFLAGS='$(SANITIZED) -Werror'
 
 threads: ## run training and the threaded kernels under ThreadSanitizer

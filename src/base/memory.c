@@ -16,7 +16,7 @@ void *memory_try(size_t count, size_t size, Error *error)
     bool overflows = __builtin_mul_overflow(count, size, &bytes);
     bool huge = bytes / 2 >= HUGE_PAGE;
     if (overflows || posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, MAX(bytes, 1)) != 0) {
-        error_set(error, "out of memory: %.1f MiB more were needed",
+        error_set(error, "out of memory: %.4g MiB more were needed",
                   (double)count * (double)size / MEBIBYTE);
         return NULL;
     }

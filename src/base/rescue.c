@@ -3,6 +3,7 @@
 #include "base/common.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 enum { RESCUE_SLOTS = 8, SIGNAL_STACK_BYTES = 1 << 16 };
 
@@ -64,6 +65,8 @@ void rescue_catch_signals(void)
         if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
             sigaction(fatal[i], &action, NULL);
     }
+    /* ncurses calls exit when it runs out of memory. */
+    atexit(rescue_run);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -5,9 +5,12 @@
 
 #include <curses.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/select.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -95,7 +98,6 @@ static void configure(Terminal *terminal)
     set_escdelay(ESCAPE_MILLISECONDS);
     mouseinterval(0);
     prepare_farewell(terminal, mousemask(buttons, NULL) != 0);
-    rescue_add(rescue_terminal, terminal);
     curs_set(0);
     terminal->depth = start_colours();
     /* Ctrl-S, pressed in the hope of saving, must not freeze the screen. */
@@ -122,6 +124,10 @@ Terminal *terminal_open(Error *error)
     /* Exported by some shells, these would freeze the size. */
     unsetenv("LINES");
     unsetenv("COLUMNS");
+    /* The Linux console's mouse daemon has a socket of its own, which wait_for_key does not watch.
+     */
+    setenv("NCURSES_GPM_TERMS", "none", 1);
+    rescue_add(rescue_terminal, terminal);
     terminal->screen = newterm(NULL, stdout, terminal->keyboard);
     if (!terminal->screen || !*capability("cup")) {
         error_set(error,
@@ -265,11 +271,35 @@ static bool has_hung_up(const Terminal *terminal)
            (poll(&watch, 1, 0) > 0 && (watch.revents & (POLLHUP | POLLERR)));
 }
 
+/* As get_wch. That looks for a resize and then sleeps, and so sleeps through one that comes in
+ * between. Here the signal is held back until the sleep has begun. */
+static int wait_for_key(const Terminal *terminal, double seconds, wint_t *code)
+{
+    sigset_t resize;
+    sigset_t usual;
+    sigemptyset(&resize);
+    sigaddset(&resize, SIGWINCH);
+    pthread_sigmask(SIG_BLOCK, &resize, &usual);
+    timeout(0);
+    int kind = get_wch(code);
+    if (kind == ERR) {
+        fd_set keyboard;
+        FD_ZERO(&keyboard);
+        FD_SET(terminal->descriptor, &keyboard);
+        struct timespec limit = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)};
+        int ready = pselect(terminal->descriptor + 1, &keyboard, NULL, NULL,
+                            seconds < 0 ? NULL : &limit, &usual);
+        timeout(ready > 0 ? ESCAPE_MILLISECONDS : 0);
+        kind = get_wch(code);
+    }
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    return kind;
+}
+
 Input terminal_read(Terminal *terminal, double timeout_seconds)
 {
     wint_t code;
-    timeout(timeout_seconds < 0 ? -1 : (int)(timeout_seconds * 1000));
-    int kind = get_wch(&code);
+    int kind = wait_for_key(terminal, timeout_seconds, &code);
     if (kind == ERR)
         return (Input){.kind = has_hung_up(terminal) ? INPUT_HANG_UP : INPUT_NONE};
     if (kind == KEY_CODE_YES) {

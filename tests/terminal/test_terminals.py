@@ -87,9 +87,11 @@ def test_the_terminal_is_restored_whichever_allocation_fails(start):
         app = start(
             "mine.json", env=env | {"FAIL_ALLOCATION": str(call)}, ready=None, emulate=False
         )
-        app.send("2x3", "Enter", "Tab", "Tab", "u?q", "wcopy.json", "Enter", "yqyqyqy")
+        app.send("2x3", "Enter", "Esc", "Tab", "Tab", "u?q", "wcopy.json", "Enter", "Esc", "qyqyqy")
         status = app.wait_for_exit()
-        assert status in (0, 1, 2) and app.is_restored(), f"allocation {call}: {app.raw[-300:]}"
+        # ncurses does not check all of its own allocations, and can crash or exit with 1.
+        allowed = (0, 2) if os.access("struck", os.X_OK) else (0, 1, 2, -signal.SIGSEGV)
+        assert status in allowed and app.is_restored(), f"allocation {call}: {app.raw[-300:]}"
         assert set(os.listdir()) <= {"mine.json", "copy.json", "struck"}
         app.__exit__()
         if not Path("struck").exists():
