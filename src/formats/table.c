@@ -57,8 +57,8 @@ static bool reject_cell(const Table *table, Field field)
                       text.text);
     if (table->dialect.labelled)
         return REJECT(table, field.start,
-                      "\"%s\" is not a number; only one column of text may stand to the left of "
-                      "the numbers, so move any other to the right",
+                      "\"%s\" is not a number; correct it, or if its whole column is text, move "
+                      "that to the right of the numbers",
                       text.text);
     if (table->array->count == 0 && !table->dialect.header)
         return REJECT(table, field.start,

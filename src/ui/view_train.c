@@ -58,7 +58,7 @@ static void draw_score(Canvas *canvas, Rect *area, const char *label, double los
                          number_digits(loss, diverged && loss > 1e3 ? 1 : 2).text);
     if (diverged && canvas_measure(canvas, text.text) >= area->width)
         text = phrase("diverged");
-    canvas_label(canvas, rect_take_top(area, 1), ALIGN_LEFT, diverged ? BOLD(WARN) : STYLE(PLAIN),
+    canvas_label(canvas, rect_take_top(area, 1), ALIGN_LEFT, diverged ? BOLD(PLAIN) : STYLE(PLAIN),
                  text.text);
 }
 
