@@ -111,10 +111,10 @@ void forward_measure(Pass *pass)
         parallel_for(forward_tasks(&pass->sharing), measure_part, pass);
 }
 
-void forward_measure_row(Pass *pass, size_t row)
+void forward_measure_band(Pass *pass, size_t band)
 {
     if (pass->normalizes)
-        measure_band(pass, row, (Range){0, pass->sharing.blocks});
+        measure_band(pass, band, (Range){0, pass->sharing.blocks});
 }
 
 void forward_row(const Pass *pass, size_t row, double *y_row)

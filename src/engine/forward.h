@@ -15,8 +15,8 @@ void forward(Pass *pass, double *y);
 
 /* The two halves, for callers that want only some of the output, or want it row by row. */
 void forward_measure(Pass *pass);
-/* The same for one row, where no set spans two: the row is then normalized while in the cache. */
-void forward_measure_row(Pass *pass, size_t row);
+/* The same for the sets of one band, whose rows can then be normalized while in the cache. */
+void forward_measure_band(Pass *pass, size_t band);
 void forward_row(const Pass *pass, size_t row, double *y_row);
 double forward_cell(const Pass *pass, Cell cell);
 

@@ -37,12 +37,17 @@ static void measure_rows(void *context, size_t task)
     job->columns[task] = columns;
 }
 
+size_t margins_tasks(const Sharing *sharing)
+{
+    return CLAMP(sharing->rows / FEWEST_ROWS_PER_TASK, 1, forward_tasks(sharing));
+}
+
 bool margins_measure(Margins *margins, const Sharing *sharing, RowSource *source, void *context,
                      Error *error)
 {
     size_t features = sharing->features;
     Job job = {.margins = margins, .sharing = sharing, .source = source, .context = context};
-    job.tasks = CLAMP(sharing->rows / FEWEST_ROWS_PER_TASK, 1, forward_tasks(sharing));
+    job.tasks = margins_tasks(sharing);
     if (!doubles_reserve(&margins->storage, 3 * sharing->rows + 2 * features, error) ||
         !doubles_reserve(&margins->scratch, job.tasks * features * COLUMN_MOMENTS_DOUBLES, error))
         return false;

@@ -16,6 +16,8 @@ typedef struct {
  * cache. It is called once for each row, from several threads. */
 typedef const double *RowSource(void *context, size_t row);
 
+/* The rows are cut into this many equal parts, and each part is gone through in order. */
+size_t margins_tasks(const Sharing *sharing);
 bool margins_measure(Margins *margins, const Sharing *sharing, RowSource *source, void *context,
                      Error *error);
 void margins_free(Margins *margins);

@@ -8,10 +8,24 @@ static const double *compute_output_row(void *context, size_t row)
 {
     Result *result = context;
     double *values = result->output.at + row * result->shape.features;
-    if (result->pass.sharing.down == DOWN_ROW)
-        forward_measure_row(&result->pass, row);
     forward_row(&result->pass, row, values);
     return values;
+}
+
+static const double *measure_and_compute_row(void *context, size_t row)
+{
+    Pass *pass = &((Result *)context)->pass;
+    size_t band = sharing_band_of(&pass->sharing, row);
+    if (row == sharing_band_rows(&pass->sharing, band).begin)
+        forward_measure_band(pass, band);
+    return compute_output_row(context, row);
+}
+
+/* If no set spans two tasks, the tensor is gone through once instead of twice. */
+static bool sets_stay_within_tasks(const Sharing *sharing)
+{
+    return sharing->down == DOWN_ROW ||
+           (sharing->down == DOWN_SAMPLE && sharing->samples % margins_tasks(sharing) == 0);
 }
 
 static const double *input_row(void *context, size_t row)
@@ -28,10 +42,11 @@ bool result_compute_output(Result *result, const Experiment *experiment, Error *
     result->lengths = experiment->lengths;
     if (!doubles_reserve(&result->output, shape_cells(&result->shape), error))
         return false;
-    if (result->pass.sharing.down != DOWN_ROW)
+    bool at_once = sets_stay_within_tasks(&result->pass.sharing);
+    if (!at_once)
         forward_measure(&result->pass);
-    return margins_measure(&result->output_margins, &result->pass.sharing, compute_output_row,
-                           result, error);
+    return margins_measure(&result->output_margins, &result->pass.sharing,
+                           at_once ? measure_and_compute_row : compute_output_row, result, error);
 }
 
 static bool compute_running(Result *result, Error *error)
