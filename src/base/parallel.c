@@ -1,9 +1,14 @@
 #include "base/parallel.h"
 
+#include "base/clock.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+/* Waking from a sleep takes about this long, so a shorter wait is spent awake. */
+#define SPIN_SECONDS 2e-4
 
 enum { MOST_THREADS = 32 };
 
@@ -11,7 +16,7 @@ typedef struct {
     ParallelTask *task;
     void *context;
     size_t count;
-    atomic_size_t next;
+    atomic_size_t next, done;
 } Queue;
 
 static size_t parallel_threads(void)
@@ -26,8 +31,10 @@ static size_t parallel_threads(void)
 static void *drain(void *argument)
 {
     Queue *queue = argument;
-    for (size_t index = queue->next++; index < queue->count; index = queue->next++)
+    for (size_t index = queue->next++; index < queue->count; index = queue->next++) {
         queue->task(queue->context, index);
+        queue->done++;
+    }
     return NULL;
 }
 
@@ -41,6 +48,9 @@ void parallel_for(size_t count, ParallelTask *task, void *context)
            pthread_create(&helpers[started], NULL, drain, &queue) == 0)
         started++;
     drain(&queue);
+    double until = started ? clock_now() + SPIN_SECONDS : 0;
+    while (queue.done < count && clock_now() < until)
+        continue;
     for (size_t i = 0; i < started; i++)
         pthread_join(helpers[i], NULL);
 }

@@ -12,7 +12,7 @@ static double pivot_for(double value)
     return isfinite(value) ? value : 0;
 }
 
-static Moments from_sums(Sums sums, double pivot, size_t count)
+static inline Moments from_sums(Sums sums, double pivot, size_t count)
 {
     double offset = sums.first / (double)count;
     Moments moments = {.count = (double)count, .mean = pivot + offset};
@@ -25,20 +25,6 @@ static Moments from_sums(Sums sums, double pivot, size_t count)
         moments.squares = sums.second;
     }
     return moments;
-}
-
-Moments moments_merge(Moments a, Moments b)
-{
-    if (a.count == 0 || b.count == 0)
-        return a.count == 0 ? b : a;
-    double gap = b.mean - a.mean;
-    double weight = b.count / (a.count + b.count);
-    return (Moments){
-        .count = a.count + b.count,
-        .mean = isfinite(gap) ? a.mean + gap * weight : a.mean + b.mean,
-        .deviations = a.deviations + b.deviations + gap * gap * a.count * weight,
-        .squares = a.squares + b.squares,
-    };
 }
 
 static Moments of_short_run(const double *x, size_t count)
@@ -68,16 +54,6 @@ Moments moments_of_region(const double *grid, const Sharing *sharing, Region reg
             moments = moments_merge(moments, moments_of_run(run, range_length(region.columns)));
     }
     return moments;
-}
-
-double moments_std(Moments moments)
-{
-    return moments.count > 0 ? sqrt(moments.deviations / moments.count) : 0;
-}
-
-double moments_rms(Moments moments)
-{
-    return moments.count > 0 ? sqrt(moments.squares / moments.count) : 0;
 }
 
 ColumnMoments column_moments_start(size_t width, void *storage)

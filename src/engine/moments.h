@@ -9,6 +9,8 @@
 #include "engine/kernels.h"
 #include "engine/sharing.h"
 
+#include <math.h>
+
 typedef struct {
     double count, mean;
     double deviations; /* Σ (x − mean)² */
@@ -18,10 +20,31 @@ typedef struct {
 Moments moments_of_run(const double *x, size_t count);
 /* Skips masked rows. */
 Moments moments_of_region(const double *grid, const Sharing *sharing, Region region);
-Moments moments_merge(Moments a, Moments b);
-/* Both divide by the count, and are 0 for no values. */
-double moments_std(Moments moments);
-double moments_rms(Moments moments);
+
+static inline Moments moments_merge(Moments a, Moments b)
+{
+    if (a.count == 0 || b.count == 0)
+        return a.count == 0 ? b : a;
+    double gap = b.mean - a.mean;
+    double weight = b.count / (a.count + b.count);
+    return (Moments){
+        .count = a.count + b.count,
+        .mean = isfinite(gap) ? a.mean + gap * weight : a.mean + b.mean,
+        .deviations = a.deviations + b.deviations + gap * gap * a.count * weight,
+        .squares = a.squares + b.squares,
+    };
+}
+
+/* These two divide by the count, and are 0 for no values. */
+static inline double moments_std(Moments moments)
+{
+    return moments.count > 0 ? sqrt(moments.deviations / moments.count) : 0;
+}
+
+static inline double moments_rms(Moments moments)
+{
+    return moments.count > 0 ? sqrt(moments.squares / moments.count) : 0;
+}
 
 /* The moments of each column of the rows that it is shown, which must last until the next flush. */
 typedef struct {

@@ -26,6 +26,7 @@ THREAD_COUNTS = sorted({1, max(CORES // 2, 1), CORES})
 NORMS = ("batch", "layer", "group", "rms", "instance")
 # 4096×4096 is taken as 64 samples of 64 positions, so that InstanceNorm has something to do.
 SMALL, LARGE = (8, 100, 512), (64, 64, 4096)
+ROUNDS = 3
 
 
 def seconds(work, repeats):
@@ -101,14 +102,19 @@ def peer_seconds(norm, arrays, repeats):
 def compare_kernels(name, shape, repeats):
     arrays = np.random.default_rng(1).normal(size=shape), np.ones(shape[-1]), np.zeros(shape[-1])
     table(name, "normlab", "NumPy", "PyTorch", "Against the faster", "With a new buffer")
-    ours = engine_seconds(shape, 3 * repeats)
+    copies = []
     for norm in NORMS:
-        reused, fresh = ours[norm]
-        peers = peer_seconds(norm, arrays, repeats)
+        # The three take turns, so that a busy spell on the machine slows them all alike.
+        rounds = []
+        for _ in range(ROUNDS):
+            ours = engine_seconds(shape, repeats)
+            copies.append(ours["copy"][0])
+            rounds.append((*ours[norm], *peer_seconds(norm, arrays, repeats)))
+        reused, fresh, *peers = map(median, zip(*rounds, strict=True))
         row(
             norm, ms(reused), *map(ms, peers), times(min(peers) / reused), times(min(peers) / fresh)
         )
-    row("a plain copy", ms(ours["copy"][0]), "", "", "", "")
+    row("a plain copy", ms(median(copies)), "", "", "", "")
 
 
 def compare_growth():
@@ -190,8 +196,8 @@ def compare_races():
 
 if __name__ == "__main__":
     print(f"\nNumPy {np.__version__}, PyTorch {torch.__version__}, {CORES} cores")
-    compare_kernels("8×100×512", SMALL, 101)
-    compare_kernels("4096×4096", LARGE, 5)
+    compare_kernels("8×100×512", SMALL, 51)
+    compare_kernels("4096×4096", LARGE, 3)
     compare_growth()
     compare_printing()
     compare_races()
