@@ -1,5 +1,6 @@
 """The kernels, `normlab print` and the depth race, against NumPy and PyTorch on the same cores."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -29,6 +30,13 @@ SMALL, LARGE = (8, 100, 512), (64, 64, 4096)
 ROUNDS = 3
 
 
+def keep_freed_memory():
+    """Otherwise glibc may hand each array back, and page faults would be most of a peer's time."""
+    trim_threshold, most_mappings = -1, -4
+    libc = ctypes.CDLL(None)
+    assert libc.mallopt(trim_threshold, 2**31 - 1) and libc.mallopt(most_mappings, 0)
+
+
 def seconds(work, repeats):
     """The median, after one run to warm up."""
     taken = []
@@ -48,10 +56,10 @@ def at_best_thread_count(measure):
 
 
 def engine_seconds(shape, repeats):
-    """For each norm and for a copy: with the output buffer reused, and with a new one."""
+    """For each norm, and for a copy."""
     command = [BUILD / "tests/bench/kernels", *map(str, shape), str(repeats)]
     lines = map(str.split, subprocess.check_output(command, text=True).splitlines())
-    return {work: (float(reused), float(fresh)) for work, reused, fresh in lines}
+    return {work: float(taken) for work, taken in lines}
 
 
 def torch_normalize(norm, x, gamma, beta):
@@ -84,37 +92,43 @@ def torch_work(moments, norm, x, gamma, beta):
 
 
 def peer_seconds(norm, arrays, repeats):
+    """NumPy and PyTorch as they are usually written, then both as tuned by hand."""
     tensors = [torch.from_numpy(array) for array in arrays]
-    np.testing.assert_allclose(
-        torch_work(two_pass_moments, norm, *tensors)[0],
-        numpy_work.normalize(norm, *arrays),
-        atol=1e-9,
-    )
-    ways = [
-        partial(torch_work, way, norm, *tensors) for way in (built_in_moments, two_pass_moments)
-    ]
+
+    def with_torch(moments):
+        work = partial(torch_work, moments, norm, *tensors)
+        return at_best_thread_count(lambda: seconds(work, repeats))
+
     return (
+        seconds(lambda: numpy_work.plain_work(norm, *arrays), repeats),
+        with_torch(built_in_moments),
         seconds(lambda: numpy_work.margins(numpy_work.normalize(norm, *arrays)), repeats),
-        at_best_thread_count(lambda: min(seconds(way, repeats) for way in ways)),
+        with_torch(two_pass_moments),
     )
+
+
+def check_peers_agree(norm, arrays):
+    expected = torch_work(two_pass_moments, norm, *map(torch.from_numpy, arrays))[0]
+    for y in numpy_work.plain_work(norm, *arrays)[0], numpy_work.normalize(norm, *arrays):
+        np.testing.assert_allclose(y, expected, atol=1e-9)
 
 
 def compare_kernels(name, shape, repeats):
     arrays = np.random.default_rng(1).normal(size=shape), np.ones(shape[-1]), np.zeros(shape[-1])
-    table(name, "normlab", "NumPy", "PyTorch", "Against the faster", "With a new buffer")
+    table(name, "normlab", "NumPy", "PyTorch", "Ratio", "Tuned NumPy", "Tuned PyTorch", "Ratio")
     copies = []
     for norm in NORMS:
-        # The three take turns, so that a busy spell on the machine slows them all alike.
+        check_peers_agree(norm, arrays)
+        # All take turns, so that a busy spell on the machine slows them alike.
         rounds = []
         for _ in range(ROUNDS):
-            ours = engine_seconds(shape, repeats)
-            copies.append(ours["copy"][0])
-            rounds.append((*ours[norm], *peer_seconds(norm, arrays, repeats)))
-        reused, fresh, *peers = map(median, zip(*rounds, strict=True))
-        row(
-            norm, ms(reused), *map(ms, peers), times(min(peers) / reused), times(min(peers) / fresh)
-        )
-    row("a plain copy", ms(median(copies)), "", "", "", "")
+            engine = engine_seconds(shape, repeats)
+            copies.append(engine["copy"])
+            rounds.append((engine[norm], *peer_seconds(norm, arrays, repeats)))
+        ours, *peers = map(median, zip(*rounds, strict=True))
+        plain, tuned = ([*map(ms, two), times(min(two) / ours)] for two in (peers[:2], peers[2:]))
+        row(norm, ms(ours), *plain, *tuned)
+    row("a plain copy", ms(median(copies)), *[""] * 6)
 
 
 def compare_growth():
@@ -127,7 +141,7 @@ def compare_growth():
         small, large = (
             engine_seconds((count, *rest), repeats) for count in (samples, 10 * samples)
         )
-        row(name, *(times(large[work][0] / small[work][0]) for work in works))
+        row(name, *(times(large[work] / small[work]) for work in works))
 
 
 def run_whole(command):
@@ -196,6 +210,7 @@ def compare_races():
 
 if __name__ == "__main__":
     print(f"\nNumPy {np.__version__}, PyTorch {torch.__version__}, {CORES} cores")
+    keep_freed_memory()
     compare_kernels("8×100×512", SMALL, 51)
     compare_kernels("4096×4096", LARGE, 3)
     compare_growth()

@@ -1,6 +1,6 @@
 /* Times the engine for bench_peers.py: kernels SAMPLES POSITIONS FEATURES REPEATS. For each norm,
- * and for a plain copy, it prints the median seconds with the output buffer reused, as in the app,
- * and with a new one each time. They take turns, so that a busy moment slows them all alike. */
+ * and for a plain copy, it prints the median seconds. The output buffer is reused, as in the app.
+ * They take turns, so that a busy moment slows them all alike. */
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "engine/forward.h"
@@ -15,7 +15,7 @@ enum { GROUPS = 32, MOST_REPEATS = 999, COPY = NORM_COUNT, WORK_COUNT };
 typedef struct {
     Experiment experiment;
     Result result;
-    double seconds[2][WORK_COUNT][MOST_REPEATS];
+    double seconds[WORK_COUNT][MOST_REPEATS];
 } Bench;
 
 static void copy_part(void *context, size_t task)
@@ -34,21 +34,17 @@ static bool perform(Bench *bench, int work, Error *error)
         bench->experiment.settings.norm = (Norm)work;
         return result_compute_output(&bench->result, &bench->experiment, error);
     }
-    if (!doubles_reserve(&bench->result.output, shape_cells(&bench->experiment.shape), error))
-        return false;
     parallel_for(forward_tasks(&bench->result.pass.sharing), copy_part, bench);
     return true;
 }
 
-static bool time_all(Bench *bench, size_t repeats, bool new_buffer, Error *error)
+static bool time_all(Bench *bench, size_t repeats, Error *error)
 {
     for (size_t i = 0; i < repeats * WORK_COUNT; i++) {
         double start = clock_now();
-        if (new_buffer)
-            doubles_free(&bench->result.output);
         if (!perform(bench, (int)(i % WORK_COUNT), error))
             return false;
-        bench->seconds[new_buffer][i % WORK_COUNT][i / WORK_COUNT] = clock_now() - start;
+        bench->seconds[i % WORK_COUNT][i / WORK_COUNT] = clock_now() - start;
     }
     return true;
 }
@@ -79,10 +75,10 @@ static bool measure(Bench *bench, char **words, Error *error)
     bench->experiment.data = data.at;
     bench->experiment.settings = settings_default();
     bench->experiment.settings.groups = GROUPS;
-    bool timed = time_all(bench, repeats, false, error) && time_all(bench, repeats, true, error);
+    bool timed = time_all(bench, repeats, error);
     for (int work = 0; timed && work < WORK_COUNT; work++)
-        printf("%s %.9f %.9f\n", work == COPY ? "copy" : norms[work].key,
-               median(bench->seconds[0][work], repeats), median(bench->seconds[1][work], repeats));
+        printf("%s %.9f\n", work == COPY ? "copy" : norms[work].key,
+               median(bench->seconds[work], repeats));
     result_free(&bench->result);
     doubles_free(&data);
     return timed;
