@@ -22,7 +22,10 @@ enum { OPENS_AS_MAP = 1 << 22 };
 static uint64_t stamp_of(const char *path)
 {
     struct stat status;
-    if (!path || stat(path, &status) != 0)
+    char *file = path ? source_file_of(path) : NULL;
+    bool exists = file && stat(file, &status) == 0;
+    free(file);
+    if (!exists)
         return 0;
     const uint64_t parts[] = {(uint64_t)status.st_mtim.tv_sec, (uint64_t)status.st_mtim.tv_nsec,
                               (uint64_t)status.st_size, (uint64_t)status.st_ino};

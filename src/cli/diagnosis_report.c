@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "cli/writers.h"
+#include "diagnose/doubts.h"
 #include "diagnose/explain.h"
 #include "engine/pytorch.h"
 #include "formats/json_write.h"
@@ -80,12 +81,16 @@ bool diagnosis_report_text(FILE *stream, const void *context, Error *error)
     if (matches && !lines.length && !explain_is_any_affine_map(best) && !best->vanishes &&
         norms[best->settings.norm].normalizes)
         fputs("No difference from PyTorch's default layer shows in this data.\n", stream);
-    print_list(stream, "Against PyTorch's default:", &lines);
+    print_list(stream,
+               doubts_touch_differences(report->diagnosis)
+                   ? "Against PyTorch's default, on the simplest of several readings that fit:"
+                   : "Against PyTorch's default:",
+               &lines);
     print_recipe(stream, best, matches);
     if (matches)
-        explain_doubts(evidence, report->diagnosis, &lines);
+        doubts_about_match(evidence, report->diagnosis, &lines);
     else
-        explain_failure(evidence, best, &lines);
+        doubts_about_failure(evidence, best, &lines);
     print_list(stream, matches ? "What this data cannot tell:" : "Where it fails:", &lines);
     return true;
 }

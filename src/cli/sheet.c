@@ -139,10 +139,11 @@ void sheet_make_stage(Sheet *sheet, const Snapshot *snapshot, Stage stage)
 {
     const Pass *pass = &snapshot->result.pass;
     Builder builder =
-        begin(sheet, snapshot, stage == STAGE_CENTRE ? "x − μ" : "(x − μ) / σ", false);
+        begin(sheet, snapshot, stage == STAGE_CENTRE ? "Stage: centre" : "Stage: divide", false);
     for (const size_t *row = builder.rows; row < builder.rows + builder.row_count; row++) {
         add(&builder, *row == GAP ? "..." : label_row(&snapshot->scene, *row).text);
-        for (size_t i = 0; *row != GAP && i < builder.column_count; i++) {
+        bool shown = *row != GAP && !sharing_is_masked(&pass->sharing, *row);
+        for (size_t i = 0; shown && i < builder.column_count; i++) {
             Cell cell = {*row, builder.columns[i]};
             double scale = stage == STAGE_CENTRE ? snapshot->result.input_margins.row_std[*row] : 1;
             add(&builder,

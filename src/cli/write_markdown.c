@@ -98,7 +98,7 @@ static void write_grids(FILE *stream, const Snapshot *snapshot, Look look)
     write_escaped(stream, sheet_headline(&snapshot->result).text);
     fputc('\n', stream);
     const Pass *pass = &snapshot->result.pass;
-    bool unfinished = look.view == VIEW_STAGES && look.stage < STAGE_AFFINE;
+    bool unfinished = look.view == VIEW_STAGES && look.stage < STAGE_AFFINE && pass->normalizes;
     Sheet sheet;
     for (SheetKind kind = 0; kind < (unfinished ? SHEET_OUTPUT : SHEET_COUNT); kind++)
         if (sheet_make(&sheet, snapshot, kind))

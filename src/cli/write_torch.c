@@ -70,7 +70,9 @@ static bool write_loader(FILE *stream, const Printing *printing)
     bool unchanged = experiment->data == printing->scenario->steps[0].content.arrays[ARRAY_DATA];
     bool worthwhile = shape_cells(&printing->now->result.shape) > MOST_INLINE_VALUES && unchanged &&
                       origin->path && *origin->python.text;
-    char *path = worthwhile ? realpath(origin->path, NULL) : NULL;
+    char *file = worthwhile ? source_file_of(origin->path) : NULL;
+    char *path = file ? realpath(file, NULL) : NULL;
+    free(file);
     if (!path)
         return false;
     for (size_t i = 0; i < COUNT_OF(loaders); i++)

@@ -47,14 +47,13 @@ bool explain_is_any_affine_map(const Candidate *candidate)
                                        candidate->affine.source == AFFINE_FIT_BOTH);
 }
 
-static bool eps_fits(const Candidate *candidate, double eps)
+bool explain_eps_fits(const Candidate *candidate, double eps)
 {
     return eps == candidate->settings.eps ||
            (eps >= candidate->eps_low && eps <= candidate->eps_high);
 }
 
-/* An ε that dwarfs every variance, with a γ to make up for it, divides by nothing at all. */
-static bool never_divides(const Candidate *candidate)
+bool explain_never_divides(const Candidate *candidate)
 {
     double eps = candidate->settings.eps;
     double spread = fmax(candidate->largest_variance, sqrt(candidate->largest_variance));
@@ -80,7 +79,7 @@ Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
                                    : !(frameworks[i].one_pass && candidate->cancelling > 0);
         bool gamma = evidence->gamma ? plus_one == frameworks[i].one_plus_gamma : true;
         if (in_family[frameworks[i].family] && conventions && summing && gamma &&
-            eps_fits(candidate, frameworks[i].eps))
+            explain_eps_fits(candidate, frameworks[i].eps))
             phrase_add(&names, "%s%s", *names.text ? ", " : "", frameworks[i].name);
     }
     return names;
@@ -110,7 +109,7 @@ Phrase explain_what(const Candidate *candidate)
         phrase_add(&what, " in %d shards", s->devices);
     if (shape->dims.rank > 2 && norm->normalizes)
         phrase_add(&what, ", reading the axes as %s", layouts[shape->layout].name);
-    if (never_divides(candidate))
+    if (explain_never_divides(candidate))
         phrase_add(&what, ", but without the division");
     return what;
 }
@@ -126,10 +125,10 @@ static void explain_formula(const Evidence *evidence, const Candidate *candidate
     if (s->eps_position == EPS_OUTSIDE)
         buffer_add(out, "ε is outside the root: σ + ε, where PyTorch has √(σ² + ε).\n");
     bool may_be_absent = candidate->eps_low == 0 && candidate->eps_high > 0;
-    if (never_divides(candidate))
+    if (explain_never_divides(candidate))
         buffer_add(out, "Nothing is divided by σ: each set keeps its own spread. Below, an "
                         "enormous ε and a γ that makes up for it only imitate that.\n");
-    else if (!eps_fits(candidate, usual_eps))
+    else if (!explain_eps_fits(candidate, usual_eps))
         buffer_format(out, "ε is %s%s, where PyTorch's default is %s.\n",
                       may_be_absent ? "missing, or at most " : "",
                       may_be_absent ? number_digits(candidate->eps_high, 2).text
@@ -231,7 +230,8 @@ void explain_differences(const Evidence *evidence, const Candidate *candidate, B
         return;
     if (!explain_is_any_affine_map(candidate)) {
         explain_formula(evidence, candidate, out);
-        if (!candidate->vanishes || candidate->collapsed)
+        if (!candidate->vanishes ||
+            (candidate->collapsed && candidate->settings.norm == NORM_BATCH))
             explain_axes(evidence, candidate, out);
     } else if (spans_everything(evidence, candidate)) {
         buffer_add(out, "Every cell is normalized by the mean and the std of the whole tensor, as "
@@ -239,116 +239,6 @@ void explain_differences(const Evidence *evidence, const Candidate *candidate, B
                         "dim=-1 and keepdim=True.\n");
     }
     explain_affine(evidence, candidate, out);
-}
-
-static bool same_sets(const Candidate *a, const Candidate *b)
-{
-    const Settings *s = &a->settings;
-    const Settings *t = &b->settings;
-    return a->shape.layout == b->shape.layout && s->norm == t->norm && s->groups == t->groups &&
-           s->layer_over == t->layer_over && s->devices == t->devices && s->mode == t->mode;
-}
-
-static void doubt_eps(const Candidate *best, Buffer *out)
-{
-    if (isinf(best->eps_high)) {
-        buffer_add(out,
-                   affine_fits_gamma(best->affine)
-                       ? "ε: a fitted γ absorbs it. The layer's own γ, as --gamma, would tell.\n"
-                       : "ε: it has no effect on this output.\n");
-    } else if (best->eps_high > 2 * best->eps_low) {
-        double factor = pow(10, floor(log10(sqrt(1e-5 / best->smallest_variance))));
-        buffer_format(out,
-                      "ε: anything from %s to %s fits, because ε is far below the variance (%s at "
-                      "the least). An input %s would tell.\n",
-                      number_digits(best->eps_low, 2).text, number_digits(best->eps_high, 2).text,
-                      number_digits(best->smallest_variance, 2).text,
-                      factor > 0 && factor < 1
-                          ? phrase("multiplied by %s", number_digits(factor, 1).text).text
-                          : "with more digits, or with rows of different scales,");
-    }
-}
-
-void explain_doubts(const Evidence *evidence, const Diagnosis *diagnosis, Buffer *out)
-{
-    const Candidate *best = &diagnosis->matches[0];
-    const Settings *s = &best->settings;
-    if (!norms[s->norm].normalizes)
-        return;
-    if (best->vanishes) {
-        buffer_add(out, "Which norm it is, or that this is the cause: a γ of 0, sets of a single "
-                        "value and squares that overflow fp16 all give zeros. An input with values "
-                        "near 1, in several samples, would tell.\n");
-        return;
-    }
-    if (never_divides(best))
-        return;
-    if (explain_is_any_affine_map(best)) {
-        buffer_add(out, "Train or eval: any per-feature affine map looks like this, and BatchNorm "
-                        "in eval is one. Run the same samples in another batch: only in training "
-                        "does their output change.\n");
-        buffer_format(out,
-                      "ε%s and the variance estimator: fitted γ and β absorb them. In training, "
-                      "the layer's own, as --gamma and --beta, would tell.\n",
-                      evidence->lengths ? ", the padding's part" : "");
-        return;
-    }
-    doubt_eps(best, out);
-    bool variance = false;
-    bool same_eps = false;
-    bool position = false;
-    const Candidate *named = best;
-    for (const Candidate *other = best + 1; other < best + diagnosis->count; other++) {
-        bool other_variance = same_sets(best, other) && other->settings.variance != s->variance;
-        variance |= other_variance;
-        same_eps |= other_variance && eps_fits(other, s->eps);
-        position |= same_sets(best, other) && other->settings.eps_position != s->eps_position;
-        if (!same_sets(best, other) && named == best && other->complexity <= best->complexity + 2)
-            named = other;
-    }
-    if (affine_fits_gamma(best->affine) && norms[s->norm].centred && variance)
-        buffer_add(out, "The variance estimator: dividing by d − 1 only rescales the output, and a "
-                        "fitted γ absorbs that. The layer's own γ, as --gamma, would tell.\n");
-    else if (same_eps)
-        buffer_add(out, "The variance estimator: d and d − 1 give the same output, to the files' "
-                        "precision. Fewer features, or more digits, would tell.\n");
-    else if (variance)
-        buffer_add(out,
-                   "The variance estimator: the sets have about the same variance, so dividing by "
-                   "d − 1 and a larger ε look alike. Rows of very different scales would tell.\n");
-    if (position)
-        buffer_add(out, "The place of ε: inside and outside the root both fit. Rows of very "
-                        "different scales, some with a variance near ε, would tell.\n");
-    if (named != best)
-        buffer_format(out, "These numbers are also %s.\n", explain_what(named).text);
-}
-
-void explain_failure(const Evidence *evidence, const Candidate *nearest, Buffer *out)
-{
-    Phrase place = {{0}};
-    size_t rest = nearest->worst;
-    for (int axis = evidence->dims.rank - 1; axis >= 0; axis--) {
-        place = phrase("[%zu]%s", rest % evidence->dims.size[axis], place.text);
-        rest /= evidence->dims.size[axis];
-    }
-    if (nearest->cancelling > 0 &&
-        (double)nearest->cells_off <=
-            1.01 * nearest->cancelling * (double)dims_count(evidence->dims))
-        buffer_add(out, "The mean dwarfs the spread here, so a one-pass variance, E[x²] − E[x]², "
-                        "would cancel. What is left then depends on the order of the additions. If "
-                        "you use one, subtract the mean first.\n");
-    buffer_format(out, "It fails in %s of %s cells.\n", number_grouped(nearest->cells_off).text,
-                  number_grouped(dims_count(evidence->dims)).text);
-    buffer_format(out, "The worst is %s: it gives %s, and yours is %s.\n", place.text,
-                  number_digits(nearest->worst_expected, 7).text,
-                  number_digits(evidence->output[nearest->worst], 7).text);
-    if (nearest->cells_off > 0 && nearest->padding_off == nearest->cells_off)
-        buffer_add(out, "Only padding differs: every real position matches.\n");
-
-    if (!evidence->gamma && dims_count(evidence->dims) < 4 * nearest->shape.features)
-        buffer_add(
-            out,
-            "There are few rows to fit γ and β from: pass --gamma and --beta, or use more rows.\n");
 }
 
 void explain_python(const Candidate *candidate, Buffer *out)

@@ -6,16 +6,16 @@
 
 /* BatchNorm in eval, or with γ and β fitted: one scale and shift a feature, which says no more. */
 bool explain_is_any_affine_map(const Candidate *candidate);
+/* An ε that dwarfs every variance, with a γ to make up for it, divides by nothing at all. */
+bool explain_never_divides(const Candidate *candidate);
+/* Whether this ε would do as well as the candidate's own. */
+bool explain_eps_fits(const Candidate *candidate, double eps);
 /* "LayerNorm over 6 features" */
 Phrase explain_what(const Candidate *candidate);
 /* How it differs from PyTorch's default layer, and the mistakes that would look like this. */
 void explain_differences(const Evidence *evidence, const Candidate *candidate, Buffer *out);
 /* The frameworks whose defaults these are, or "". */
 Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate);
-/* What the data cannot tell, and what input would. */
-void explain_doubts(const Evidence *evidence, const Diagnosis *diagnosis, Buffer *out);
-/* Where the nearest candidate fails. */
-void explain_failure(const Evidence *evidence, const Candidate *nearest, Buffer *out);
 /* The Python line that reproduces the output. */
 void explain_python(const Candidate *candidate, Buffer *out);
 

@@ -202,9 +202,10 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
                          above->width > 1 && !numeric_header && dialect->delimiter != ' ';
     if (second_header)
         above--;
-    bool announced = has_header && (dialect->header_names_label
-                                        ? heads_a_label_column(above->first)
-                                        : body.indexed || (body.whole && body.fractional));
+    bool printed_by_pandas = has_header && body.whole && body.fractional && *above->start == ' ';
+    bool announced =
+        has_header && (dialect->header_names_label ? heads_a_label_column(above->first)
+                                                   : body.indexed || printed_by_pandas);
     dialect->labelled = options->labels == CHOICE_GUESS
                             ? dialect->width > 1 && (body.named || announced)
                             : options->labels == CHOICE_YES;

@@ -30,14 +30,19 @@ static bool read_some(const Source *source, char *bytes, size_t wanted, size_t *
     return true;
 }
 
+char *source_file_of(const char *path)
+{
+    char *file = memory_copy_text(path);
+    char *marker = strstr(file, TENSOR_MARKER);
+    if (marker && access(path, F_OK) != 0)
+        marker[strlen(TENSOR_MARKER) - 1] = '\0';
+    return file;
+}
+
 static int open_path(Source *source, const char *path)
 {
-    const char *marker = strstr(path, TENSOR_MARKER);
-    if (!marker || access(path, F_OK) == 0)
-        return open(path, O_RDONLY | O_NOCTTY);
-    source->tensor = marker + strlen(TENSOR_MARKER);
-    char *file = memory_copy_text(path);
-    file[source->tensor - 1 - path] = '\0';
+    char *file = source_file_of(path);
+    source->tensor = path[strlen(file)] ? path + strlen(file) + 1 : NULL;
     int descriptor = open(file, O_RDONLY | O_NOCTTY);
     int cause = errno;
     free(file);

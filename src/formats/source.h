@@ -31,6 +31,8 @@ typedef struct {
     const char *description; /* "64 MiB of JSON" */
 } SizeLimit;
 
+/* The path without the ":NAME" of a tensor. The caller frees it. */
+char *source_file_of(const char *path);
 /* "-" is standard input. Close the source whether or not this succeeds. */
 bool source_open(Source *source, const char *path, Watcher watcher, Error *error);
 void source_close(Source *source);

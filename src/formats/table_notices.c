@@ -24,7 +24,7 @@ static bool is_row_like_comment(const char *line, const Dialect *dialect)
 static bool is_row_of_empty_cells(const char *line, const Dialect *dialect)
 {
     size_t blank = strspn(line, (const char[]){'"', dialect->delimiter, '\0'});
-    return dialect->delimiter != ' ' && blank > 0 && line[blank] == '\n';
+    return dialect->delimiter != ' ' && blank > 0 && (line[blank] == '\n' || !line[blank]);
 }
 
 static Phrase notice_skipped_lines(const char *text, const Dialect *dialect)
@@ -37,7 +37,7 @@ static Phrase notice_skipped_lines(const char *text, const Dialect *dialect)
                           "put their labels in quotes",
                           number);
         if (!is_row_of_empty_cells(line, dialect)) {
-            if (empty && *line != '\n')
+            if (empty && !strchr("\n#", *line))
                 return phrase("line %zu has only empty cells, and was skipped; if it is a row, "
                               "write nan in them (pandas: na_rep=\"nan\")",
                               empty);

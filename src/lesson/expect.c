@@ -33,7 +33,7 @@ static Verdict compare(const Expectation *expectation, const Value *value, const
         return VERDICT_FAILS;
     }
     const Option *option = value->option;
-    if (option_has_names(option) && expectation->relation < RELATION_ABOVE) {
+    if (option_has_names(option)) {
         bool differs = expectation->relation == RELATION_DIFFERS;
         error_set(why, "%s is %s, but should %sbe %s", name.text,
                   option_format(option, value->at[0]).text, differs ? "not " : "",

@@ -145,7 +145,9 @@ Scenario *load_scenario(const char *file, const LoadOptions *options, Error *err
         return load_built_in(BUILT_IN_DEFAULT, options, error);
     struct stat status = {0};
     bool piped = strcmp(file, "-") == 0;
-    bool missing = !piped && stat(file, &status) != 0 && errno == ENOENT;
+    char *on_disk = source_file_of(file);
+    bool missing = !piped && stat(on_disk, &status) != 0 && errno == ENOENT;
+    free(on_disk);
     if ((missing && !strpbrk(file, "./")) || (S_ISDIR(status.st_mode) && built_in_scenario(file)))
         return load_built_in(file, options, error);
 

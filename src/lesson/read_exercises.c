@@ -59,7 +59,14 @@ static bool read_comparison(const Reader *reader, Node node, Expectation *expect
 {
     const Option *option = named_option(reader, expectation->value);
     const char *text = cJSON_GetStringValue(node.json);
-    if (!option || (text && named_option(reader, text) == option))
+    if (option && expectation->relation >= RELATION_ABOVE)
+        return NODE_FAIL(&node, reader->error, "%s is not a number; use equals or differs",
+                         option->key);
+    if (option)
+        expectation->within = 0;
+    const Option *other = option && text ? named_option(reader, text) : NULL;
+    if (!option || other == option ||
+        (other && option->kind == OPTION_SWITCH && other->kind == OPTION_SWITCH))
         return read_operand(reader, node, &expectation->other);
     double value;
     if (!node_option(&node, option, &value, reader->error))

@@ -1,18 +1,12 @@
-/* The terminal. This is the only user of ncurses: it shows a canvas, and reads keys and clicks. */
+/* The terminal: it shows a canvas, and gives keys and clicks. ncurses is hidden behind it. */
 #ifndef NORMLAB_UI_TERMINAL_H
 #define NORMLAB_UI_TERMINAL_H
 
 #include "ui/canvas.h"
+#include "ui/keyboard.h"
 #include "ui/theme.h"
 
 typedef struct Terminal Terminal;
-
-typedef enum { INPUT_NONE, INPUT_KEY, INPUT_CLICK, INPUT_RESIZE, INPUT_HANG_UP } InputKind;
-
-typedef struct {
-    InputKind kind;
-    int key, x, y;
-} Input;
 
 /* Whether there is one to open. With `data_on_stdin`, keys come from /dev/tty. */
 bool terminal_check(bool data_on_stdin, Error *error);
@@ -22,7 +16,6 @@ void terminal_close(Terminal *terminal);
 
 void terminal_size(int *width, int *height);
 void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme);
-/* A negative timeout waits for ever. */
 Input terminal_read(Terminal *terminal, double timeout_seconds);
 
 #endif

@@ -112,6 +112,15 @@ def test_a_shuffled_index_is_not_a_feature():
     assert result(write("t", printed))["input"] == [[7.5, 8], [1.5, 2.5]]
 
 
+def test_a_title_does_not_turn_a_column_of_integers_into_an_index():
+    assert result(write("t", "Sensor readings\n10 2.5 3\n20 1.5 2\n"))["shape"] == [2, 3]
+
+
+@pytest.mark.parametrize("end", [",\n,", ",\n,\n", ",\n# end\n"])
+def test_empty_rows_at_the_end_need_no_notice(end):
+    assert run("print", write("t.csv", "a,b\n1,2\n3,4\n" + end)).stderr == ""
+
+
 def test_each_path_can_name_its_own_tensor():
     header = {
         "x": {"dtype": "F32", "shape": [1, 2], "data_offsets": [0, 8]},

@@ -37,6 +37,9 @@ def test_a_lesson_has_an_exercise_captions_and_a_check_on_every_live_number(path
         ({"value": "settings.norm", "equals": "rms"}, 1, "is layer, but should be rms"),
         ({"value": "settings.norm", "differs": "layer"}, 1, "should not be layer"),
         ({"value": "settings.norm", "near": 2}, 2, "expect[0].near: expected"),
+        ({"value": "settings.norm", "above": "batch"}, 2, "use equals or differs"),
+        ({"value": "settings.norm", "near": "rms", "within": 10}, 1, "should be rms"),
+        ({"value": "settings.affine", "equals": "settings.bias"}, 0, ""),
         ({"value": "row_std", "near": 1}, 1, '"within" can allow'),
     ],
 )

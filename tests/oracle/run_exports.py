@@ -87,7 +87,7 @@ def large_files(folder):
     pd.DataFrame(x).to_csv(folder / "x.csv", sep=";", decimal=",", encoding="utf-16")
     labels = [f"##ing # {row}" for row in range(len(x))]
     pd.DataFrame(x, labels).to_csv(folder / "tokens.csv", quoting=csv.QUOTE_NONNUMERIC)
-    for name in ('a "b".npy', "x.safetensors", "x.csv", "tokens.csv"):
+    for name in ('a "b".npy', "x.safetensors", "x.safetensors:h.0", "x.csv", "tokens.csv"):
         for norm in NORMS:
             assert "path = " in run_script(folder / name, "--norm", norm, "--batch-size", 150)
             yield
