@@ -211,8 +211,8 @@ static bool spans_everything(const Evidence *evidence, const Candidate *candidat
 {
     size_t cells = dims_count(evidence->dims);
     Moments x = moments_of_run(evidence->input, cells);
-    double std = sqrt(x.squares / (double)cells);
-    double unbiased = sqrt(x.squares / (double)MAX(cells - 1, 1));
+    double std = moments_std(x);
+    double unbiased = sqrt(x.deviations / (double)MAX(cells - 1, 1));
     bool biased_fits = true;
     bool unbiased_fits = true;
     for (size_t i = 0; i < cells; i++) {

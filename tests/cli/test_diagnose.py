@@ -240,6 +240,15 @@ def test_a_forgotten_division_and_a_forgotten_axis_are_named():
     assert "when the axis is forgotten" in diagnose("x.json", "y.json")
 
 
+@pytest.mark.parametrize("spread", [statistics.pstdev, statistics.stdev])
+def test_a_forgotten_axis_is_named_where_the_mean_is_far_from_zero(spread):
+    x = make_pair({"data": MATRIX | {"feature_offset": [10]}})["input"]
+    cells = sum(x, [])
+    mean, std = statistics.mean(cells), spread(cells)
+    write("y.json", [[(v - mean) / std for v in row] for row in x])
+    assert "when the axis is forgotten" in diagnose("x.json", "y.json")
+
+
 def test_a_gamma_of_the_wrong_length_is_named():
     make_pair({"data": MATRIX})
     said = refusal("diagnose", "x.json", "y.json", "--gamma", write("g.json", [1, 2]))
