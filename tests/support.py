@@ -28,6 +28,12 @@ def require(available, what):
         pytest.skip(f"{what} is not installed")
 
 
+def failing(variable, call):
+    """The environment in which that call fails. The file "struck" then shows that it did."""
+    library = Path(NORMLAB).parent / "tests" / "faults.so"
+    return {"LD_PRELOAD": str(library), variable: str(call), "FAULT_MARK": "struck"}
+
+
 def run(*words, status=0, stdin=None, env=None, **options):
     done = subprocess.run(
         [NORMLAB, *map(str, words)],

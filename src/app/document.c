@@ -38,7 +38,9 @@ static uint64_t stamp_of(const char *path)
 /* Changes when the scenario or its data file is saved. */
 static uint64_t stamp_of_files(const Scenario *scenario)
 {
-    return scenario->path ? 2 * stamp_of(scenario->path) + stamp_of(scenario->origin.path) : 0;
+    /* A data file that was opened by itself is its own origin. */
+    bool has_other_file = scenario->path && scenario->origin.path != scenario->path;
+    return 2 * stamp_of(scenario->path) + (has_other_file ? stamp_of(scenario->origin.path) : 0);
 }
 
 /* Tries the scenario out first, so that the state on screen is not given up for one that fails. */

@@ -72,34 +72,33 @@ static bool go_back_to(App *app, size_t count)
     return false;
 }
 
-bool state_change(App *app, Change change, Error *error)
+static bool change_together(App *app, Changes changes, Error *error)
 {
-    if (!scene_apply(&app->now.scene, &change, error) || !compute(app, true, error))
+    bool applied = true;
+    for (size_t i = 0; applied && i < changes.count; i++)
+        applied = scene_apply(&app->now.scene, &changes.at[i], error);
+    if (!applied || !compute(app, true, error))
         return go_back_to(app, app->history.count);
-    history_add(&app->history, (Event){.change = change});
+    for (size_t i = 0; i < changes.count; i++)
+        history_add(&app->history, (Event){.change = changes.at[i]});
     return true;
 }
 
-void state_try(App *app, Change change)
+bool state_change(App *app, Change change, Error *error)
 {
-    Error error;
-    if (!state_change(app, change, &error))
-        app_say(app, "%s", error.message);
+    return change_together(app, (Changes){&change, 1}, error);
 }
 
 void state_try_together(App *app, Changes changes)
 {
     Error error;
-    bool applied = true;
-    for (size_t i = 0; applied && i < changes.count; i++)
-        applied = scene_apply(&app->now.scene, &changes.at[i], &error);
-    if (!applied || !compute(app, true, &error)) {
-        go_back_to(app, app->history.count);
+    if (!change_together(app, changes, &error))
         app_say(app, "%s", error.message);
-        return;
-    }
-    for (size_t i = 0; i < changes.count; i++)
-        history_add(&app->history, (Event){.change = changes.at[i]});
+}
+
+void state_try(App *app, Change change)
+{
+    state_try_together(app, (Changes){&change, 1});
 }
 
 static void look_from(App *app, Look look)

@@ -108,11 +108,12 @@ Phrase pytorch_expression(const Settings *settings, const Shape *shape)
     const NormInfo *norm = &norms[settings->norm];
     if (!norm->normalizes)
         return phrase("x");
+    Phrase axes = set_axes(settings, shape);
     /* With no axes named, PyTorch would take the statistics of the whole tensor. */
-    if (strcmp(set_axes(settings, shape).text, "()") == 0)
+    if (strcmp(axes.text, "()") == 0)
         return phrase("(%s)[..., 0]", formula(settings, "x[..., None]", "-1").text);
     if (norm->across != ACROSS_GROUP)
-        return formula(settings, "x", set_axes(settings, shape).text);
+        return formula(settings, "x", axes.text);
     Phrase grouped = formula(settings, "g", shape_is_in_grid_order(shape) ? "(1, 3)" : "(2, 3)");
     size_t width = shape->features / (size_t)settings->groups;
     Phrase split = shape_is_in_grid_order(shape) ? phrase("-1, %d, %zu", settings->groups, width)

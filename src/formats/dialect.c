@@ -122,10 +122,9 @@ static bool judge_numeric_header(const Sample *sample, size_t at, Dialect *diale
 }
 
 /* The first of the guesses made that could drop numbers, or take something else for them. */
-static Phrase doubt_structure(const Sample *sample, size_t first, const ReadOptions *options,
-                              const Dialect *dialect)
+static Phrase doubt_structure(const Sample *sample, size_t first, Body body,
+                              const ReadOptions *options, const Dialect *dialect)
 {
-    Body body = records_body(sample, first);
     const Record *top = &sample->records[first];
     bool guessed_labels = options->labels == CHOICE_GUESS;
     for (const Record *record = sample->records; record < top && options->header == CHOICE_GUESS;
@@ -217,7 +216,7 @@ static bool find_structure(const Sample *sample, const ReadOptions *options, Dia
         dialect->width = above->width;
     if (sample->count - first > 1)
         dialect->text_columns = body.last_words;
-    dialect->notice = doubt_structure(sample, first, options, dialect);
+    dialect->notice = doubt_structure(sample, first, body, options, dialect);
     return true;
 }
 

@@ -92,7 +92,7 @@ static void check_step(Checker *checker, const Step *step)
     check_text(checker, step->text, "text");
     int lines = check_text(checker, step->caption, "caption");
     int task_lines = check_text(checker, step->task.text, "task.text");
-    lines += lines > 0 && step->task.text ? task_lines : 0;
+    lines += lines > 0 ? task_lines : 0;
     if (lines > CAPTION_LINES) {
         error_set(&checker->error,
                   "note: takes %d lines%s at 60×18, where %d fit, so it will be shown in pages",

@@ -53,8 +53,7 @@ static const Option *named_option(const Reader *reader, const char *expression)
     return option_has_names(option) ? option : NULL;
 }
 
-/* A setting such as the norm is compared with a value as `set` spells it, or with another setting.
- */
+/* A setting such as the norm is compared with a value as `set` spells it, or with a setting. */
 static bool read_comparison(const Reader *reader, Node node, Expectation *expectation)
 {
     const Option *option = named_option(reader, expectation->value);

@@ -96,6 +96,12 @@ static void draw_brackets(const Drawing *d, Rect place, Style style, const char 
     draw_number(d, place, style, phrase("[%s", text).text, "]");
 }
 
+static bool has_cursor(const App *app, Cell cell)
+{
+    return app->cursor_array == ARRAY_DATA && cell.row == app->look.cursor.row &&
+           cell.column == app->look.cursor.column;
+}
+
 static void draw_cell(const Drawing *d, Cell cell, Rect area)
 {
     const Sharing *sharing = &d->pass->sharing;
@@ -113,14 +119,12 @@ static void draw_cell(const Drawing *d, Cell cell, Rect area)
     canvas_fill(d->canvas, area, style, is_padding(d, cell.row) ? "░" : " ");
     draw_number(d, place, style, number.text, moved ? "•" : "");
     int border = MIN(area.x, place.x - 1);
-    bool on_bracket = border < area.x && app->cursor_array == ARRAY_DATA &&
-                      cell.row == app->look.cursor.row &&
-                      cell.column == app->look.cursor.column + 1;
+    bool on_bracket =
+        border < area.x && cell.column > 0 && has_cursor(app, (Cell){cell.row, cell.column - 1});
     if (cell.column % sharing->block_width == 0 && cell.column > d->layout->columns.begin &&
         norms[d->pass->settings.norm].across == ACROSS_GROUP && !d->secret && !on_bracket)
         canvas_fill(d->canvas, (Rect){border, area.y, 1, area.height}, STYLE(PLAIN), "┃");
-    if (app->cursor_array == ARRAY_DATA && cell.row == app->look.cursor.row &&
-        cell.column == app->look.cursor.column) {
+    if (has_cursor(app, cell)) {
         int before = place.x + place.width - (int)strlen(number.text) - 2;
         draw_brackets(d, place, style, number.text);
         if (moved && before >= area.x)

@@ -71,17 +71,21 @@ static Input read_escape(void)
     return key_input(0);
 }
 
-static bool has_hung_up(int descriptor)
+static bool has_event(int descriptor, int events)
 {
     struct pollfd watch = {.fd = descriptor, .events = POLLIN};
-    return !isatty(descriptor) || (poll(&watch, 1, 0) > 0 && (watch.revents & (POLLHUP | POLLERR)));
+    return poll(&watch, 1, 0) > 0 && (watch.revents & events);
+}
+
+static bool has_hung_up(int descriptor)
+{
+    return !isatty(descriptor) || has_event(descriptor, POLLHUP | POLLERR);
 }
 
 /* Once a key has begun to arrive, the rest of its bytes are waited for. */
 static int take_key(int descriptor, wint_t *code)
 {
-    struct pollfd watch = {.fd = descriptor, .events = POLLIN};
-    timeout(poll(&watch, 1, 0) > 0 && (watch.revents & POLLIN) ? WHOLE_KEY_MILLISECONDS : 0);
+    timeout(has_event(descriptor, POLLIN) ? WHOLE_KEY_MILLISECONDS : 0);
     return get_wch(code);
 }
 

@@ -126,12 +126,11 @@ static void draw_dot(const Plot *plot, Series series, int column, int row)
     const char *text = glyph->text;
     uint32_t present = text_decode(&text);
     char dots[5] = {0};
-    text_encode(((present & ~0xFFU) == BRAILLE ? present : BRAILLE) |
-                    bits[row % DOTS_DOWN][column % DOTS_ACROSS],
-                dots);
+    bool has_dots = (present & ~0xFFU) == BRAILLE;
+    text_encode((has_dots ? present : BRAILLE) | bits[row % DOTS_DOWN][column % DOTS_ACROSS], dots);
     const char *const by_height[DOTS_DOWN] = {"'", "-", "-", "."};
     /* A character has one colour, so lines that run together take turns. */
-    bool yields = (present & ~0xFFU) == BRAILLE && x % (series.index + 1) != 0;
+    bool yields = has_dots && x % (series.index + 1) != 0;
     canvas_put(plot->canvas, x, y, yields ? glyph->style : plot_style(series.index),
                plot->canvas->ascii ? by_height[row % DOTS_DOWN] : dots);
 }

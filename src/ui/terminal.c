@@ -114,8 +114,7 @@ Terminal *terminal_open(Error *error)
     /* Exported by some shells, these would freeze the size. */
     unsetenv("LINES");
     unsetenv("COLUMNS");
-    /* The Linux console's mouse daemon has a socket of its own, which keyboard.c does not watch.
-     */
+    /* The Linux console's mouse comes by a socket of its own, which keyboard.c does not watch. */
     setenv("NCURSES_GPM_TERMS", "none", 1);
     rescue_add(rescue_terminal, terminal);
     terminal->screen = newterm(NULL, stdout, terminal->keyboard);

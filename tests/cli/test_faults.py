@@ -6,11 +6,10 @@ import resource
 from pathlib import Path
 
 import pytest
-from support import DATA, NORMLAB, needs_plain_linux_build, npy, refusal, result, run, write
+from support import DATA, failing, needs_plain_linux_build, npy, refusal, result, run, write
 
 pytestmark = needs_plain_linux_build
 MIB = 1 << 20
-FAULTS = str(Path(NORMLAB).parent / "tests" / "faults.so")
 
 
 def capped(mebibytes, kind=resource.RLIMIT_AS):
@@ -71,8 +70,7 @@ def each_failure(variable, words, stride=1):
     """Runs the command with the first call failing, then the second, until none is left."""
     for call in itertools.count(1, stride):
         write("kept", "precious")
-        env = {"LD_PRELOAD": FAULTS, variable: str(call), "FAULT_MARK": "struck"}
-        done = run(*words, "--output", "kept", status=None, env=env)
+        done = run(*words, "--output", "kept", status=None, env=failing(variable, call))
         if not Path("struck").exists():
             assert call > 2 and done.returncode == 0
             return

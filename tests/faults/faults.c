@@ -2,8 +2,7 @@
  *
  *   FAIL_ALLOCATION=n   the n-th allocation fails
  *   FAIL_DISK=n         the n-th call that puts a file on disk fails
- *   FAULT_MARK=path     is created when the fault strikes; it is executable if normlab itself
- * called
+ *   FAULT_MARK=path     is created when the fault strikes; executable if normlab made the call
  *
  * It stands on glibc's own entry points, and does nothing elsewhere. */
 #include <stdlib.h>

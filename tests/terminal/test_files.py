@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import DATA, DEFAULT_DATA, NORMLAB, needs_plain_linux_build, result, write
+from support import DATA, DEFAULT_DATA, failing, needs_plain_linux_build, result, write
 
 PROGRESS = Path("state/normlab/progress.json")
 
@@ -50,9 +50,7 @@ def test_saving_asks_before_it_overwrites_and_quitting_before_it_loses_edits(sta
 @needs_plain_linux_build
 @pytest.mark.parametrize("call", [1, 2, 3])
 def test_a_save_that_fails_keeps_the_file_and_the_edits(start, call):
-    faults = str(Path(NORMLAB).parent / "tests" / "faults.so")
-    env = {"LD_PRELOAD": faults, "FAIL_DISK": str(call), "FAULT_MARK": "struck"}
-    app = start(write("mine.json", DEFAULT_DATA), env=env)
+    app = start(write("mine.json", DEFAULT_DATA), env=failing("FAIL_DISK", call))
     app.send("Enter", "0.1", "Enter", "wmine.json", "Enter", "y")
     app.wait_for("Not saved", "No space left")
     app.send("Enter", "q")

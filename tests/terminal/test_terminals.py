@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from emulator import KEYS
-from support import NORMLAB, needs_plain_linux_build, require, result, write
+from support import failing, needs_plain_linux_build, require, result, write
 
 
 @pytest.fixture(scope="session")
@@ -81,12 +81,9 @@ def test_the_terminal_is_restored_after_a_fatal_signal(start, name):
 
 @needs_plain_linux_build
 def test_the_terminal_is_restored_whichever_allocation_fails(start):
-    env = {"LD_PRELOAD": str(Path(NORMLAB).parent / "tests" / "faults.so"), "FAULT_MARK": "struck"}
     write("mine.json", [[1, 2], [3, 5]])
     for call in range(1, 100_000, 23):
-        app = start(
-            "mine.json", env=env | {"FAIL_ALLOCATION": str(call)}, ready=None, emulate=False
-        )
+        app = start("mine.json", env=failing("FAIL_ALLOCATION", call), ready=None, emulate=False)
         app.send("2x3", "Enter", "Esc", "Tab", "Tab", "u?q", "wcopy.json", "Enter", "Esc", "qyqyqy")
         status = app.wait_for_exit()
         # ncurses does not check all of its own allocations, and can crash or exit with 1.

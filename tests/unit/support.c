@@ -40,7 +40,7 @@ void support_draw_case(Case *drawn, uint64_t seed)
     Settings *settings = &experiment->settings;
     for (const Option *option = settings_options.rows;
          option < settings_options.rows + settings_options.count; option++)
-        if (option->kind == OPTION_CHOICE || option->kind == OPTION_SWITCH)
+        if (option_has_names(option))
             option_set(option, settings,
                        (double)random_below(
                            &random, option->kind == OPTION_SWITCH ? 2 : option->choices.count));
