@@ -17,7 +17,7 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 SANITIZED := -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
 
 .PHONY: programs test test-unit test-binary sanitize threads fuzz fuzz-quick soak coverage lint format \
-        peers oracle test-peers bench
+        peers oracle test-peers bench screens blanking
 
 test: test-unit test-binary ## run the tests
 
@@ -34,6 +34,12 @@ $(BUILD)/tests/unit/%.o: CPPFLAGS += $(call headers_of,cmocka)
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/support.o $(OBJECTS)
 	@$(LINK) -o $@ $^ $(call libraries_of,cmocka) $(LIBRARIES)
+
+$(BUILD)/tests/unit/test_screens: $(BUILD)/tests/unit/stored_screens.o
+
+screens: $(BUILD)/tests/unit/test_screens ## store today's screens in tests/screens; read the diff
+	@rm -f tests/screens/*.txt
+	@NORMLAB_STORE_SCREENS=1 $<
 
 # The engine must link with libm alone, so its tests get nothing else.
 $(BUILD)/tests/unit/test_engine: $(BUILD)/tests/unit/test_engine.o $(BUILD)/tests/unit/support.o \

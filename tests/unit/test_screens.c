@@ -1,0 +1,130 @@
+/* Every picture against its stored screen. A new view or panel gets one without a word here. */
+#include "support.h"
+
+#include "base/text.h"
+#include "stored_screens.h"
+#include "ui/screen.h"
+
+#include <string.h>
+
+/* A shallow race ends the same whichever maths library computes it. */
+#define SAMPLE_LESSON                                                                              \
+    "{\"title\": \"Sample\", \"settings\": {\"norm\": \"%s\"}, \"data\": [[2, 4, 6, 8, 3, 7], "    \
+    "[450, -300, 900, 150, -600, 1200], [1.2, 0.3, -0.9, 2.1, 1.5, -1.2], "                        \
+    "[-20, 35, 10, -5, 50, 20]], \"steps\": [{\"race\": {\"layers\": 3, \"steps\": 60}, "          \
+    "\"edit\": [{\"feed\": 5}]}, {\"title\": \"A step\", \"text\": \"B's mean is "                 \
+    "{input_row_mean[1]}.\", \"cursor\": [1, 2], \"view\": \"%s\", \"panel\": \"%s\"}]}"
+
+static const double other_output[4 * 6] = {-1.4, -0.5, 0.5, 1.4, -0.9, 0.9, 0.2, -1, 3};
+
+typedef struct {
+    const char *title;
+    int width, height;
+    bool presenting;
+} Display;
+
+static const Display displays[] = {{"a terminal", 80, 24, false}, {"a lecture", 60, 18, true}};
+
+static void add_screen(Buffer *text, Scenario *scenario, size_t step, const char *keys,
+                       Display display)
+{
+    App *app = NULL;
+    Opening opening = {
+        .step = step,
+        .options = LOAD_DEFAULTS,
+        .preferences = {.presenting = display.presenting, .still = true, .sandboxed = true},
+        .reference = scenario->built_in ? NULL : other_output};
+    assert_ok(app = app_open(scenario, &opening, &error));
+    for (; *keys; keys++)
+        app_press(app, *keys);
+    while (app_tick(app, 1))
+        continue;
+    Canvas canvas = {0};
+    canvas_resize(&canvas, display.width, display.height);
+    screen_draw(&canvas, app);
+    stored_screens_add(text, display.title, &canvas);
+    canvas_free(&canvas);
+    app_close(app);
+}
+
+TEST(every_panel_of_every_view_looks_as_stored)
+{
+    bool same = true;
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        for (size_t panel = 0; panel < view_panels(view).count; panel++) {
+            Buffer json = {0};
+            Buffer text = {0};
+            const char *panel_name = names_at(view_panels(view), panel);
+            buffer_format(&json, SAMPLE_LESSON, "layer", view_names[view].key, panel_name);
+            for (size_t i = 0; i < COUNT_OF(displays); i++) {
+                Scenario *scenario = NULL;
+                assert_ok(scenario = load_from_text("sample", json.bytes, &LOAD_DEFAULTS, &error));
+                add_screen(&text, scenario, 2, "", displays[i]);
+            }
+            same &=
+                stored_screens_match(phrase("%s-%s", view_names[view].key, panel_name).text, &text);
+            buffer_free(&json);
+        }
+    }
+    assert_true(same);
+}
+
+/* What the plain panels leave out. */
+static const struct {
+    const char *name, *lesson;
+    size_t step;
+    const char *keys;
+    Display display; /* where it is not the usual two */
+} situations[] = {
+    {"first-screen", "default", 1, ""},
+    {"batch-norm", "default", 3, ""},
+    {"batch-of-one", "default", 4, ""},
+    {"question", "default", 5, ""},
+    {"question-choices", "default", 5, "a"},
+    {"question-answered", "default", 5, "a1"},
+    {"task-done", "default", 6, "\n-450\n"},
+    {"left-the-step", "default", 2, "2"},
+    {"prompt", "default", 2, "\n5x\n"},
+    {"groups", "default", 2, "4"},
+    {"gamma-and-beta", "gamma-and-beta", 1, ""},
+    {"devices", "batch-mates", 4, "n"},
+    {"padding", "sequences", 3, ""},
+    {"eval", "train-and-eval", 4, "n"},
+    {"wide", "details-that-bite", 2, ""},
+    {"not-a-number", "one-nan", 1, ""},
+    {"hidden-norm", "which-one", 1, ""},
+    {"covered-gradient", "backward-pass", 4, ""},
+    {"last-stage", "which-one", 7, ""},
+    {"help", "default", 1, "?"},
+    {"contents", "default", 1, "c"},
+    {"settings", "default", 2, ","},
+    {"large-grid", "default", 2, "", {"a large terminal", 200, 55}},
+    {"too-small", "default", 1, "", {"a small window", 40, 10}},
+};
+
+TEST(every_situation_looks_as_stored)
+{
+    bool same = true;
+    for (size_t i = 0; i < COUNT_OF(situations); i++) {
+        Buffer text = {0};
+        bool special = situations[i].display.title != NULL;
+        for (size_t d = 0; d < (special ? 1 : COUNT_OF(displays)); d++) {
+            Scenario *scenario = NULL;
+            assert_ok(scenario = load_built_in(situations[i].lesson, &LOAD_DEFAULTS, &error));
+            add_screen(&text, scenario, situations[i].step, situations[i].keys,
+                       special ? situations[i].display : displays[d]);
+        }
+        same &= stored_screens_match(situations[i].name, &text);
+    }
+    assert_true(same);
+}
+
+int main(void)
+{
+    text_use_locale();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_panel_of_every_view_looks_as_stored),
+        cmocka_unit_test(every_situation_looks_as_stored),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
