@@ -1,79 +1,108 @@
 #include "app/app.h"
 
 #include "app/actions.h"
-#include "app/course.h"
-#include "app/cursor.h"
-#include "app/document.h"
-#include "app/stages.h"
-#include "app/state.h"
-#include "app/training.h"
-#include "app/tutor.h"
+#include "app/looking.h"
+#include "session/course.h"
+#include "session/door.h"
+#include "session/training.h"
+#include "session/tutor.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #define FRAME_SECONDS (1.0 / 30)
 #define WATCH_SECONDS 0.25
 
-const char *const theme_names[THEME_COUNT] = {"dark", "light", "contrast"};
-
-App *app_open(Scenario *scenario, const Opening *opening, Error *error)
+App *app_open(Scenario *scenario, const Opening *opening, Preferences preferences, Error *error)
 {
     App *app = memory_small(1, sizeof *app);
-    app->preferences = opening->preferences;
-    course_start(app);
-    if (!document_adopt(app, scenario, opening, error)) {
+    app->session.views = views_known;
+    app->session.preferences = preferences;
+    app->keymap = keymap_make(actions_shared);
+    course_start(&app->session);
+    if (!document_adopt(&app->session, scenario, opening, error)) {
         app_close(app);
         return NULL;
     }
-    if (opening->offer_resume)
-        course_offer_resume(app);
-    app_settle(app);
+    app->session.look = views_first_look(&app->session);
     return app;
 }
 
 void app_close(App *app)
 {
+    Session *session = &app->session;
     app_idle(app);
     dialog_close(&app->dialog);
-    course_free(&app->course);
-    race_free(app->training.race);
-    tutor_free(&app->tutor);
-    analysis_free(&app->analysis);
-    doubles_free(&app->output_before);
-    history_free(&app->history);
-    facts_free(&app->facts);
-    snapshot_free(&app->now);
-    scenario_free(app->scenario);
-    free(app->document.pending);
+    deck_free(&app->deck);
+    course_free(&session->course);
+    training_drop(&session->training);
+    tutor_restart(&session->tutor);
+    door_close(session);
+    edition_release(session->document.newest);
+    free(app->keymap.at);
+    free(app->pending.path);
     free(app);
 }
 
-void app_settle(App *app)
+bool app_settle(App *app, Error *error)
 {
-    cursor_keep_inside(app);
-    state_provide_gradient(app);
-    training_follow_scene(app);
-    Error error;
-    if (!analysis_update(&app->analysis, &app->now, &app->look, app->reference, &error)) {
-        app_say(app, "%s", error.message);
-        app->look = (Look){.cursor = app->look.cursor};
-        analysis_update(&app->analysis, &app->now, &app->look, NULL, &error);
+    Session *session = &app->session;
+    bool shown = deck_update(&app->deck, session, deck_shown(session), error);
+    if (!shown) {
+        Error ignored;
+        session_show_view(session, 0);
+        deck_update(&app->deck, session, 0, &ignored);
     }
-    tutor_update(app);
+    bool settled = shown && training_follow_scene(session, error);
+    tutor_update(session);
+    return settled;
 }
 
-void app_press(App *app, int key)
+static void settle(App *app)
 {
-    app->status = (Phrase){{0}};
-    const Action *action = actions_find(app, key);
+    Error error;
+    app_report(app, app_settle(app, &error), &error);
+}
+
+static bool run_view_action(App *app, const Key *key, const char *typed, Error *error)
+{
+    Session *session = &app->session;
+    const ViewAction *action = key->view_action;
+    bool opens = action->elsewhere == ELSEWHERE_OPENS_VIEW && session->look.view != key->view;
+    if (opens)
+        session_show_view(session, key->view);
+    return deck_update(&app->deck, session, key->view, error) &&
+           action->run(&(Press){app->deck.cards[key->view].state, session, action->argument, opens,
+                                typed, error});
+}
+
+static bool answer_view_action(App *app, const char *typed, Error *error)
+{
+    return run_view_action(app, &app->keymap.at[app->dialog.subject], typed, error);
+}
+
+static void dispatch(App *app, const Key *key, int pressed)
+{
+    Error error;
+    if (key->action)
+        key->action->run(app, key->action->argument == ACTION_WHICH_KEY
+                                  ? pressed - key->binding->keys[0]
+                                  : key->action->argument);
+    else if (key->view_action->question)
+        dialog_prompt(&app->dialog, key->view_action->question(&app->session).text,
+                      answer_view_action, (int)(key - app->keymap.at));
+    else
+        app_report(app, run_view_action(app, key, "", &error), &error);
+}
+
+void app_press(App *app, int pressed)
+{
+    app->session.status = (Phrase){{0}};
+    const Key *key = keymap_find(&app->keymap, app->session.look.view, pressed);
     if (app->dialog.kind != DIALOG_NONE)
-        dialog_press(app, key);
-    else if (action)
-        action->run(app, action->argument == ACTION_WHICH_KEY ? key - action->keys[0]
-                                                              : action->argument);
-    app_settle(app);
+        dialog_press(&app->dialog, app, pressed);
+    else if (key)
+        dispatch(app, key, pressed);
+    settle(app);
 }
 
 void app_click(App *app, Target target)
@@ -83,54 +112,40 @@ void app_click(App *app, Target target)
         return;
     }
     if (app->dialog.kind != DIALOG_NONE)
-        dialog_click(app, target);
+        dialog_click(&app->dialog, app, target);
     else if (target.kind == TARGET_CELL)
-        cursor_click(app, (ArrayId)target.index, target.cell);
+        looking_click(app, (ArrayId)target.index, target.cell);
     else if (target.kind == TARGET_VIEW)
-        cursor_show_view(app, target.index);
-    app_settle(app);
+        session_show_view(&app->session, target.index);
+    settle(app);
 }
 
-double app_tick_interval(const App *app)
+double app_patience(const App *app)
 {
-    if (training_is_running(app) && (app->training.hurrying || app->preferences.still))
+    const Session *session = &app->session;
+    if (training_is_running(session) && (session->training.hurrying || session->preferences.still))
         return 0;
-    if (training_is_running(app) || stages_are_moving(app))
+    if (training_is_running(session) || deck_is_moving(&app->deck, session))
         return FRAME_SECONDS;
-    return app->scenario->path ? WATCH_SECONDS : -1;
+    return session->scenario->path ? WATCH_SECONDS : -1;
 }
 
-bool app_tick(App *app, double seconds)
+bool app_advance(App *app, double seconds)
 {
-    bool changed = training_tick(app);
-    changed |= stages_tick(app, seconds);
-    changed |= document_reload_if_changed(app);
+    Session *session = &app->session;
+    bool changed = training_is_running(session);
     if (changed)
-        app_settle(app);
+        training_run_slice(session);
+    changed |= deck_animate(&app->deck, session, seconds);
+    /* An open dialog is about the scenario as it is. */
+    changed |= app->dialog.kind == DIALOG_NONE && document_reload_if_changed(session);
+    if (changed)
+        settle(app);
     return changed;
 }
 
 bool app_idle(App *app)
 {
-    bool had_complained = app->course.complained;
-    course_save(app);
-    return app->course.complained != had_complained;
-}
-
-const Step *app_step(const App *app)
-{
-    return &app->scenario->steps[app->step];
-}
-
-bool app_hides(const App *app, Hide what)
-{
-    return app->tutor.asking && app_step(app)->prediction.hide == what;
-}
-
-void app_say(App *app, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(app->status.text, sizeof app->status.text, format, arguments);
-    va_end(arguments);
+    Error error;
+    return !app_report(app, course_save(&app->session.course, &error), &error);
 }

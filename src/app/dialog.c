@@ -1,7 +1,5 @@
 #include "app/dialog.h"
 
-#include "app/app.h"
-#include "app/document.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -13,38 +11,38 @@ static const char *keep(Pool *memory, const char *text)
     return pool_adopt(memory, memory_copy_text(text ? text : ""));
 }
 
-static Dialog *open_dialog(App *app, DialogKind kind, const char *title, const char *text,
-                           const char *keys)
+static void open_dialog(Dialog *dialog, DialogKind kind, const char *title, const char *text,
+                        const char *keys)
 {
     /* The texts may belong to the dialog that is about to close. */
     Dialog fresh = {.kind = kind, .keys = keys};
     fresh.title = keep(&fresh.memory, title);
     fresh.text = keep(&fresh.memory, text);
-    dialog_close(&app->dialog);
-    app->dialog = fresh;
-    return &app->dialog;
+    dialog_close(dialog);
+    *dialog = fresh;
 }
 
-void dialog_prompt(App *app, const char *question, PromptHandler *submit, int subject)
+void dialog_prompt(Dialog *dialog, const char *question, PromptHandler *submit, int subject)
 {
-    Dialog *dialog = open_dialog(app, DIALOG_PROMPT, "", question, "Enter accept  Esc cancel");
+    open_dialog(dialog, DIALOG_PROMPT, "", question, "Enter accept  Esc cancel");
     dialog->submit = submit;
     dialog->subject = subject;
 }
 
-void dialog_confirm(App *app, const char *question, void (*confirm)(App *app))
+void dialog_confirm(Dialog *dialog, const char *question, void (*confirm)(App *app))
 {
-    open_dialog(app, DIALOG_CONFIRM, "", question, "y yes  n no")->confirm = confirm;
+    open_dialog(dialog, DIALOG_CONFIRM, "", question, "y yes  n no");
+    dialog->confirm = confirm;
 }
 
-void dialog_message(App *app, const char *title, const char *text)
+void dialog_message(Dialog *dialog, const char *title, const char *text)
 {
-    open_dialog(app, DIALOG_MESSAGE, title, text, "Esc close");
+    open_dialog(dialog, DIALOG_MESSAGE, title, text, "Esc close");
 }
 
-Dialog *dialog_list(App *app, const char *title, const char *keys)
+void dialog_list(Dialog *dialog, const char *title, const char *keys)
 {
-    return open_dialog(app, DIALOG_LIST, title, "", keys);
+    open_dialog(dialog, DIALOG_LIST, title, "", keys);
 }
 
 void dialog_add(Dialog *dialog, Item item)
@@ -64,22 +62,22 @@ void dialog_close(Dialog *dialog)
 }
 
 /* The handler may open another dialog, so this one steps aside while it runs. */
-static void submit(App *app)
+static void submit(Dialog *dialog, App *app)
 {
-    Dialog prompt = app->dialog;
-    app->dialog = (Dialog){.subject = prompt.subject};
+    Dialog prompt = *dialog;
+    *dialog = (Dialog){.subject = prompt.subject};
     if (prompt.submit(app, buffer_text(&prompt.input), &prompt.problem))
         dialog_close(&prompt);
     else
-        app->dialog = prompt;
+        *dialog = prompt;
 }
 
-static void press_in_prompt(App *app, int key)
+static void press_in_prompt(Dialog *dialog, App *app, int key)
 {
-    Buffer *input = &app->dialog.input;
-    app->dialog.problem.message[0] = '\0';
+    Buffer *input = &dialog->input;
+    dialog->problem.message[0] = '\0';
     if (key == PRESS_ENTER) {
-        submit(app);
+        submit(dialog, app);
     } else if (key == PRESS_CTRL_U) {
         buffer_free(input);
     } else if (key == PRESS_BACKSPACE && input->length > 0) {
@@ -93,10 +91,10 @@ static void press_in_prompt(App *app, int key)
     }
 }
 
-static void press_in_confirm(App *app, int key)
+static void press_in_confirm(Dialog *dialog, App *app, int key)
 {
-    void (*confirm)(App *) = app->dialog.confirm;
-    dialog_close(&app->dialog);
+    void (*confirm)(App *) = dialog->confirm;
+    dialog_close(dialog);
     if (key == 'y' || key == 'Y')
         confirm(app);
 }
@@ -122,9 +120,8 @@ static long list_move(const Dialog *dialog, int key)
     }
 }
 
-static void press_in_list(App *app, int key)
+static void press_in_list(Dialog *dialog, App *app, int key)
 {
-    Dialog *dialog = &app->dialog;
     if (dialog->handle && dialog->handle(app, key))
         return;
     int tabs = (int)dialog->tabs.count;
@@ -134,8 +131,9 @@ static void press_in_list(App *app, int key)
     if (tabs && turn) {
         dialog->open_tab(app, (dialog->subject + turn + tabs) % tabs);
     } else if (key == PRESS_ENTER && link) {
+        void (*follow)(App *, const char *) = dialog->follow;
         dialog_close(dialog);
-        document_open_built_in(app, link, 0);
+        follow(app, link);
     } else if (key == 'q' || key == '?') {
         dialog_close(dialog);
     } else {
@@ -144,25 +142,24 @@ static void press_in_list(App *app, int key)
     }
 }
 
-void dialog_press(App *app, int key)
+void dialog_press(Dialog *dialog, App *app, int key)
 {
-    if (key == PRESS_ESCAPE || app->dialog.kind == DIALOG_MESSAGE)
-        dialog_close(&app->dialog);
-    else if (app->dialog.kind == DIALOG_PROMPT)
-        press_in_prompt(app, key);
-    else if (app->dialog.kind == DIALOG_CONFIRM)
-        press_in_confirm(app, key);
+    if (key == PRESS_ESCAPE || dialog->kind == DIALOG_MESSAGE)
+        dialog_close(dialog);
+    else if (dialog->kind == DIALOG_PROMPT)
+        press_in_prompt(dialog, app, key);
+    else if (dialog->kind == DIALOG_CONFIRM)
+        press_in_confirm(dialog, app, key);
     else
-        press_in_list(app, key);
+        press_in_list(dialog, app, key);
 }
 
-void dialog_click(App *app, Target target)
+void dialog_click(Dialog *dialog, App *app, Target target)
 {
-    Dialog *dialog = &app->dialog;
     if (target.kind == TARGET_TAB && dialog->open_tab) {
         dialog->open_tab(app, target.index);
     } else if (target.kind == TARGET_ITEM && (size_t)target.index < dialog->item_count) {
         dialog->selected = (size_t)target.index;
-        press_in_list(app, PRESS_ENTER);
+        press_in_list(dialog, app, PRESS_ENTER);
     }
 }

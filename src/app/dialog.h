@@ -2,7 +2,9 @@
 #ifndef NORMLAB_APP_DIALOG_H
 #define NORMLAB_APP_DIALOG_H
 
-#include "app/keys.h"
+#include "base/memory.h"
+#include "base/names.h"
+#include "draw/keys.h"
 
 typedef struct App App;
 
@@ -10,7 +12,7 @@ typedef enum { DIALOG_NONE, DIALOG_PROMPT, DIALOG_CONFIRM, DIALOG_MESSAGE, DIALO
 
 typedef struct {
     const char *label, *value, *body;
-    const char *link; /* a built-in scenario that Enter opens, or NULL */
+    const char *link; /* what Enter follows, or NULL */
     bool heading;
 } Item;
 
@@ -34,19 +36,21 @@ typedef struct {
     size_t item_count, selected;
     Names tabs; /* `subject` is the open one */
     void (*open_tab)(App *app, int tab);
+    void (*follow)(App *app, const char *link);
     /* Sees a list's keys first. True if it has dealt with one. */
     bool (*handle)(App *app, int key);
 } Dialog;
 
 /* Each of these closes the dialog that was open. Texts are copied. */
-void dialog_prompt(App *app, const char *question, PromptHandler *submit, int subject);
-void dialog_confirm(App *app, const char *question, void (*confirm)(App *app));
-void dialog_message(App *app, const char *title, const char *text);
-Dialog *dialog_list(App *app, const char *title, const char *keys);
+void dialog_prompt(Dialog *dialog, const char *question, PromptHandler *submit, int subject);
+void dialog_confirm(Dialog *dialog, const char *question, void (*confirm)(App *app));
+void dialog_message(Dialog *dialog, const char *title, const char *text);
+void dialog_list(Dialog *dialog, const char *title, const char *keys);
 void dialog_add(Dialog *dialog, Item item);
 void dialog_close(Dialog *dialog);
 
-void dialog_press(App *app, int key);
-void dialog_click(App *app, Target target);
+/* The app is only handed on to the handlers. */
+void dialog_press(Dialog *dialog, App *app, int key);
+void dialog_click(Dialog *dialog, App *app, Target target);
 
 #endif

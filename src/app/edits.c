@@ -1,26 +1,25 @@
 #include "app/edits.h"
 
-#include "app/cursor.h"
-#include "app/state.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "lesson/labels.h"
+#include "session/door.h"
 
 #include <string.h>
 
 static const Settings *settings_of(const App *app)
 {
-    return &app->now.result.pass.settings;
+    return &app->session.scene->result.pass.settings;
 }
 
 static Change change_for(const App *app, int edit)
 {
-    const Shape *shape = &app->now.scene.experiment.shape;
-    Cell cursor = app->look.cursor;
+    const Shape *shape = &app->session.scene->experiment.shape;
+    Cell cursor = app->session.look.cursor;
     Change change = {.kind = CHANGE_SCALE,
-                     .array = edit == EDIT_SCALE_ALL ? ARRAY_DATA : app->cursor_array};
-    if (edit == EDIT_CELL && app->look.view == VIEW_GRADIENT)
-        change.array = ARRAY_GRAD_OUTPUT;
+                     .array = edit == EDIT_SCALE_ALL ? ARRAY_DATA : app->session.look.array};
+    if (edit == EDIT_CELL && view_at(deck_shown(&app->session))->edited_values)
+        change.array = view_at(deck_shown(&app->session))->edits;
     if (edit == EDIT_CELL || edit == EDIT_SHIFT_ROW || edit == EDIT_SHIFT_COLUMN)
         change.kind = edit == EDIT_CELL ? CHANGE_VALUE : CHANGE_SHIFT;
     change.region = (Region){{cursor.row, cursor.row + 1}, {cursor.column, cursor.column + 1}};
@@ -41,20 +40,31 @@ static bool submit_edit(App *app, const char *typed, Error *error)
     if (!number_parse(typed, &change.value))
         return FAIL(error, "\"%s\" is not a number. %s", text_shorten(typed, 16).text,
                     strchr(typed, ',') ? "Use a decimal point." : "Try 2.5, -1e3 or nan.");
-    if (!state_change(app, change, error))
+    if (!door_change(&app->session, change, error))
         return false;
     if (change.array == ARRAY_GAMMA && !settings_use_gamma(settings_of(app)))
-        app_say(app, "γ is stored, but %s.",
-                settings_of(app)->affine ? "None does not use it" : "affine is off");
+        session_say(&app->session, "γ is stored, but %s.",
+                    settings_of(app)->affine ? "None does not use it" : "affine is off");
     else if (change.array == ARRAY_BETA && !settings_use_beta(settings_of(app)))
-        app_say(app, "β is stored, but this layer has none.");
+        session_say(&app->session, "β is stored, but this layer has none.");
     return true;
+}
+
+static double value_at_cursor(const App *app, ArrayId array)
+{
+    const Session *session = &app->session;
+    int shown = deck_shown(session);
+    Cell cursor = session->look.cursor;
+    if (!view_at(shown)->edited_values)
+        return scene_value(session->scene, array, cursor);
+    const double *values = view_at(shown)->edited_values(app->deck.cards[shown].state, session);
+    return values[cursor.row * session_result(session)->shape.features + cursor.column];
 }
 
 void edits_ask(App *app, int edit)
 {
-    const Scene *scene = &app->now.scene;
-    Cell cursor = app->look.cursor;
+    const Scene *scene = app->session.scene;
+    Cell cursor = app->session.look.cursor;
     Change change = change_for(app, edit);
     Phrase feature = text_shorten(label_feature(scene, cursor.column).text, 12);
     const char *symbol = change.array == ARRAY_GAMMA ? "γ" : "β";
@@ -73,21 +83,33 @@ void edits_ask(App *app, int edit)
         phrase("%s %s by:", change.kind == CHANGE_SCALE ? "Scale" : "Shift", what.text);
     if (edit == EDIT_CELL)
         question = phrase("Set %s (now %s) to:", what.text,
-                          number_digits(scene_value(scene, change.array, cursor), 6).text);
-    dialog_prompt(app, question.text, submit_edit, edit);
+                          number_digits(value_at_cursor(app, change.array), 6).text);
+    dialog_prompt(&app->dialog, question.text, submit_edit, edit);
+}
+
+void edits_try(App *app, Change change)
+{
+    Error error;
+    app_report(app, door_change(&app->session, change, &error), &error);
+}
+
+void edits_travel(App *app, int undo_or_redo)
+{
+    Error error;
+    app_report(app, door_pass(&app->session, (Move){(MoveKind)undo_or_redo}, &error), &error);
 }
 
 static void set(App *app, const char *key, double value)
 {
     const Option *option = settings_option(key);
     if (value != option_get(option, settings_of(app)))
-        state_try(app, (Change){.kind = CHANGE_SETTING, .option = option, .value = value});
+        edits_try(app, (Change){.kind = CHANGE_SETTING, .option = option, .value = value});
 }
 
 bool edits_step_setting(App *app, const Option *option, int direction)
 {
-    double value =
-        settings_neighbour(settings_of(app), &app->now.scene.experiment.shape, option, direction);
+    double value = settings_neighbour(settings_of(app), &app->session.scene->experiment.shape,
+                                      option, direction);
     bool differs = value != option_get(option, settings_of(app));
     set(app, option->key, value);
     return differs;
@@ -95,8 +117,8 @@ bool edits_step_setting(App *app, const Option *option, int direction)
 
 void edits_choose_norm(App *app, int norm)
 {
-    if (app_hides(app, HIDE_NORM))
-        app_say(app, "The norm is the question: press a to answer.");
+    if (session_hidden(&app->session).norm)
+        session_say(&app->session, "The norm is the question: press a to answer.");
     else if (norm < NORM_COUNT)
         set(app, "norm", norm);
 }
@@ -104,10 +126,10 @@ void edits_choose_norm(App *app, int norm)
 void edits_toggle_batch(App *app, int unused)
 {
     (void)unused;
-    int samples = (int)app->now.scene.experiment.shape.samples;
+    int samples = (int)app->session.scene->experiment.shape.samples;
     int size = settings_of(app)->batch_size;
     if (samples == 1)
-        app_say(app, "This data has only one sample.");
+        session_say(&app->session, "This data has only one sample.");
     else if (size > 1)
         set(app, "batch_size", 1);
     else
@@ -118,8 +140,8 @@ void edits_toggle_batch(App *app, int unused)
 void edits_step_batch(App *app, int direction)
 {
     if (!edits_step_setting(app, settings_option("batch_size"), direction))
-        app_say(app, direction > 0 ? "Every sample is in the batch already."
-                                   : "A batch needs at least one sample.");
+        session_say(&app->session, direction > 0 ? "Every sample is in the batch already."
+                                                 : "A batch needs at least one sample.");
 }
 
 void edits_step_groups(App *app, int direction)
@@ -127,13 +149,13 @@ void edits_step_groups(App *app, int direction)
     edits_step_setting(app, settings_option("groups"), direction);
     const Settings *settings = settings_of(app);
     if (norms[settings->norm].across != ACROSS_GROUP)
-        app_say(app, "groups = %d, which only GroupNorm (4) uses.", settings->groups);
+        session_say(&app->session, "groups = %d, which only GroupNorm (4) uses.", settings->groups);
 }
 
 void edits_step_eps(App *app, int direction)
 {
     edits_step_setting(app, settings_option("eps"), direction);
-    app_say(app, "ε = %s", number_exact(settings_of(app)->eps).text);
+    session_say(&app->session, "ε = %s", number_exact(settings_of(app)->eps).text);
 }
 
 void edits_toggle_mode(App *app, int unused)
@@ -142,16 +164,16 @@ void edits_toggle_mode(App *app, int unused)
     edits_step_setting(app, settings_option("mode"), 1);
     const Settings *settings = settings_of(app);
     if (!norms[settings->norm].keeps_running)
-        app_say(app, "mode = %s, which only BatchNorm (2) notices.",
-                settings->mode == MODE_EVAL ? "eval" : "train");
+        session_say(&app->session, "mode = %s, which only BatchNorm (2) notices.",
+                    settings->mode == MODE_EVAL ? "eval" : "train");
 }
 
 void edits_feed(App *app, int unused)
 {
     (void)unused;
-    cursor_show_view(app, VIEW_RUNNING);
+    session_show_view(&app->session, look_find_subject(views_known, CHANGE_FEED));
     if (settings_of(app)->mode == MODE_EVAL)
-        app_say(app, "In eval the running statistics are frozen: m trains.");
+        session_say(&app->session, "In eval the running statistics are frozen: m trains.");
     else
-        state_try(app, (Change){.kind = CHANGE_FEED, .value = 1});
+        edits_try(app, (Change){.kind = CHANGE_FEED, .value = 1});
 }

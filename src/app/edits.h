@@ -23,6 +23,9 @@ void edits_step_groups(App *app, int direction);
 void edits_step_eps(App *app, int direction);
 void edits_toggle_mode(App *app, int unused);
 void edits_feed(App *app, int unused);
+void edits_travel(App *app, int undo_or_redo);
+/* Makes the change, and shows why if it cannot be made. */
+void edits_try(App *app, Change change);
 /* Moves any setting to its next value. False if it has none that way. */
 bool edits_step_setting(App *app, const Option *option, int direction);
 

@@ -1,6 +1,6 @@
 #include "app/help.h"
 
-#include "app/actions.h"
+#include "app/leaving.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +10,15 @@ static const struct {
 } tabs[] = {
     {"Keys", NULL}, {"Glossary", "glossary"}, {"Questions", "questions"}, {"Recap", "recap"}};
 
-static void add_keys(Dialog *dialog)
+static void add_keys(Dialog *dialog, const Keymap *keymap)
 {
-    for (const Action *action = actions; action < actions + action_count; action++) {
-        if (action->heading)
-            dialog_add(dialog, (Item){.label = action->heading, .heading = true});
-        if (action->label)
-            dialog_add(dialog, (Item){.label = action->label, .body = action->help});
+    for (size_t i = 0; i < keymap->count; i++) {
+        const Binding *binding = keymap->at[i].binding;
+        Phrase heading = keymap_heading(keymap, i);
+        if (*heading.text)
+            dialog_add(dialog, (Item){.label = heading.text, .heading = true});
+        if (binding->label)
+            dialog_add(dialog, (Item){.label = binding->label, .body = binding->help});
     }
 }
 
@@ -60,14 +62,16 @@ static void add_page(Dialog *dialog, const char *name)
 
 void help_open(App *app, int tab)
 {
-    Dialog *dialog = dialog_list(app, "Help",
-                                 tabs[tab].page ? "Tab page  ↑↓ scroll  Enter lesson  Esc close"
-                                                : "Tab page  ↑↓ scroll  Esc close");
+    Dialog *dialog = &app->dialog;
+    dialog_list(dialog, "Help",
+                tabs[tab].page ? "Tab page  ↑↓ scroll  Enter lesson  Esc close"
+                               : "Tab page  ↑↓ scroll  Esc close");
     dialog->tabs = NAMES(tabs);
     dialog->subject = tab;
+    dialog->follow = leaving_for_link;
     dialog->open_tab = help_open;
     if (tabs[tab].page)
         add_page(dialog, tabs[tab].page);
     else
-        add_keys(dialog);
+        add_keys(dialog, &app->keymap);
 }

@@ -1,33 +1,30 @@
 #include "app/settings_panel.h"
 
 #include "app/edits.h"
-#include "app/state.h"
 #include "engine/pytorch.h"
+#include "session/door.h"
 
-static bool is_for_race(const App *app)
+static ChangeKind kind_of(const App *app)
 {
-    return app->look.view == VIEW_TRAIN;
+    return session_view(&app->session)->subject == CHANGE_RACE ? CHANGE_RACE : CHANGE_SETTING;
 }
 
 static Options options_of(const App *app)
 {
-    return is_for_race(app) ? race_options : settings_options;
+    return change_options(kind_of(app));
 }
 
 static double value_of(const App *app, const Option *option)
 {
-    RaceSettings race = race_settings_resolve(app->now.scene.race);
-    return option_get(option, is_for_race(app) ? (const void *)&race
-                                               : (const void *)&app->now.result.pass.settings);
+    return scene_option(app->session.scene, kind_of(app), option);
 }
 
 static bool submit_value(App *app, const char *typed, Error *error)
 {
     int selected = app->dialog.subject;
-    Change change = {.kind = is_for_race(app) ? CHANGE_RACE : CHANGE_SETTING,
-                     .option = &options_of(app).rows[selected]};
+    Change change = {.kind = kind_of(app), .option = &options_of(app).rows[selected]};
     if (*typed && (!option_parse(change.option, typed, &change.value, error) ||
-                   !state_change(app, change, error)))
+                   !door_change(&app->session, change, error)))
         return false;
     settings_panel_open(app, selected);
     return true;
@@ -42,7 +39,7 @@ static bool handle(App *app, int key)
         return true;
     }
     if (key == PRESS_ENTER && (option->kind == OPTION_COUNT || option->kind == OPTION_REAL)) {
-        dialog_prompt(app,
+        dialog_prompt(&app->dialog,
                       phrase("Set %s (now %s) to:", option->key,
                              option_format(option, value_of(app, option)).text)
                           .text,
@@ -53,8 +50,8 @@ static bool handle(App *app, int key)
                     (key == PRESS_LEFT || key == 'h' || key == '-');
     if (direction == 0)
         return false;
-    if (is_for_race(app))
-        state_try(app,
+    if (kind_of(app) == CHANGE_RACE)
+        edits_try(app,
                   (Change){.kind = CHANGE_RACE,
                            .option = option,
                            .value = option_neighbour(option, value_of(app, option), direction)});
@@ -66,16 +63,17 @@ static bool handle(App *app, int key)
 
 void settings_panel_open(App *app, int selected)
 {
-    if (app_hides(app, HIDE_NORM)) {
-        app_say(app, "The settings would give the answer away.");
+    if (session_hidden(&app->session).norm) {
+        session_say(&app->session, "The settings would give the answer away.");
         return;
     }
-    const Result *result = &app->now.result;
+    const Result *result = &app->session.scene->result;
     Phrase title =
-        is_for_race(app)
+        kind_of(app) == CHANGE_RACE
             ? phrase("Race settings")
             : phrase("Settings · %s", pytorch_layer(&result->pass.settings, &result->shape).text);
-    Dialog *dialog = dialog_list(app, title.text, "↑↓ choose  ←→ change  Enter type  Esc close");
+    Dialog *dialog = &app->dialog;
+    dialog_list(dialog, title.text, "↑↓ choose  ←→ change  Enter type  Esc close");
     Options options = options_of(app);
     for (const Option *option = options.rows; option < options.rows + options.count; option++)
         dialog_add(dialog, (Item){.label = option->key,

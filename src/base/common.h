@@ -12,6 +12,10 @@
 #define CLAMP(value, low, high) MAX(low, MIN(value, high))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+typedef struct {
+    size_t row, column;
+} Cell;
+
 /* The indexes from begin up to, but not including, end. */
 typedef struct {
     size_t begin, end;

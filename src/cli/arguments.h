@@ -26,6 +26,9 @@ typedef enum {
     FLAG_COUNT
 } FlagId;
 
+/* The choices of a flag that is on or off. */
+enum { SWITCH_ON, SWITCH_OFF, SWITCH_NOT_GIVEN = -1 };
+
 typedef struct {
     const char *name;
     const char *value; /* what follows it, or NULL */

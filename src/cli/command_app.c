@@ -1,16 +1,28 @@
 /* normlab [FILE]: the interactive app. */
-#include "app/course.h"
+#include "app/lesson_keys.h"
+#include "app/loop.h"
+#include "app/terminal.h"
 #include "cli/commands.h"
 #include "cli/opening.h"
-#include "ui/loop.h"
-#include "ui/terminal.h"
+#include "session/course.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 static bool is_standard_input(const char *file)
 {
     return file && (strcmp(file, "-") == 0 || strcmp(file, "/dev/stdin") == 0);
+}
+
+/* Some terminals say "text;background" here, where 7 and 15 are white. */
+static ThemeId guess_theme(void)
+{
+    const char *colours = getenv("COLORFGBG");
+    const char *background = colours ? strrchr(colours, ';') : NULL;
+    return background && (strcmp(background, ";7") == 0 || strcmp(background, ";15") == 0)
+               ? THEME_LIGHT
+               : THEME_DARK;
 }
 
 static int run(const Arguments *arguments, Error *error)
@@ -23,20 +35,24 @@ static int run(const Arguments *arguments, Error *error)
         return EXIT_BAD_INPUT;
     }
     Opening opening;
-    Scenario *scenario = arguments_count(arguments, FLAG_SEED, &seed, error)
+    ThemeId theme = guess_theme();
+    int motion = SWITCH_ON;
+    Scenario *scenario = arguments_count(arguments, FLAG_SEED, &seed, error) &&
+                                 opening_theme(arguments, &theme, error) &&
+                                 arguments_choice(arguments, FLAG_MOTION, &motion, error)
                              ? opening_from_arguments(arguments, &opening, error)
                              : NULL;
-    if (!scenario)
-        return EXIT_BAD_INPUT;
-    opening.offer_resume = !file && !opening.step && !practises;
-    App *app = app_open(scenario, &opening, error);
+    Preferences preferences = {.presenting = arguments->values[FLAG_PRESENT] != NULL,
+                               .still = motion == SWITCH_OFF};
+    App *app = scenario ? app_open(scenario, &opening, preferences, error) : NULL;
     if (!app)
         return EXIT_BAD_INPUT;
-    if (practises)
-        course_start_practice(app, seed);
-    app_settle(app);
-    bool ran =
-        terminal_check(is_standard_input(file), error) && loop_run(app, arguments->unicode, error);
+    app->theme = theme;
+    if (!file && !opening.step && !practises)
+        lesson_keys_offer_resume(app);
+    bool ran = (!practises || course_open_puzzle(&app->session, (Practice){.seed = seed}, error)) &&
+               terminal_check(is_standard_input(file), error) &&
+               loop_run(app, arguments->unicode, error);
     app_close(app);
     return ran ? 0 : EXIT_BAD_INPUT;
 }

@@ -1,11 +1,11 @@
 /* normlab diagnose: which normalization turns INPUT into OUTPUT? */
+#include "app/terminal.h"
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/diagnosis_report.h"
 #include "cli/opening.h"
 #include "engine/values.h"
 #include "formats/formats.h"
-#include "ui/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,15 +32,15 @@ static bool read_tensor(const char *file, const LoadOptions *options, Pool *memo
         return false;
     if (*scenario->notice.text)
         cli_complain(scenario->notice.text);
-    const Content *content = &scenario->steps[0].content;
-    size_t count = shape_cells(&content->shape);
-    Values data = values_of_tensor(&content->shape, content->arrays[ARRAY_DATA]);
+    const Dataset *dataset = &scenario->steps[0].dataset;
+    size_t count = shape_cells(&dataset->shape);
+    Values data = values_of_tensor(&dataset->shape, dataset->arrays[ARRAY_DATA]);
     double *values = pool_adopt(memory, memory_try(count, sizeof(double), error));
     for (size_t i = 0; values && i < count; i++)
         values[i] = values_at(&data, i);
     if (values)
         *tensor =
-            (Tensor){content->shape.dims, values,
+            (Tensor){dataset->shape.dims, values,
                      precision_of(values, count, scenario->origin.dtype, scenario->origin.binary)};
     scenario_free(scenario);
     return values != NULL;

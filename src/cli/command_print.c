@@ -51,19 +51,23 @@ static int run(const Arguments *arguments, Error *error)
 {
     int format = 0;
     Opening opening;
-    Scenario *scenario = arguments_choice(arguments, FLAG_FORMAT, &format, error)
+    ThemeId theme = THEME_LIGHT;
+    Scenario *scenario = arguments_choice(arguments, FLAG_FORMAT, &format, error) &&
+                                 opening_theme(arguments, &theme, error)
                              ? opening_from_arguments(arguments, &opening, error)
                              : NULL;
     if (!scenario)
         return EXIT_BAD_INPUT;
     warn_of_surprises(arguments, scenario);
     const char *path = arguments->values[FLAG_OUTPUT];
-    Snapshot now = {0};
-    Printing printing = {scenario, &opening, &now, arguments->values[FLAG_THEME] != NULL};
-    bool printed = snapshot_take(&now, scenario, opening.step, opening.flags, error) &&
+    Scene now = {0};
+    Playback *playback = playback_start(scenario);
+    Printing printing = {scenario, &opening, &now, theme};
+    bool printed = playback_visit(playback, opening.step, opening.flags, &now, error) &&
                    output_write(path && strcmp(path, "-") != 0 ? path : NULL, OUTPUT_REPLACE,
                                 writers[format].write, &printing, error);
-    snapshot_free(&now);
+    scene_free(&now);
+    playback_free(playback);
     scenario_free(scenario);
     return printed ? 0 : EXIT_BAD_INPUT;
 }

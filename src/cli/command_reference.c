@@ -5,6 +5,7 @@
 #include "cli/usage.h"
 #include "lesson/keys.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void print_cell(const char *text)
@@ -22,15 +23,28 @@ static void print_row(const char *code, const char *text)
     puts(" |");
 }
 
+static void print_keys_with(void (*heading)(const char *), void (*key)(const char *, const char *))
+{
+    Keymap keymap = keymap_make(actions_shared);
+    for (size_t i = 0; i < keymap.count; i++) {
+        const Binding *binding = keymap.at[i].binding;
+        if (*keymap_heading(&keymap, i).text)
+            heading(keymap_heading(&keymap, i).text);
+        if (binding->label)
+            key(binding->label, binding->help);
+    }
+    free(keymap.at);
+}
+
+static void print_heading_row(const char *heading)
+{
+    printf("| **%s** | |\n", heading);
+}
+
 static void print_keys(void)
 {
     puts("| Key | Does |\n|---|---|");
-    for (const Action *action = actions; action < actions + action_count; action++) {
-        if (action->heading)
-            printf("| **%s** | |\n", action->heading);
-        if (action->label)
-            print_row(action->label, action->help);
-    }
+    print_keys_with(print_heading_row, print_row);
 }
 
 static void print_options(Options options)
@@ -72,18 +86,20 @@ static void print_commands(void)
 
 static void print_scenario_keys(void)
 {
+    Pool memory = {0};
     for (KeySetId id = 0; id < KEYS_COUNT; id++) {
-        const Key *keys = key_sets[id].keys.rows;
+        Names names = keys_with_views(id, views_known, &memory);
+        const KeyInfo *keys = names.rows;
         printf("%s| Key of a%s %s | Meaning |\n|---|---|\n", id ? "\n" : "",
                *key_sets[id].name == 'e' ? "n" : "", key_sets[id].name);
-        for (size_t i = 0; i < key_sets[id].keys.count - (id == KEYS_STEP ? keys_of_content : 0);
-             i++)
+        for (size_t i = 0; i < names.count - (id == KEYS_STEP ? keys_of_dataset : 0); i++)
             print_row(keys[i].name,
                       phrase("%s%s", keys[i].help, keys[i].required ? " (required)" : "").text);
     }
     puts("\n| View | Panels |\n|---|---|");
-    for (ViewId view = 0; view < VIEW_COUNT; view++)
-        print_row(view_names[view].key, names_list(view_panels(view)).text);
+    for (size_t view = 0; view < views_known.count; view++)
+        print_row(views_known.at[view]->key, names_list(views_known.at[view]->panels).text);
+    pool_free(&memory);
 }
 
 static void print_roff(const char *before, const char *text)
@@ -95,6 +111,11 @@ static void print_roff(const char *before, const char *text)
         printf(*at == '-' ? "\\%c" : "%c", *at);
     putchar('\n');
     buffer_free(&plain);
+}
+
+static void print_roff_heading(const char *heading)
+{
+    print_roff(".SS ", heading);
 }
 
 static void print_roff_entry(const char *term, const char *text)
@@ -134,12 +155,7 @@ static void print_man(void)
     puts(".SH SETTINGS");
     print_roff_flags(&(Command){.options = &settings_options});
     puts(".SH KEYS");
-    for (const Action *action = actions; action < actions + action_count; action++) {
-        if (action->heading)
-            print_roff(".SS ", action->heading);
-        if (action->label)
-            print_roff_entry(action->label, action->help);
-    }
+    print_keys_with(print_roff_heading, print_roff_entry);
     puts(".SH ENVIRONMENT");
     print_roff_entry("NO_COLOR", "Turns colour off.");
     print_roff_entry("NORMLAB_THREADS", "How many threads to use. No result depends on it.");

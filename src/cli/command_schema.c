@@ -31,7 +31,7 @@ static void add_keys(JsonObject *object, Names keys)
     const char *required[8];
     size_t required_count = 0;
     JsonObject properties = start_object(object);
-    for (const Key *key = keys.rows; key < (const Key *)keys.rows + keys.count; key++) {
+    for (const KeyInfo *key = keys.rows; key < (const KeyInfo *)keys.rows + keys.count; key++) {
         start_property(&properties, key->name, key->help);
         write_fragment(object->stream, key->schema);
         fputc('}', object->stream);
@@ -105,21 +105,24 @@ static int run(const Arguments *arguments, Error *error)
     write_fragment(json_key(&root, "anyOf"),
                    "[{'$ref': '#/definitions/scenario'}, {'$ref': '#/definitions/numbers'}]");
     JsonObject definitions = json_open(json_key(&root, "definitions"), 2);
+    Pool memory = {0};
+    const char *view_keys[MOST_VIEWS];
     for (KeySetId id = 0; id < KEYS_COUNT; id++) {
         JsonObject object = json_open(json_key(&definitions, key_sets[id].name), 4);
-        add_keys(&object, key_sets[id].keys);
+        add_keys(&object, keys_with_views(id, views_known, &memory));
         json_close(&object);
     }
     define_options(&definitions, "settings", settings_options, false);
     define_options(&definitions, "file_settings", settings_options, true);
     define_options(&definitions, "race", race_options, false);
     define_choice(&definitions, "layout", NAMES(layouts));
-    define_choice(&definitions, "view", NAMES(view_names));
+    define_choice(&definitions, "view", look_view_names(views_known, view_keys));
     define_choice(&definitions, "array", NAMES(scene_arrays));
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         write_fragment(json_key(&definitions, fixed[i][0]), fixed[i][1]);
     json_close(&definitions);
     json_close(&root);
+    pool_free(&memory);
     return 0;
 }
 

@@ -1,12 +1,12 @@
 #include "cli/diagnosis_report.h"
 
+#include "app/loop.h"
 #include "base/number.h"
 #include "cli/writers.h"
 #include "diagnose/doubts.h"
 #include "diagnose/explain.h"
 #include "engine/pytorch.h"
 #include "formats/json_write.h"
-#include "ui/loop.h"
 
 #include <stdlib.h>
 
@@ -140,7 +140,8 @@ static Scenario *scenario_of(const Report *report, const double *grid)
     *scenario = (Scenario){.name = "diagnosis",
                            .title = report->diagnosis->count ? "Best match" : "Nearest, no match",
                            .summary = "",
-                           .next = ""};
+                           .next = "",
+                           .views = views_known};
     Change *changes = pool_small(&scenario->memory, settings_options.count, sizeof *changes);
     for (size_t i = 0; i < settings_options.count; i++)
         changes[i] = (Change){CHANGE_SETTING, &settings_options.rows[i],
@@ -150,11 +151,10 @@ static Scenario *scenario_of(const Report *report, const double *grid)
         .title = "",
         .text = "",
         .caption = "",
-        .content = {best->shape,
+        .dataset = {best->shape,
                     {[ARRAY_DATA] = grid, [ARRAY_GAMMA] = best->gamma, [ARRAY_BETA] = best->beta},
                     .lengths = report->evidence->lengths},
         .changes = {changes, settings_options.count},
-        .look = {VIEW_MAP, .panel = names_find(view_panels(VIEW_MAP), "difference")},
     };
     return scenario;
 }
@@ -171,13 +171,14 @@ bool diagnosis_report_show(const Report *report, bool unicode, Error *error)
         grids[shape_grid_index(shape, i)] = report->evidence->input[i];
         grids[cells + shape_grid_index(shape, i)] = report->evidence->output[i];
     }
-    App *app = app_open(scenario_of(report, grids),
-                        &(Opening){.options = LOAD_DEFAULTS, .reference = grids + cells}, error);
+    App *app =
+        app_open(scenario_of(report, grids),
+                 &(Opening){.options = LOAD_OPTIONS(views_known), .other_output = grids + cells},
+                 (Preferences){0}, error);
     bool shown = app != NULL;
     if (app) {
         size_t worst = shape_grid_index(shape, best->worst);
-        app->look.cursor = (Cell){worst / shape->features, worst % shape->features};
-        app_settle(app);
+        app->session.look.cursor = (Cell){worst / shape->features, worst % shape->features};
         shown = loop_run(app, unicode, error);
         app_close(app);
     }

@@ -2,12 +2,7 @@
 
 #include "cli/progress_line.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define PATIENCE_SECONDS 0.3
-
-enum { SWITCH_ON, SWITCH_OFF, SWITCH_NOT_GIVEN = -1 };
 
 bool opening_load_options(const Arguments *arguments, LoadOptions *options, Error *error)
 {
@@ -19,6 +14,7 @@ bool opening_load_options(const Arguments *arguments, LoadOptions *options, Erro
         !arguments_choice(arguments, FLAG_LABELS, &labels, error))
         return false;
     *options = (LoadOptions){
+        .views = views_known,
         .read = {.tensor = arguments->values[FLAG_TENSOR],
                  .header = (Choice)(CHOICE_YES + header),
                  .labels = (Choice)(CHOICE_YES + labels)},
@@ -40,29 +36,20 @@ Scenario *opening_load(const char *file, const LoadOptions *options, Error *erro
     return scenario;
 }
 
-/* Some terminals say "text;background" here, where 7 and 15 are white. */
-static ThemeId guess_theme(void)
+bool opening_theme(const Arguments *arguments, ThemeId *theme, Error *error)
 {
-    const char *colours = getenv("COLORFGBG");
-    const char *background = colours ? strrchr(colours, ';') : NULL;
-    return background && (strcmp(background, ";7") == 0 || strcmp(background, ";15") == 0)
-               ? THEME_LIGHT
-               : THEME_DARK;
+    int index = (int)*theme;
+    bool known = arguments_choice(arguments, FLAG_THEME, &index, error);
+    *theme = (ThemeId)index;
+    return known;
 }
 
 Scenario *opening_from_arguments(const Arguments *arguments, Opening *opening, Error *error)
 {
-    int theme = (int)guess_theme();
-    int motion = SWITCH_ON;
     *opening = (Opening){.flags = arguments->changes};
     if (!opening_load_options(arguments, &opening->options, error) ||
-        !arguments_count(arguments, FLAG_STEP, &opening->step, error) ||
-        !arguments_choice(arguments, FLAG_THEME, &theme, error) ||
-        !arguments_choice(arguments, FLAG_MOTION, &motion, error))
+        !arguments_count(arguments, FLAG_STEP, &opening->step, error))
         return NULL;
-    opening->preferences = (Preferences){.presenting = arguments->values[FLAG_PRESENT] != NULL,
-                                         .still = motion == SWITCH_OFF,
-                                         .theme = (ThemeId)theme};
     Scenario *scenario = opening_load(arguments->words[0], &opening->options, error);
     if (!scenario || !arguments->values[FLAG_STEP] ||
         (opening->step >= 1 && opening->step <= scenario->step_count))

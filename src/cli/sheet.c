@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "engine/moments.h"
 #include "engine/pinned.h"
 #include "engine/pytorch.h"
 #include "lesson/labels.h"
@@ -81,10 +82,10 @@ static void add_footers(Builder *builder, const Result *result, const Margins *m
 }
 
 /* Chooses the rows and columns to show, and writes the header. */
-static Builder begin(Sheet *sheet, const Snapshot *snapshot, const char *title, bool has_margins)
+static Builder begin(Sheet *sheet, const Scene *scene, const char *title, bool has_margins)
 {
     static const char *const statistics[ROW_STATISTICS] = {"mean", "std", "rms"};
-    const Shape *shape = &snapshot->result.shape;
+    const Shape *shape = &scene->result.shape;
     Builder builder = {.sheet = sheet};
     builder.row_count = choose(builder.rows, shape_rows(shape), MOST_ROWS);
     builder.column_count = choose(builder.columns, shape->features, MOST_COLUMNS);
@@ -94,19 +95,18 @@ static Builder begin(Sheet *sheet, const Snapshot *snapshot, const char *title, 
         &sheet->memory, (1 + builder.row_count + MOST_FOOTERS) * sheet->columns, sizeof(char *));
     add(&builder, title);
     for (size_t i = 0; i < builder.column_count; i++)
-        add(&builder, builder.columns[i] == GAP
-                          ? "..."
-                          : label_feature(&snapshot->scene, builder.columns[i]).text);
+        add(&builder,
+            builder.columns[i] == GAP ? "..." : label_feature(scene, builder.columns[i]).text);
     for (size_t i = 0; has_margins && i < ROW_STATISTICS; i++)
         add(&builder, statistics[i]);
     end_row(&builder);
     return builder;
 }
 
-bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind)
+bool sheet_make(Sheet *sheet, const Scene *scene, SheetKind kind)
 {
     static const char *const titles[SHEET_COUNT] = {"Input", "Output", "grad_output", "grad_input"};
-    const Result *result = &snapshot->result;
+    const Result *result = &scene->result;
     if (kind >= SHEET_GRAD_OUTPUT && !result->grad_output)
         return false;
     const double *const grids[SHEET_COUNT] = {result->pass.x, result->output.at,
@@ -114,7 +114,7 @@ bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind)
     const Margins *margins = kind == SHEET_INPUT ? &result->input_margins : &result->output_margins;
     bool has_margins = kind <= SHEET_OUTPUT;
     size_t features = result->shape.features;
-    Builder builder = begin(sheet, snapshot, titles[kind], has_margins);
+    Builder builder = begin(sheet, scene, titles[kind], has_margins);
     for (const size_t *row = builder.rows; row < builder.rows + builder.row_count; row++) {
         if (*row == GAP) {
             add(&builder, "...");
@@ -123,7 +123,7 @@ bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind)
             double rms = moments_rms(moments_of_run(values, features));
             const double margin[ROW_STATISTICS] = {margins->row_mean[*row], margins->row_std[*row],
                                                    margins->row_rms[*row]};
-            add_numbers(&builder, label_row(&snapshot->scene, *row).text, values, rms, NULL);
+            add_numbers(&builder, label_row(scene, *row).text, values, rms, NULL);
             for (size_t i = 0; has_margins && i < ROW_STATISTICS; i++)
                 add(&builder, number_fit(margin[i], WIDEST_NUMBER, rms).text);
         }
@@ -135,17 +135,17 @@ bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind)
     return true;
 }
 
-void sheet_make_stage(Sheet *sheet, const Snapshot *snapshot, Stage stage)
+void sheet_make_stage(Sheet *sheet, const Scene *scene, Stage stage)
 {
-    const Pass *pass = &snapshot->result.pass;
+    const Pass *pass = &scene->result.pass;
     Builder builder =
-        begin(sheet, snapshot, stage == STAGE_CENTRE ? "Stage: centre" : "Stage: divide", false);
+        begin(sheet, scene, stage == STAGE_CENTRE ? "Stage: centre" : "Stage: divide", false);
     for (const size_t *row = builder.rows; row < builder.rows + builder.row_count; row++) {
-        add(&builder, *row == GAP ? "..." : label_row(&snapshot->scene, *row).text);
+        add(&builder, *row == GAP ? "..." : label_row(scene, *row).text);
         bool shown = *row != GAP && !sharing_is_masked(&pass->sharing, *row);
         for (size_t i = 0; shown && i < builder.column_count; i++) {
             Cell cell = {*row, builder.columns[i]};
-            double scale = stage == STAGE_CENTRE ? snapshot->result.input_margins.row_std[*row] : 1;
+            double scale = stage == STAGE_CENTRE ? scene->result.input_margins.row_std[*row] : 1;
             add(&builder,
                 cell.column == GAP
                     ? "..."
@@ -155,10 +155,10 @@ void sheet_make_stage(Sheet *sheet, const Snapshot *snapshot, Stage stage)
     }
 }
 
-void sheet_make_running(Sheet *sheet, const Snapshot *snapshot)
+void sheet_make_running(Sheet *sheet, const Scene *scene)
 {
-    const Pass *pass = &snapshot->result.pass;
-    Builder builder = begin(sheet, snapshot, "Running", false);
+    const Pass *pass = &scene->result.pass;
+    Builder builder = begin(sheet, scene, "Running", false);
     add_numbers(&builder, "mean", pass->running_mean, 0, pass->zeros);
     end_row(&builder);
     add_numbers(&builder, "variance", pass->running_var, 0, pass->zeros);

@@ -3,7 +3,8 @@
 #ifndef NORMLAB_CLI_SHEET_H
 #define NORMLAB_CLI_SHEET_H
 
-#include "lesson/facts.h"
+#include "engine/stages.h"
+#include "lesson/scene.h"
 
 typedef enum {
     SHEET_INPUT,
@@ -21,11 +22,11 @@ typedef struct {
 } Sheet;
 
 /* False where the result has no such grid. Free the sheet's memory otherwise. */
-bool sheet_make(Sheet *sheet, const Snapshot *snapshot, SheetKind kind);
+bool sheet_make(Sheet *sheet, const Scene *scene, SheetKind kind);
 /* The grid part of the way through: x − μ, or x̂. */
-void sheet_make_stage(Sheet *sheet, const Snapshot *snapshot, Stage stage);
+void sheet_make_stage(Sheet *sheet, const Scene *scene, Stage stage);
 /* BatchNorm's running statistics, as this batch finds them. */
-void sheet_make_running(Sheet *sheet, const Snapshot *snapshot);
+void sheet_make_running(Sheet *sheet, const Scene *scene);
 /* "LayerNorm on 4×6 (NC): nn.LayerNorm(6), …" */
 Phrase sheet_headline(const Result *result);
 

@@ -19,16 +19,16 @@ static void write_label(FILE *stream, const char *label)
 bool write_csv(FILE *stream, const void *context, Error *error)
 {
     (void)error;
-    const Snapshot *now = ((const Printing *)context)->now;
+    const Scene *now = ((const Printing *)context)->now;
     size_t features = now->result.shape.features;
     fputs("sample", stream);
     for (size_t column = 0; column < features; column++) {
         fputc(',', stream);
-        write_label(stream, label_feature(&now->scene, column).text);
+        write_label(stream, label_feature(now, column).text);
     }
     for (size_t row = 0; row < shape_rows(&now->result.shape) && !ferror(stream); row++) {
         fputc('\n', stream);
-        write_label(stream, label_row(&now->scene, row).text);
+        write_label(stream, label_row(now, row).text);
         for (size_t column = 0; column < features; column++)
             fprintf(stream, ",%s",
                     number_exact(now->result.output.at[row * features + column]).text);

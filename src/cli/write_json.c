@@ -1,4 +1,5 @@
 #include "cli/writers.h"
+#include "engine/notes.h"
 #include "engine/pytorch.h"
 #include "formats/json_write.h"
 

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/sheet.h"
 #include "cli/writers.h"
+#include "engine/notes.h"
 #include "lesson/live_text.h"
 
 #include <ctype.h>
@@ -10,7 +11,7 @@
 
 typedef struct {
     FILE *stream;
-    Context context;
+    Scene *scene;
     bool failed;
     Error *error;
 } Handout;
@@ -42,8 +43,7 @@ static void write_escaped(FILE *stream, const char *text)
 static void write_live(Handout *handout, const char *before, const char *text, const char *after)
 {
     Buffer filled = {0};
-    if (!handout->failed && *text &&
-        !live_text_fill(text, &handout->context, &filled, handout->error))
+    if (!handout->failed && *text && !live_text_fill(text, handout->scene, &filled, handout->error))
         handout->failed = true;
     if (filled.length) {
         fputs(before, handout->stream);
@@ -71,11 +71,13 @@ static void write_sheet(FILE *stream, Sheet sheet)
 
 static void write_race(Handout *handout)
 {
-    Snapshot *now = handout->context.now;
-    handout->failed = handout->failed || !snapshot_run_race(now, handout->error);
-    if (handout->failed)
+    const Scene *scene = handout->scene;
+    const RaceOutcome *outcome =
+        handout->failed ? NULL : playback_run_race(scene->playback, scene->race, handout->error);
+    handout->failed = !outcome;
+    if (!outcome)
         return;
-    const RaceSettings *settings = &now->outcome.settings;
+    const RaceSettings *settings = &outcome->settings;
     bool deep = settings->kind == RACE_DEPTH;
     fprintf(handout->stream, "\n%s\n\n| Run | batch size | final loss |%s\n|:--|--:|--:|%s\n",
             race_settings_describe(settings).text,
@@ -83,36 +85,38 @@ static void write_race(Handout *handout)
     for (size_t i = 0; i < race_racer_count(settings); i++) {
         Racer racer = race_racer(settings, i);
         fprintf(handout->stream, "| %s | %d | %s |", racer.name, racer.batch_size,
-                number_digits(now->outcome.of_run[OUTCOME_FINAL_LOSS][i], 3).text);
+                number_digits(outcome->of_run[OUTCOME_FINAL_LOSS][i], 3).text);
         if (deep)
             fprintf(handout->stream, " %s | %s |",
-                    number_digits(now->outcome.of_run[OUTCOME_FIRST_GRADIENT][i], 2).text,
-                    number_digits(now->outcome.of_run[OUTCOME_LAST_GRADIENT][i], 2).text);
+                    number_digits(outcome->of_run[OUTCOME_FIRST_GRADIENT][i], 2).text,
+                    number_digits(outcome->of_run[OUTCOME_LAST_GRADIENT][i], 2).text);
         fputc('\n', handout->stream);
     }
 }
 
-static void write_grids(FILE *stream, const Snapshot *snapshot, Look look)
+static void write_grids(FILE *stream, const Scene *scene, const Look *look)
 {
     fputc('\n', stream);
-    write_escaped(stream, sheet_headline(&snapshot->result).text);
+    write_escaped(stream, sheet_headline(&scene->result).text);
     fputc('\n', stream);
-    const Pass *pass = &snapshot->result.pass;
-    bool unfinished = look.view == VIEW_STAGES && look.stage < STAGE_AFFINE && pass->normalizes;
+    const Pass *pass = &scene->result.pass;
+    const double *staged = look_option(views_known, look, "stage");
+    Stage stage = staged ? (Stage)(int)*staged : STAGE_AFFINE;
+    bool unfinished = stage < STAGE_AFFINE && pass->normalizes;
     Sheet sheet;
     for (SheetKind kind = 0; kind < (unfinished ? SHEET_OUTPUT : SHEET_COUNT); kind++)
-        if (sheet_make(&sheet, snapshot, kind))
+        if (sheet_make(&sheet, scene, kind))
             write_sheet(stream, sheet);
-    if (unfinished && look.stage > STAGE_MARK) {
-        sheet_make_stage(&sheet, snapshot, look.stage);
+    if (unfinished && stage > STAGE_MARK) {
+        sheet_make_stage(&sheet, scene, stage);
         write_sheet(stream, sheet);
     }
-    if (pass->uses_running ||
-        (look.view == VIEW_RUNNING && norms[pass->settings.norm].keeps_running)) {
-        sheet_make_running(&sheet, snapshot);
+    if (pass->uses_running || (views_known.at[look->view]->subject == CHANGE_FEED &&
+                               norms[pass->settings.norm].keeps_running)) {
+        sheet_make_running(&sheet, scene);
         write_sheet(stream, sheet);
     }
-    Notes notes = notes_about(&snapshot->result);
+    Notes notes = notes_about(&scene->result);
     for (size_t i = 0; i < notes.count; i++)
         fprintf(stream, "\n> %s\n", notes.note[i].text);
 }
@@ -129,35 +133,37 @@ static void write_prediction(Handout *handout, const Prediction *prediction, boo
         if (!answers || choice->correct)
             write_live(handout, answers ? "\n**Answer.** " : "- ", choice->text, "\n");
     if (answers && prediction->answer) {
-        write_live(handout, "\n**Answer.** ", phrase("{%s}", prediction->answer).text, "\n");
+        Buffer answer = {0};
+        buffer_format(&answer, "{%s}", prediction->answer);
+        write_live(handout, "\n**Answer.** ", answer.bytes, "\n");
+        buffer_free(&answer);
         write_live(handout, "\n", prediction->why, "\n");
     }
 }
 
 static void write_task(Handout *handout, const Task *task)
 {
-    const Context *context = &handout->context;
+    Scene *scene = handout->scene;
     write_live(handout, "\n**Task.** ", task->text, "\n");
     for (size_t i = 0; i < task->hints.count; i++)
         write_live(handout, "\n*Hint.* ", task->hints.names[i], "\n");
-    handout->failed =
-        handout->failed || !snapshot_take(context->now, context->facts->scenario, context->step,
-                                          task->solution, handout->error);
+    handout->failed = handout->failed || !playback_visit(scene->playback, scene->step,
+                                                         task->solution, scene, handout->error);
     write_live(handout, "\n**Once it is done.** ", task->done, "\n");
 }
 
 static void write_step(Handout *handout, const Step *step)
 {
-    if (handout->context.step > 0) {
-        fprintf(handout->stream, "\n## %zu. ", handout->context.step);
+    if (handout->scene->step > 0) {
+        fprintf(handout->stream, "\n## %zu. ", handout->scene->step);
         write_escaped(handout->stream, step->title);
         fputc('\n', handout->stream);
     }
     write_prediction(handout, &step->prediction, false);
-    if (step->look.view == VIEW_TRAIN)
+    if (views_known.at[step->look.view]->subject == CHANGE_RACE)
         write_race(handout);
     else
-        write_grids(handout->stream, handout->context.now, step->look);
+        write_grids(handout->stream, handout->scene, &step->look);
     write_prediction(handout, &step->prediction, true);
     write_live(handout, "\n", *step->text ? step->text : step->caption, "\n");
     if (step->task.text)
@@ -170,16 +176,14 @@ bool write_markdown(FILE *stream, const void *context, Error *error)
     const Printing *printing = context;
     const Scenario *scenario = printing->scenario;
     size_t asked = printing->opening->step;
-    Facts facts = {.scenario = scenario};
-    Handout handout = {
-        .stream = stream, .context = {.facts = &facts, .now = printing->now}, .error = error};
+    Handout handout = {.stream = stream, .scene = printing->now, .error = error};
     fputs("# ", stream);
     write_escaped(stream, scenario->title);
     fputc('\n', stream);
     for (size_t step = MAX(asked, MIN(1, scenario->step_count));
          !handout.failed && step <= (asked ? asked : scenario->step_count); step++) {
-        handout.context.step = step;
-        if (!snapshot_take(printing->now, scenario, step, printing->opening->flags, error)) {
+        if (!playback_visit(printing->now->playback, step, printing->opening->flags, printing->now,
+                            error)) {
             handout.failed = true;
             break;
         }
@@ -187,6 +191,5 @@ bool write_markdown(FILE *stream, const void *context, Error *error)
         if (handout.failed)
             scenario_locate(scenario, step, error);
     }
-    facts_free(&facts);
     return !handout.failed;
 }

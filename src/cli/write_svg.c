@@ -1,6 +1,6 @@
+#include "app/frame.h"
 #include "cli/writers.h"
-#include "ui/screen.h"
-#include "ui/theme.h"
+#include "draw/theme.h"
 
 #include <string.h>
 
@@ -82,35 +82,27 @@ static void write_canvas(FILE *stream, const Canvas *canvas, ThemeId theme)
 bool write_svg(FILE *stream, const void *context, Error *error)
 {
     const Printing *printing = context;
-    Opening opening = *printing->opening;
-    opening.preferences =
-        (Preferences){.presenting = true,
-                      .still = true,
-                      .sandboxed = true,
-                      .theme = printing->theme_given ? opening.preferences.theme : THEME_LIGHT};
     /* The app frees what it is given, so it gets a copy that owns nothing. */
     Scenario *borrowed = memory_small(1, sizeof *borrowed);
     *borrowed = *printing->scenario;
     borrowed->memory = (Pool){0};
     borrowed->path = NULL;
-    borrowed->step_count = opening.step;
-    App *app = app_open(borrowed, &opening, error);
+    borrowed->step_count = printing->opening->step;
+    App *app = app_open(borrowed, printing->opening,
+                        (Preferences){.presenting = true, .still = true, .sandboxed = true}, error);
     if (!app)
         return false;
-    app->tutor.asking = false;
-    app_settle(app);
-    while (app_tick(app, 0))
-        continue;
-    /* The app carries on where memory runs out, and says so. A slide must not. */
-    if (strcmp(app->status.text, printing->scenario->notice.text) != 0) {
-        error_set(error, "%s", app->status.text);
+    app->session.tutor.asking = false;
+    if (!app_settle(app, error)) {
         app_close(app);
         return false;
     }
+    while (app_advance(app, 0))
+        continue;
     Canvas canvas = {.width = COLUMNS};
-    canvas_resize(&canvas, COLUMNS, screen_slide_height(&canvas, app));
-    screen_draw_slide(&canvas, app);
-    write_canvas(stream, &canvas, opening.preferences.theme);
+    canvas_resize(&canvas, COLUMNS, frame_slide_height(&canvas, app));
+    frame_draw_slide(&canvas, app);
+    write_canvas(stream, &canvas, printing->theme);
     canvas_free(&canvas);
     app_close(app);
     return true;

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/sheet.h"
 #include "cli/writers.h"
+#include "engine/notes.h"
 #include "engine/pytorch.h"
 #include "lesson/labels.h"
 #include "lesson/live_text.h"
@@ -36,17 +37,14 @@ static bool print_step(FILE *stream, const Printing *printing, Error *error)
     const Step *step = &printing->scenario->steps[number];
     if (!*step->text || printing->opening->flags.count)
         return true;
-    Facts facts = {.scenario = printing->scenario};
     Buffer text = {0};
-    bool filled =
-        live_text_fill(step->text, &(Context){&facts, number, printing->now}, &text, error) ||
-        scenario_locate(printing->scenario, number, error);
+    bool filled = live_text_fill(step->text, printing->now, &text, error) ||
+                  scenario_locate(printing->scenario, number, error);
     if (filled) {
         fprintf(stream, "\nStep %zu%s%s\n", number, *step->title ? ": " : "", step->title);
         write_wrapped(stream, "", buffer_text(&text));
     }
     buffer_free(&text);
-    facts_free(&facts);
     return filled;
 }
 
@@ -88,7 +86,7 @@ bool write_text(FILE *stream, const void *context, Error *error)
     if (!result->standard)
         fprintf(stream, "The largest difference from the standard fp64 result is %s, at %s.\n",
                 number_digits(result->deviation.size, 3).text,
-                label_cell(&printing->now->scene, result->deviation.cell).text);
+                label_cell(printing->now, result->deviation.cell).text);
     if (abridged)
         fputs("Only the corners are shown; --format csv, json or npy writes every value.\n",
               stream);

@@ -66,8 +66,8 @@ static Phrase python_shape(Dims dims)
 static bool write_loader(FILE *stream, const Printing *printing)
 {
     const DataOrigin *origin = &printing->scenario->origin;
-    const Experiment *experiment = &printing->now->scene.experiment;
-    bool unchanged = experiment->data == printing->scenario->steps[0].content.arrays[ARRAY_DATA];
+    const Experiment *experiment = &printing->now->experiment;
+    bool unchanged = experiment->data == printing->scenario->steps[0].dataset.arrays[ARRAY_DATA];
     bool worthwhile = shape_cells(&printing->now->result.shape) > MOST_INLINE_VALUES && unchanged &&
                       origin->path && *origin->python.text;
     char *file = worthwhile ? source_file_of(origin->path) : NULL;

@@ -9,8 +9,8 @@
 typedef struct {
     const Scenario *scenario;
     const Opening *opening; /* its step is 0 where none was asked for */
-    Snapshot *now;
-    bool theme_given;
+    Scene *now;
+    ThemeId theme;
 } Printing;
 
 /* Wraps the text to 79 columns, with the bullet before each of its paragraphs. */

@@ -41,10 +41,6 @@ typedef struct {
     size_t samples, positions, features;
 } Shape;
 
-typedef struct {
-    size_t row, column;
-} Cell;
-
 /* Refuses an empty array, and one past the limit. */
 bool dims_check(Dims dims, Error *error);
 size_t dims_count(Dims dims);

@@ -4,7 +4,7 @@
 #include "lesson/built_in.h"
 #include "lesson/expression.h"
 #include "lesson/live_text.h"
-#include "lesson/load.h"
+#include "lesson/playback.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,7 +14,7 @@ enum { CAPTION_WIDTH = 58, CAPTION_LINES = 2 };
 
 typedef struct {
     const Scenario *scenario;
-    Context context;
+    Scene scene;
     CheckReport *report;
     void *report_context;
     CheckSummary summary;
@@ -29,7 +29,7 @@ static void tell(Checker *checker, Verdict verdict)
 
 static void tell_about(Checker *checker, Verdict verdict, const char *key)
 {
-    error_locate(&checker->error, "steps[%zu].%s", checker->context.step - 1, key);
+    error_locate(&checker->error, "steps[%zu].%s", checker->scene.step - 1, key);
     error_in_file(&checker->error, checker->scenario->name);
     tell(checker, verdict);
 }
@@ -38,7 +38,7 @@ static void tell_about(Checker *checker, Verdict verdict, const char *key)
 static int check_text(Checker *checker, const char *text, const char *key)
 {
     Buffer filled = {0};
-    if (text && !live_text_fill(text, &checker->context, &filled, &checker->error))
+    if (text && !live_text_fill(text, &checker->scene, &filled, &checker->error))
         tell_about(checker, VERDICT_BROKEN, key);
     int lines = text_count_lines(buffer_text(&filled), CAPTION_WIDTH);
     buffer_free(&filled);
@@ -56,7 +56,7 @@ static void check_prediction(Checker *checker, const Prediction *prediction)
     }
     Value answer = {0};
     if (prediction->answer &&
-        !(expression_evaluate(prediction->answer, &checker->context, &answer, &checker->error) &&
+        !(expression_evaluate(prediction->answer, &checker->scene, &answer, &checker->error) &&
           (answer.count == 1 ||
            FAIL(&checker->error, "must be one number, not a list of %zu", answer.count))))
         tell_about(checker, VERDICT_BROKEN, "predict.answer");
@@ -68,17 +68,17 @@ static void check_task(Checker *checker, const Task *task)
     checker->summary.tasks++;
     for (size_t i = 0; i < task->hints.count; i++)
         check_text(checker, task->hints.names[i], phrase("task.hints[%zu]", i).text);
-    if (expect_all(task->until, &checker->context, &checker->error) == VERDICT_HOLDS) {
+    if (expect_all(task->until, &checker->scene, &checker->error) == VERDICT_HOLDS) {
         error_set(&checker->error, "is solved before the learner has done anything");
         tell_about(checker, VERDICT_FAILS, "task");
     }
-    if (!snapshot_take(checker->context.now, checker->scenario, checker->context.step,
-                       task->solution, &checker->error)) {
+    if (!playback_visit(checker->scene.playback, checker->scene.step, task->solution,
+                        &checker->scene, &checker->error)) {
         error_append(&checker->error, " (in the task's solution)");
         tell(checker, VERDICT_BROKEN);
         return;
     }
-    Verdict verdict = expect_all(task->until, &checker->context, &checker->error);
+    Verdict verdict = expect_all(task->until, &checker->scene, &checker->error);
     if (verdict == VERDICT_HOLDS) {
         check_text(checker, task->done, "task.done");
     } else {
@@ -100,7 +100,7 @@ static void check_step(Checker *checker, const Step *step)
         tell_about(checker, VERDICT_HOLDS, "caption");
     }
     for (size_t i = 0; i < step->expectations.count; i++) {
-        Verdict verdict = expect_one(&step->expectations.at[i], &checker->context, &checker->error);
+        Verdict verdict = expect_one(&step->expectations.at[i], &checker->scene, &checker->error);
         checker->summary.expectations++;
         if (verdict != VERDICT_HOLDS) {
             error_in_file(&checker->error, checker->scenario->name);
@@ -117,7 +117,7 @@ static void check_next(Checker *checker)
     const Scenario *scenario = checker->scenario;
     if (!*scenario->next || built_in_scenario(scenario->next))
         return;
-    char *path = load_path_beside(scenario, scenario->next);
+    char *path = scenario_path_beside(scenario, scenario->next);
     if (access(path, F_OK) != 0) {
         error_set(&checker->error, "next: note: there is no file %s yet",
                   text_shorten(path, 200).text);
@@ -129,23 +129,18 @@ static void check_next(Checker *checker)
 
 CheckSummary check_scenario(const Scenario *scenario, CheckReport *report, void *context)
 {
-    Facts facts = {.scenario = scenario};
-    Snapshot now = {0};
-    Checker checker = {.scenario = scenario,
-                       .context = {.facts = &facts, .now = &now},
-                       .report = report,
-                       .report_context = context};
+    Playback *playback = playback_start(scenario);
+    Checker checker = {.scenario = scenario, .report = report, .report_context = context};
     bool computes = scenario_check_fit(scenario, 0, &checker.error);
     for (size_t step = 1; computes && step <= scenario->step_count; step++) {
-        checker.context.step = step;
-        computes = snapshot_take(&now, scenario, step, (Changes){0}, &checker.error);
+        computes = playback_visit(playback, step, (Changes){0}, &checker.scene, &checker.error);
         if (computes)
             check_step(&checker, &scenario->steps[step]);
     }
     if (!computes)
         tell(&checker, VERDICT_BROKEN);
     check_next(&checker);
-    snapshot_free(&now);
-    facts_free(&facts);
+    scene_free(&checker.scene);
+    playback_free(playback);
     return checker.summary;
 }

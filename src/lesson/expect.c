@@ -60,13 +60,13 @@ static Verdict compare(const Expectation *expectation, const Value *value, const
     return VERDICT_FAILS;
 }
 
-Verdict expect_one(const Expectation *expectation, const Context *context, Error *why)
+Verdict expect_one(const Expectation *expectation, const Scene *scene, Error *why)
 {
     Value value = {0};
     Value other = {0};
     Verdict verdict = VERDICT_BROKEN;
-    if (expression_evaluate(expectation->value, context, &value, why) &&
-        expression_evaluate(expectation->other, context, &other, why))
+    if (expression_evaluate(expectation->value, scene, &value, why) &&
+        expression_evaluate(expectation->other, scene, &other, why))
         verdict = compare(expectation, &value, &other, why);
     if (verdict != VERDICT_HOLDS)
         error_locate(why, "%s", expectation->path);
@@ -75,10 +75,10 @@ Verdict expect_one(const Expectation *expectation, const Context *context, Error
     return verdict;
 }
 
-Verdict expect_all(Expectations expectations, const Context *context, Error *why)
+Verdict expect_all(Expectations expectations, const Scene *scene, Error *why)
 {
     Verdict verdict = VERDICT_HOLDS;
     for (size_t i = 0; verdict == VERDICT_HOLDS && i < expectations.count; i++)
-        verdict = expect_one(&expectations.at[i], context, why);
+        verdict = expect_one(&expectations.at[i], scene, why);
     return verdict;
 }

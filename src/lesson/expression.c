@@ -3,17 +3,19 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "engine/moments.h"
+#include "lesson/playback.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST = 32, LONGEST_WORD = 64 };
+enum { DEEPEST = 32 };
 
 typedef struct {
     const char *at;
-    const Context *context;
+    const Scene *scene;
+    References *found; /* instead of the scene */
     int depth;
     Error *error;
 } Parser;
@@ -43,7 +45,7 @@ static Phrase read_word(Parser *parser)
     const char *start = parser->at;
     while (isalnum((unsigned char)*parser->at) || *parser->at == '_')
         parser->at++;
-    return phrase("%.*s", (int)MIN(parser->at - start, LONGEST_WORD), start);
+    return phrase("%.*s", (int)MIN(parser->at - start, REFERENCE_LONGEST_WORD), start);
 }
 
 static bool read_index(Parser *parser, size_t *index)
@@ -60,10 +62,12 @@ static bool read_index(Parser *parser, size_t *index)
 
 static bool read_reference(Parser *parser, Phrase name, Value *value)
 {
-    Reference reference = {.name = name, .step = parser->context->step};
+    Reference reference = {.step = parser->scene ? parser->scene->step : parser->found->step};
+    memcpy(reference.name, name.text, strlen(name.text));
     if (*parser->at == '.') {
         parser->at++;
-        reference.member = read_word(parser);
+        Phrase member = read_word(parser);
+        memcpy(reference.member, member.text, strlen(member.text));
     }
     while (accept(parser, '[')) {
         do {
@@ -82,7 +86,8 @@ static bool read_reference(Parser *parser, Phrase name, Value *value)
         read_word(parser);
     else if (reference.has_step && !read_index(parser, &reference.step))
         return false;
-    return reference_look_up(&reference, parser->context, value, parser->error);
+    return parser->scene ? playback_look_up(parser->scene, &reference, value, parser->error)
+                         : references_add(parser->found, reference, value, parser->error);
 }
 
 typedef enum { ABS, SQRT, SUM, MEAN, STD, RMS, SMALLEST, LARGEST } Function;
@@ -213,16 +218,26 @@ static bool read_sum(Parser *parser, Value *value)
     return read;
 }
 
-bool expression_read(const char **cursor, const Context *context, Value *value, Error *error)
+bool expression_read(const char **cursor, const Scene *scene, References *found, Value *value,
+                     Error *error)
 {
-    Parser parser = {.at = *cursor, .context = context, .error = error};
+    Parser parser = {.at = *cursor, .scene = scene, .found = found, .error = error};
     bool read = read_sum(&parser, value);
     *cursor = parser.at;
     return read;
 }
 
-bool expression_evaluate(const char *text, const Context *context, Value *value, Error *error)
+static bool read_whole(Parser parser, Value *value)
 {
-    Parser parser = {.at = text, .context = context, .error = error};
     return read_sum(&parser, value) && (!*parser.at || unexpected(&parser, "+, -, * or /"));
+}
+
+bool expression_evaluate(const char *text, const Scene *scene, Value *value, Error *error)
+{
+    return read_whole((Parser){.at = text, .scene = scene, .error = error}, value);
+}
+
+bool expression_scan(const char *text, References *found, Value *value, Error *error)
+{
+    return read_whole((Parser){.at = text, .found = found, .error = error}, value);
 }

@@ -1,5 +1,7 @@
 #include "lesson/keys.h"
 
+#include <string.h>
+
 #define TEXT "'type': 'string'"
 #define NUMBER "'type': 'number'"
 #define COUNT "'type': 'integer', 'minimum': 0"
@@ -9,7 +11,7 @@
 #define OPERAND "'type': ['number', 'string', 'array', 'boolean']"
 
 // clang-format off
-#define CONTENT_KEYS(needs_data) \
+#define DATASET_KEYS(needs_data) \
     {"data", TENSOR, "A nested list, a data file's path relative to this file, or a generator", needs_data}, \
     {"tensor", TEXT, "Which tensor, where the data file holds several"}, \
     {"header", "'type': 'boolean'", "Whether the data file's table has a header line; guessed if left out"}, \
@@ -26,9 +28,9 @@
     {"grad_output", TENSOR, "The gradient arriving at the output, shaped as the data"}
 // clang-format on
 
-const size_t keys_of_content = sizeof(Key[]){CONTENT_KEYS(false)} / sizeof(Key);
+const size_t keys_of_dataset = sizeof(KeyInfo[]){DATASET_KEYS(false)} / sizeof(KeyInfo);
 
-static const Key scenario_keys[] = {
+static const KeyInfo scenario_keys[] = {
     {"$schema", TEXT, "For editors; normlab ignores it"},
     {"version", "'const': 1", "The version of this format: 1"},
     {"title", TEXT, "Shown at the top of the screen"},
@@ -37,11 +39,12 @@ static const Key scenario_keys[] = {
     {"next", TEXT, "The scenario to offer at the end: a built-in's name, or a relative path"},
     {"settings", REF("file_settings"),
      "The settings before any step; `layout` and `lengths` may stand here too"},
+    {"race", REF("race"), "Settings of the training race, before any step"},
     {"steps", LIST_OF(REF("step")), "The lesson"},
-    CONTENT_KEYS(true),
+    DATASET_KEYS(true),
 };
 
-static const Key step_keys[] = {
+static const KeyInfo step_keys[] = {
     {"title", TEXT, "Shown above the text"},
     {"text", TEXT, "What the step says, with live values in braces"},
     {"caption", TEXT, "One line that replaces the text in lecture mode"},
@@ -51,17 +54,15 @@ static const Key step_keys[] = {
     {"race", REF("race"), "Settings of the training race; opens the Train view"},
     {"view", REF("view"), "The view, from here on"},
     {"panel", TEXT, "The panel of that view"},
-    {"stage", "'enum': ['mark', 'centre', 'divide', 'affine']",
-     "mark, centre, divide or affine; opens the Stages view"},
     {"cursor", LIST_OF(COUNT) ", 'minItems': 2, 'maxItems': 2",
      "The cursor's row and column in the grid, from 0"},
     {"expect", LIST_OF(REF("expectation")), "What must be true here, for `normlab check`"},
     {"predict", REF("prediction"), "A question to answer before the step is revealed"},
     {"task", REF("task"), "Something to do, which the app watches for"},
-    CONTENT_KEYS(false),
+    DATASET_KEYS(false),
 };
 
-static const Key generator_keys[] = {
+static const KeyInfo generator_keys[] = {
     {"shape", LIST_OF(COUNT) ", 'minItems': 1, 'maxItems': 4", "The size of each axis", true},
     {"seed", COUNT, "Chooses the Gaussian values; 0 if left out"},
     {"sample_scale", REF("cycle"), "Multiplies each sample; a short list repeats"},
@@ -71,7 +72,7 @@ static const Key generator_keys[] = {
     {"decimals", COUNT ", 'maximum': 15", "Rounds the values, so that they can be checked by hand"},
 };
 
-static const Key edit_keys[] = {
+static const KeyInfo edit_keys[] = {
     {"array", REF("array"),
      "data (if left out), grad_output, gamma, beta, running_mean or running_var"},
     {"sample", COUNT, "Only this sample, from 0"},
@@ -84,7 +85,7 @@ static const Key edit_keys[] = {
      "Instead: trains BatchNorm's running statistics on the batch, this many times"},
 };
 
-static const Key expectation_keys[] = {
+static const KeyInfo expectation_keys[] = {
     {"value", TEXT, "An expression; every element of it must pass", true},
     {"near", OPERAND, "A number, a list or an expression that it must match"},
     {"equals", OPERAND, "The same as `near`; it reads better with an expression"},
@@ -95,7 +96,7 @@ static const Key expectation_keys[] = {
      "The largest difference that still matches; 1e-9 if left out"},
 };
 
-static const Key prediction_keys[] = {
+static const KeyInfo prediction_keys[] = {
     {"question", TEXT, "Shown in place of the step's text", true},
     {"hide", "'enum': ['output', 'norm', 'nothing']",
      "What is covered until the reveal: output (if left out), norm or nothing"},
@@ -105,13 +106,13 @@ static const Key prediction_keys[] = {
     {"why", TEXT, "The reason for that number"},
 };
 
-static const Key choice_keys[] = {
+static const KeyInfo choice_keys[] = {
     {"text", TEXT, "The answer", true},
     {"correct", "'type': 'boolean'", "At least one choice is"},
     {"why", TEXT, "The reason; every wrong choice needs one"},
 };
 
-static const Key task_keys[] = {
+static const KeyInfo task_keys[] = {
     {"text", TEXT, "What to do", true},
     {"until", LIST_OF(REF("expectation")) ", 'minItems': 1",
      "The task is done when all of these hold", true},
@@ -120,7 +121,7 @@ static const Key task_keys[] = {
     {"done", TEXT, "Shown on success"},
 };
 
-static const Key solution_keys[] = {
+static const KeyInfo solution_keys[] = {
     {"set", REF("settings"), "As in a step"},
     {"edit", LIST_OF(REF("edit")), "As in a step"},
     {"race", REF("race"), "As in a step"},
@@ -137,3 +138,38 @@ const KeySet key_sets[KEYS_COUNT] = {
     [KEYS_TASK] = {"task", NAMES_OF(task_keys)},
     [KEYS_SOLUTION] = {"solution", NAMES_OF(solution_keys)},
 };
+
+static KeyInfo key_of_option(const Option *option, Pool *memory)
+{
+    Buffer schema = {0};
+    if (option->kind == OPTION_CHOICE)
+        for (size_t i = 0; i < option->choices.count; i++)
+            buffer_format(&schema, "%s'%s'%s", i ? ", " : "'enum': [", names_at(option->choices, i),
+                          i + 1 == option->choices.count ? "]" : "");
+    else if (option->kind == OPTION_SWITCH)
+        buffer_add(&schema, "'type': 'boolean'");
+    else
+        buffer_format(&schema, "'type': '%s', 'minimum': %g, 'maximum': %g",
+                      option->kind == OPTION_COUNT ? "integer" : "number", option->low,
+                      option->high);
+    return (KeyInfo){option->key, pool_adopt(memory, buffer_take(&schema)), option->help};
+}
+
+Names keys_with_views(KeySetId id, ViewList views, Pool *memory)
+{
+    if (id != KEYS_STEP)
+        return key_sets[id].keys;
+    KeyInfo *keys =
+        pool_small(memory, COUNT_OF(step_keys) + views.count * MOST_VIEW_OPTIONS, sizeof *keys);
+    size_t own = COUNT_OF(step_keys) - keys_of_dataset;
+    Names names = {memcpy(keys, step_keys, own * sizeof *keys), sizeof *keys, own};
+    for (size_t view = 0; view < views.count; view++) {
+        Options options = views.at[view]->options;
+        for (size_t i = 0; i < options.count; i++)
+            if (names_find(names, options.rows[i].key) < 0)
+                keys[names.count++] = key_of_option(&options.rows[i], memory);
+    }
+    memcpy(keys + names.count, step_keys + own, keys_of_dataset * sizeof *keys);
+    names.count += keys_of_dataset;
+    return names;
+}

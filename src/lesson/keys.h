@@ -3,14 +3,14 @@
 #ifndef NORMLAB_LESSON_KEYS_H
 #define NORMLAB_LESSON_KEYS_H
 
-#include "base/names.h"
+#include "lesson/look.h"
 
 typedef struct {
     const char *name;
     const char *schema; /* the inside of its JSON Schema, with ' for " */
     const char *help;
     bool required;
-} Key;
+} KeyInfo;
 
 typedef enum {
     KEYS_SCENARIO,
@@ -27,11 +27,14 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    Names keys; /* of Key */
+    Names keys; /* of KeyInfo */
 } KeySet;
 
 extern const KeySet key_sets[KEYS_COUNT];
 /* The keys that describe data. A scenario and a step both have them, last in their lists. */
-extern const size_t keys_of_content;
+extern const size_t keys_of_dataset;
+
+/* A set's keys. A step's include those that the views add. */
+Names keys_with_views(KeySetId id, ViewList views, Pool *memory);
 
 #endif

@@ -64,13 +64,14 @@ static void add_value(const Value *value, Format format, Buffer *out)
         buffer_format(out, " and %zu more", value->count - MOST_LISTED);
 }
 
-static bool fill_one(const char **cursor, const Context *context, Buffer *out, Error *error)
+static bool fill_one(const char **cursor, const Scene *scene, References *found, Buffer *out,
+                     Error *error)
 {
     const char *start = (*cursor)++;
     Value value = {0};
     Format format;
     bool filled =
-        expression_read(cursor, context, &value, error) && read_format(cursor, &format, error);
+        expression_read(cursor, scene, found, &value, error) && read_format(cursor, &format, error);
     if (filled && out)
         add_value(&value, format, out);
     value_free(&value);
@@ -78,13 +79,14 @@ static bool fill_one(const char **cursor, const Context *context, Buffer *out, E
            FAIL_AT(error, "in %.*s}", (int)MIN(strcspn(start, "}"), text_prefix(start, 50)), start);
 }
 
-bool live_text_fill(const char *text, const Context *context, Buffer *out, Error *error)
+static bool go_through(const char *text, const Scene *scene, References *found, Buffer *out,
+                       Error *error)
 {
     while (*text) {
         size_t plain = MAX(strcspn(text, "{}"), 1);
         bool doubled = strchr("{}", *text) && text[1] == text[0];
         if (*text == '{' && !doubled) {
-            if (!fill_one(&text, context, out, error))
+            if (!fill_one(&text, scene, found, out, error))
                 return false;
             continue;
         }
@@ -93,4 +95,24 @@ bool live_text_fill(const char *text, const Context *context, Buffer *out, Error
         text += plain + doubled;
     }
     return true;
+}
+
+bool live_text_fill(const char *text, const Scene *scene, Buffer *out, Error *error)
+{
+    return go_through(text, scene, NULL, out, error);
+}
+
+bool live_text_scan(const char *text, References *found, Error *error)
+{
+    return go_through(text, NULL, found, NULL, error);
+}
+
+bool live_text_value(const char *expression, const Scene *scene, Buffer *out, Error *error)
+{
+    Value value = {0};
+    bool known = expression_evaluate(expression, scene, &value, error);
+    if (known)
+        add_value(&value, (Format){.digits = NO_DIGITS}, out);
+    value_free(&value);
+    return known;
 }

@@ -3,9 +3,13 @@
 #ifndef NORMLAB_LESSON_LIVE_TEXT_H
 #define NORMLAB_LESSON_LIVE_TEXT_H
 
-#include "lesson/facts.h"
+#include "lesson/reference.h"
 
-/* Adds the filled text to `out`, which may be NULL. */
-bool live_text_fill(const char *text, const Context *context, Buffer *out, Error *error);
+/* Adds the filled text to `out`. */
+bool live_text_fill(const char *text, const Scene *scene, Buffer *out, Error *error);
+/* Adds the value of an expression, as it would stand in braces. */
+bool live_text_value(const char *expression, const Scene *scene, Buffer *out, Error *error);
+/* Checks the text and gathers its references. */
+bool live_text_scan(const char *text, References *found, Error *error);
 
 #endif

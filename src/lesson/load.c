@@ -13,7 +13,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static Scenario *new_scenario(const char *name)
+static Scenario *new_scenario(const char *name, const LoadOptions *options)
 {
     Scenario *scenario = memory_small(1, sizeof *scenario);
     char *shown = pool_adopt(&scenario->memory, memory_copy_text(name));
@@ -23,6 +23,7 @@ static Scenario *new_scenario(const char *name)
     scenario->title = slash ? slash + 1 : shown;
     scenario->summary = "";
     scenario->next = "";
+    scenario->views = options->views;
     return scenario;
 }
 
@@ -49,16 +50,16 @@ size_t *load_lengths(const char *typed, const Shape *shape, Error *error)
 
 static bool replace_parameter(Scenario *scenario, ArrayId id, const char *path, Error *error)
 {
-    Content *content = &scenario->steps[0].content;
+    Dataset *dataset = &scenario->steps[0].dataset;
     Array array = {0};
     if (!path)
         return true;
     if (!formats_read_path(path, &(ReadOptions){0}, &array, error))
         return false;
-    bool fits = array.count == content->shape.features ||
+    bool fits = array.count == dataset->shape.features ||
                 FAIL(error, "--%s: %s has %zu values, but the data has %zu features",
-                     scene_arrays[id].key, path, array.count, content->shape.features);
-    content->arrays[id] = pool_adopt(&scenario->memory, array.values);
+                     scene_arrays[id].key, path, array.count, dataset->shape.features);
+    dataset->arrays[id] = pool_adopt(&scenario->memory, array.values);
     array.values = NULL;
     array_free(&array);
     return fits;
@@ -66,11 +67,11 @@ static bool replace_parameter(Scenario *scenario, ArrayId id, const char *path, 
 
 static bool apply_options(Scenario *scenario, const LoadOptions *options, Error *error)
 {
-    Content *content = &scenario->steps[0].content;
+    Dataset *dataset = &scenario->steps[0].dataset;
     if (options->lengths) {
-        content->lengths =
-            pool_adopt(&scenario->memory, load_lengths(options->lengths, &content->shape, error));
-        if (!content->lengths)
+        dataset->lengths =
+            pool_adopt(&scenario->memory, load_lengths(options->lengths, &dataset->shape, error));
+        if (!dataset->lengths)
             return false;
     }
     return replace_parameter(scenario, ARRAY_GAMMA, options->gamma, error) &&
@@ -80,6 +81,7 @@ static bool apply_options(Scenario *scenario, const LoadOptions *options, Error 
 static Scenario *finish(const Reader *reader, bool read)
 {
     Scenario *scenario = reader->scenario;
+    pool_adopt(&scenario->memory, scenario->references.at);
     if (!read)
         error_in_file(reader->error, scenario->name);
     else if (apply_options(scenario, reader->options, reader->error))
@@ -105,12 +107,15 @@ static bool read_source(Reader *reader, Source *source)
         return read;
     }
     Step *base = pool_small(&reader->scenario->memory, 1, sizeof(Step));
-    *base = (Step){.title = "", .text = "", .caption = ""};
+    *base = (Step){.title = "",
+                   .text = "",
+                   .caption = "",
+                   .look = look_at_view(reader->scenario->views, 0, (Cell){0})};
     reader->scenario->steps = base;
     reader->scenario->origin.path = reader->scenario->path;
     Array array = {0};
     bool read = formats_read(source, &reader->options->read, &array, reader->error) &&
-                read_take_data(reader, &array, reader->options->layout, &base->content);
+                read_take_data(reader, &array, reader->options->layout, &base->dataset);
     array_free(&array);
     return read;
 }
@@ -118,7 +123,7 @@ static bool read_source(Reader *reader, Source *source)
 Scenario *load_from_text(const char *name, const char *json, const LoadOptions *options,
                          Error *error)
 {
-    Reader reader = {.scenario = new_scenario(name), .options = options, .error = error};
+    Reader reader = {.scenario = new_scenario(name, options), .options = options, .error = error};
     return finish(&reader, read_json(&reader, json));
 }
 
@@ -153,22 +158,11 @@ Scenario *load_scenario(const char *file, const LoadOptions *options, Error *err
 
     Source source;
     bool opened = source_open(&source, file, options->read.watcher, error);
-    Reader reader = {.scenario = new_scenario(source.name), .options = options, .error = error};
+    Reader reader = {
+        .scenario = new_scenario(source.name, options), .options = options, .error = error};
     if (S_ISREG(status.st_mode))
         reader.scenario->path = pool_adopt(&reader.scenario->memory, memory_copy_text(file));
     bool read = opened && read_source(&reader, &source);
     source_close(&source);
     return finish(&reader, read);
-}
-
-char *load_path_beside(const Scenario *scenario, const char *path)
-{
-    const char *slash = scenario->path ? strrchr(scenario->path, '/') : NULL;
-    Buffer joined = {0};
-    if (slash && *path != '/')
-        buffer_add_bytes(&joined, scenario->path, (size_t)(slash + 1 - scenario->path));
-    else if (strcmp(path, "-") == 0)
-        buffer_add(&joined, "./");
-    buffer_add(&joined, path);
-    return buffer_take(&joined);
 }

@@ -5,6 +5,7 @@
 #include "lesson/scenario.h"
 
 typedef struct {
+    ViewList views; /* that a step can choose from */
     ReadOptions read;
     Layout layout;
     const char *gamma, *beta; /* files that replace the scenario's own */
@@ -12,7 +13,7 @@ typedef struct {
     bool self_contained;      /* refuse to open the data files that a scenario names */
 } LoadOptions;
 
-#define LOAD_DEFAULTS ((LoadOptions){.layout = LAYOUT_AUTO})
+#define LOAD_OPTIONS(view_list) ((LoadOptions){.views = (view_list), .layout = LAYOUT_AUTO})
 
 /* All three give NULL on failure. A file on disk wins over a built-in of the same name; NULL is
  * the default scenario. */
@@ -23,8 +24,5 @@ Scenario *load_from_text(const char *name, const char *json, const LoadOptions *
 
 /* Reads "4,2,3". The caller frees the list. NULL on failure. */
 size_t *load_lengths(const char *typed, const Shape *shape, Error *error);
-
-/* A path that a scenario gives, relative to the scenario's own file. The caller frees it. */
-char *load_path_beside(const Scenario *scenario, const char *path);
 
 #endif

@@ -47,7 +47,7 @@ static void add_choices(Buffer *json, Norm answer)
     buffer_add(json, "]");
 }
 
-Scenario *practice_puzzle(uint64_t seed, size_t number, Error *error)
+Scenario *practice_puzzle(uint64_t seed, size_t number, ViewList views, Error *error)
 {
     Random random = random_seeded(seed, number);
     Norm answer = candidates[random_below(&random, COUNT_OF(candidates))];
@@ -69,7 +69,8 @@ Scenario *practice_puzzle(uint64_t seed, size_t number, Error *error)
         else
             add_choices(&json, answer);
     }
-    Scenario *scenario = load_from_text("practice", buffer_text(&json), &LOAD_DEFAULTS, error);
+    Scenario *scenario =
+        load_from_text("practice", buffer_text(&json), &LOAD_OPTIONS(views), error);
     buffer_free(&json);
     return scenario;
 }

@@ -6,6 +6,6 @@
 #include "lesson/scenario.h"
 
 /* The same seed and number always give the same puzzle. NULL on failure. */
-Scenario *practice_puzzle(uint64_t seed, size_t number, Error *error);
+Scenario *practice_puzzle(uint64_t seed, size_t number, ViewList views, Error *error);
 
 #endif

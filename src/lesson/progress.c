@@ -17,7 +17,7 @@
 #define FILE_NAME "progress.json"
 #define LONGEST_LOCK_WAIT 0.5
 
-enum { PROGRESS_VERSION = 1, MOST_TICKS = 4096, LOCK_RETRY_NANOSECONDS = 2000000 };
+enum { PROGRESS_VERSION = 1, MOST_DONE = 4096, LOCK_RETRY_NANOSECONDS = 2000000 };
 
 static const SizeLimit progress_limit = {1 << 20, "1 MiB of progress"};
 
@@ -26,9 +26,9 @@ bool progress_is_done(const Progress *progress, const char *lesson)
     return names_find((Names){progress->done, sizeof(char *), progress->done_count}, lesson) >= 0;
 }
 
-void progress_tick(Progress *progress, const char *lesson)
+void progress_complete(Progress *progress, const char *lesson)
 {
-    if (progress->done_count == MOST_TICKS || progress_is_done(progress, lesson))
+    if (progress->done_count == MOST_DONE || progress_is_done(progress, lesson))
         return;
     progress->done = memory_resize(progress->done, progress->done_count + 1, sizeof(char *));
     progress->done[progress->done_count++] = memory_copy_text(lesson);
@@ -42,13 +42,13 @@ void progress_free(Progress *progress)
     *progress = (Progress){0};
 }
 
-static void salvage_ticks(Progress *progress, const char *text)
+static void salvage_done(Progress *progress, const char *text)
 {
     const char *last = strstr(text, "\"last\"");
     for (size_t i = 0; i < built_in_scenarios_count; i++) {
         const char *found = strstr(text, phrase("\"%s\"", built_in_scenarios[i].name).text);
         if (found && (!last || found < last))
-            progress_tick(progress, built_in_scenarios[i].name);
+            progress_complete(progress, built_in_scenarios[i].name);
     }
 }
 
@@ -64,11 +64,11 @@ ProgressState progress_parse(Progress *progress, const char *text)
     ProgressState state = version > PROGRESS_VERSION ? PROGRESS_NEWER : PROGRESS_SOUND;
     if (state == PROGRESS_SOUND && (version != PROGRESS_VERSION || !cJSON_IsArray(done.json))) {
         state = PROGRESS_DAMAGED;
-        salvage_ticks(progress, text);
+        salvage_done(progress, text);
     }
     for (Node item = node_first(&done); item.json; item = node_next(&done, &item))
         if (cJSON_IsString(item.json))
-            progress_tick(progress, item.json->valuestring);
+            progress_complete(progress, item.json->valuestring);
     const char *lesson = cJSON_GetStringValue(node_child(&last, "lesson").json);
     if (lesson && !*progress->last_lesson.text && node_count(&step, &progress->last_step, &ignored))
         progress->last_lesson = phrase("%s", lesson);

@@ -1,9 +1,9 @@
 /* Which lessons are finished, and where the learner last was:
  * $XDG_STATE_HOME/normlab/progress.json.
  *
- * Ticks are only ever added. Each save merges with the file under a lock, so two copies of the app
- * cannot lose each other's. A damaged file gives up the ticks that can still be made out, and is
- * kept beside the new one. A file of a later version is never written to. */
+ * Finished lessons are only ever added. Each save merges with the file under a lock, so two copies
+ * of the app cannot lose each other's. A damaged file gives up the lessons that can still be made
+ * out, and is kept beside the new one. A file of a later version is never written to. */
 #ifndef NORMLAB_LESSON_PROGRESS_H
 #define NORMLAB_LESSON_PROGRESS_H
 
@@ -27,6 +27,6 @@ bool progress_save(Progress *progress, Error *error);
 void progress_free(Progress *progress);
 
 bool progress_is_done(const Progress *progress, const char *lesson);
-void progress_tick(Progress *progress, const char *lesson);
+void progress_complete(Progress *progress, const char *lesson);
 
 #endif

@@ -6,17 +6,18 @@ enum { MOST_BATCHES_FED = 10000 };
 
 static bool read_options(const Reader *reader, const Node *node, ChangeKind kind, Change **next)
 {
-    Options options = kind == CHANGE_RACE ? race_options : settings_options;
+    Options options = change_options(kind);
     if (!node->json)
         return true;
     if (!cJSON_IsObject(node->json))
         return node_mismatch(node, "an object", reader->error);
     for (Node item = node_first(node); item.json; item = node_next(node, &item)) {
         const char *key = item.json->string;
-        if (reader->step == 0 && (strcmp(key, "layout") == 0 || strcmp(key, "lengths") == 0))
+        if (reader->step == 0 && kind == CHANGE_SETTING &&
+            (strcmp(key, "layout") == 0 || strcmp(key, "lengths") == 0))
             continue;
         int index = names_find(options_names(options), key);
-        if (index < 0 && names_find(key_sets[KEYS_STEP].keys, key) >= 0)
+        if (index < 0 && names_find(reader->step_keys, key) >= 0)
             return NODE_FAIL(node, reader->error,
                              "\"%s\" is not a setting; put it one level further out", key);
         if (index < 0) {

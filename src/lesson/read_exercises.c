@@ -35,9 +35,9 @@ static bool read_operand(const Reader *reader, Node node, const char **expressio
                    : node_mismatch(&node, "a number, a list or an expression", reader->error);
     *expression = pool_adopt(&reader->scenario->memory, buffer_take(&text));
     Value value = {0};
-    Context syntax_only = {.step = reader->step};
-    read = read && (expression_evaluate(*expression, &syntax_only, &value, reader->error) ||
-                    node_locate(&node, reader->error));
+    read = read &&
+           (expression_scan(*expression, &reader->scenario->references, &value, reader->error) ||
+            node_locate(&node, reader->error));
     value_free(&value);
     return read;
 }
@@ -47,7 +47,7 @@ static const Option *named_option(const Reader *reader, const char *expression)
 {
     Value value = {0};
     Error ignored;
-    expression_evaluate(expression, &(Context){.step = reader->step}, &value, &ignored);
+    expression_scan(expression, &reader->scenario->references, &value, &ignored);
     const Option *option = value.option;
     value_free(&value);
     return option_has_names(option) ? option : NULL;

@@ -11,21 +11,26 @@ typedef struct {
     const LoadOptions *options;
     size_t step; /* being read */
     Shape shape; /* of the data at that step */
+    Names step_keys;
     Error *error;
 } Reader;
 
 /* read_scenario.c */
 bool read_scenario(Reader *reader, const cJSON *root);
-/* These leave the result as it is where the key is missing. */
+
+/* read_look.c: changes the look that the step has inherited. */
+bool read_look(const Reader *reader, const Node *step, Look *look);
+
+/* reader.c. These leave the result as it is where the key is missing. */
 bool read_line(Reader *reader, Node node, const char **text);
 /* Text that may have several lines, and live values, which must be well formed. */
 bool read_prose(Reader *reader, Node node, const char **text);
 bool read_object(const Reader *reader, const Node *node, KeySetId keys);
 
-/* read_content.c */
-bool read_content(Reader *reader, const Node *owner, Content *content);
+/* read_dataset.c */
+bool read_dataset(Reader *reader, const Node *owner, Dataset *dataset);
 /* Makes an array the data, and empties it. */
-bool read_take_data(Reader *reader, Array *array, Layout layout, Content *content);
+bool read_take_data(Reader *reader, Array *array, Layout layout, Dataset *dataset);
 
 /* read_generator.c */
 bool read_generator(const Reader *reader, const Node *node, Layout layout, Array *array);

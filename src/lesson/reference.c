@@ -26,12 +26,18 @@ void value_free(Value *value)
     *value = (Value){0};
 }
 
-bool reference_mentions_race(const char *text)
+bool value_copy(Value *to, const Value *from, Error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(race_values); i++)
-        if (strstr(text, race_values[i]))
-            return true;
-    return false;
+    if (!value_make(to, from->count, error))
+        return false;
+    memcpy(to->at, from->at, from->count * sizeof(double));
+    to->option = from->option;
+    return true;
+}
+
+bool reference_is_to_outcome(const Reference *reference)
+{
+    return names_find(NAMES(race_values), reference->name) >= 0;
 }
 
 static bool select_values(const Reference *reference, const Values *values, Value *value,
@@ -39,15 +45,15 @@ static bool select_values(const Reference *reference, const Values *values, Valu
 {
     Dims dims = values->dims;
     if (reference->index_count > dims.rank)
-        return FAIL(error, "%s takes at most %d index%s", reference->name.text, dims.rank,
+        return FAIL(error, "%s takes at most %d index%s", reference->name, dims.rank,
                     dims.rank == 1 ? "" : "es");
     Range ranges[SHAPE_MAX_RANK] = {{0}};
     size_t count = 1;
     for (int axis = 0; axis < dims.rank; axis++) {
         size_t index = axis < reference->index_count ? reference->index[axis] : REFERENCE_ALL;
         if (index != REFERENCE_ALL && index >= dims.size[axis])
-            return FAIL(error, "%s has no index %zu there; use 0 to %zu", reference->name.text,
-                        index, dims.size[axis] - 1);
+            return FAIL(error, "%s has no index %zu there; use 0 to %zu", reference->name, index,
+                        dims.size[axis] - 1);
         ranges[axis] =
             index == REFERENCE_ALL ? (Range){0, dims.size[axis]} : (Range){index, index + 1};
         count *= range_length(ranges[axis]);
@@ -72,9 +78,9 @@ static bool select_values(const Reference *reference, const Values *values, Valu
 static bool look_up_option(const Reference *reference, Options options, const void *settings,
                            Value *value, Error *error)
 {
-    int index = names_find(options_names(options), reference->member.text);
+    int index = names_find(options_names(options), reference->member);
     if (index < 0) {
-        names_reject(options_names(options), "setting", reference->member.text, error);
+        names_reject(options_names(options), "setting", reference->member, error);
         return false;
     }
     Values one = {.own = {settings ? option_get(&options.rows[index], settings) : 0}};
@@ -85,19 +91,17 @@ static bool look_up_option(const Reference *reference, Options options, const vo
 }
 
 /* In a sweep, a racer has one loss for each batch size. */
-static bool look_up_race(const Reference *reference, int which, Snapshot *snapshot, Value *value,
-                         Error *error)
+bool reference_in_outcome(const Reference *reference, const RaceOutcome *outcome, Value *value,
+                          Error *error)
 {
-    if (!snapshot_run_race(snapshot, error))
-        return false;
-    const RaceOutcome *outcome = &snapshot->outcome;
+    int which = names_find(NAMES(race_values), reference->name);
     if (which == BASELINE_LOSS)
         return select_values(reference, &(Values){.own = {outcome->baseline}}, value, error);
     const char *lanes[RACE_LANES];
     for (size_t lane = 0; lane < RACE_LANES; lane++)
         lanes[lane] = race_racer(&outcome->settings, lane).name;
     int lane;
-    if (!names_pick(NAMES(lanes), "racer", reference->member.text, &lane, error))
+    if (!names_pick(NAMES(lanes), "racer", reference->member, &lane, error))
         return false;
     double losses[RACE_SWEEP_SIZES];
     size_t count = race_racer_count(&outcome->settings) / RACE_LANES;
@@ -107,49 +111,94 @@ static bool look_up_race(const Reference *reference, int which, Snapshot *snapsh
     return select_values(reference, &values, value, error);
 }
 
-static bool look_up_result(const Reference *reference, const Snapshot *snapshot, Value *value,
+static bool look_up_result(const Reference *reference, const Scene *scene, Value *value,
                            Error *error)
 {
-    int index = names_find(values_names(), reference->name.text);
+    int index = names_find(values_names(), reference->name);
     if (index < 0) {
-        names_reject(values_names(), "value", reference->name.text, error);
+        names_reject(values_names(), "value", reference->name, error);
         return false;
     }
-    if (*reference->member.text)
-        return FAIL(error, "%s has no member \"%s\"; pick from it with [0], [1]…",
-                    reference->name.text, reference->member.text);
-    if (!snapshot)
+    if (*reference->member)
+        return FAIL(error, "%s has no member \"%s\"; pick from it with [0], [1]…", reference->name,
+                    reference->member);
+    if (!scene)
         return value_make(value, 1, error);
     Values values;
-    if (!values_get(&snapshot->result, (size_t)index, &values))
-        return FAIL(error, "%s exists only %s", reference->name.text,
-                    values_condition((size_t)index));
+    if (!values_get(&scene->result, (size_t)index, &values))
+        return FAIL(error, "%s exists only %s", reference->name, values_condition((size_t)index));
     return select_values(reference, &values, value, error);
 }
 
-bool reference_look_up(const Reference *reference, const Context *context, Value *value,
-                       Error *error)
+bool reference_in_scene(const Reference *reference, const Scene *scene, Value *value, Error *error)
 {
-    if (reference->has_step && reference->step > context->step)
-        return FAIL(error, "@%zu is a later step; use @0 to @%zu", reference->step, context->step);
-    Snapshot *snapshot = context->now;
-    if (snapshot && reference->has_step) {
-        snapshot = facts_at(context->facts, reference->step, error);
-        if (!snapshot)
-            return false;
-    }
-    const char *name = reference->name.text;
-    if (strcmp(name, "settings") == 0)
+    if (strcmp(reference->name, "settings") == 0)
         return look_up_option(reference, settings_options,
-                              snapshot ? &snapshot->result.pass.settings : NULL, value, error);
-    if (strcmp(name, "race") == 0) {
-        RaceSettings race =
-            race_settings_resolve(snapshot ? snapshot->scene.race : race_settings_default());
+                              scene ? &scene->result.pass.settings : NULL, value, error);
+    if (strcmp(reference->name, "race") == 0) {
+        RaceSettings race = race_settings_resolve(scene ? scene->race : race_settings_default());
         return look_up_option(reference, race_options, &race, value, error);
     }
-    int race_value = names_find(NAMES(race_values), name);
-    if (race_value < 0)
-        return look_up_result(reference, snapshot, value, error);
-    return snapshot ? look_up_race(reference, race_value, snapshot, value, error)
-                    : value_make(value, 1, error);
+    return look_up_result(reference, scene, value, error);
+}
+
+bool references_add(References *references, Reference reference, Value *value, Error *error)
+{
+    if (reference.step > references->step)
+        return FAIL(error, "@%zu is a later step; use @0 to @%zu", reference.step,
+                    references->step);
+    reference.last_use = references->step;
+    if (reference.has_step && references->count == references->capacity) {
+        references->capacity = MAX(2 * references->capacity, 16);
+        references->at = memory_resize(references->at, references->capacity, sizeof reference);
+    }
+    if (reference.has_step)
+        references->at[references->count++] = reference;
+    if (!reference_is_to_outcome(&reference))
+        return reference_in_scene(&reference, NULL, value, error);
+    references->quotes_race |= reference.step == references->step;
+    return value_make(value, 1, error);
+}
+
+static int in_order(const void *left, const void *right)
+{
+    const Reference *a = left;
+    const Reference *b = right;
+    if (a->step != b->step)
+        return a->step < b->step ? -1 : 1;
+    int order = strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->member, b->member);
+    order = order ? order : a->index_count - b->index_count;
+    return order ? order : memcmp(a->index, b->index, sizeof a->index);
+}
+
+void references_sort(References *references)
+{
+    Reference *at = references->at;
+    size_t kept = 0;
+    if (at)
+        qsort(at, references->count, sizeof *at, in_order);
+    for (size_t i = 0; at && i < references->count; i++) {
+        if (kept > 0 && in_order(&at[kept - 1], &at[i]) == 0)
+            at[kept - 1].last_use = MAX(at[kept - 1].last_use, at[i].last_use);
+        else
+            at[kept++] = at[i];
+    }
+    references->count = kept;
+}
+
+size_t references_find(const References *references, const Reference *reference)
+{
+    Range range = {0, references->count};
+    while (range.begin < range.end) {
+        size_t middle = range.begin + range_length(range) / 2;
+        range = in_order(&references->at[middle], reference) < 0 ? (Range){middle + 1, range.end}
+                                                                 : (Range){range.begin, middle};
+    }
+    return range.begin;
+}
+
+size_t references_first_to(const References *references, size_t step)
+{
+    return references_find(references, &(Reference){.step = step});
 }

@@ -1,8 +1,10 @@
-/* Looking up a name in an expression: output[0][2]@3, settings.eps, final_loss.pre. */
+/* A name in an expression, such as output[0][2]@3, settings.eps or final_loss.pre, and its value.
+ */
 #ifndef NORMLAB_LESSON_REFERENCE_H
 #define NORMLAB_LESSON_REFERENCE_H
 
-#include "lesson/facts.h"
+#include "lesson/scene.h"
+#include "train/race.h"
 
 /* A flat list of numbers, which it owns. A single number is a list of one. */
 typedef struct {
@@ -12,21 +14,42 @@ typedef struct {
 } Value;
 
 bool value_make(Value *value, size_t count, Error *error);
+bool value_copy(Value *to, const Value *from, Error *error);
 void value_free(Value *value);
 
 #define REFERENCE_ALL SIZE_MAX /* the index [:] */
+enum { REFERENCE_LONGEST_WORD = 64 };
 
 typedef struct {
-    Phrase name, member;
+    char name[REFERENCE_LONGEST_WORD + 1], member[REFERENCE_LONGEST_WORD + 1];
     size_t index[SHAPE_MAX_RANK];
     int index_count;
     bool has_step;
-    size_t step;
+    size_t step;     /* that it refers to */
+    size_t last_use; /* the last step that it stands in */
 } Reference;
 
-bool reference_look_up(const Reference *reference, const Context *context, Value *value,
-                       Error *error);
-/* Whether the text may refer to the outcome of a race. */
-bool reference_mentions_race(const char *text);
+/* Whether it is about how a race came out. */
+bool reference_is_to_outcome(const Reference *reference);
+/* Without a scene, this only checks the name, and gives a stand-in for the value. */
+bool reference_in_scene(const Reference *reference, const Scene *scene, Value *value, Error *error);
+bool reference_in_outcome(const Reference *reference, const RaceOutcome *outcome, Value *value,
+                          Error *error);
+
+/* The references with an @ in a scenario, gathered as it is read. */
+typedef struct {
+    Reference *at;
+    size_t count, capacity;
+    size_t step;      /* being read */
+    bool quotes_race; /* that step refers to the outcome of its own race */
+} References;
+
+/* Checks the reference, notes it, and gives a stand-in for its value. */
+bool references_add(References *references, Reference reference, Value *value, Error *error);
+/* Orders them by step, each once. The two below need that. */
+void references_sort(References *references);
+size_t references_first_to(const References *references, size_t step);
+/* The reference must be among them. */
+size_t references_find(const References *references, const Reference *reference);
 
 #endif

@@ -32,6 +32,16 @@ static void add_labels(JsonObject *object, const char *key, Labels labels)
                            (Names){labels.names, sizeof(const char *), labels.count});
 }
 
+static void add_options(JsonObject *object, const char *key, Options options, const void *values,
+                        const void *defaults)
+{
+    if (options_equal(options, values, defaults))
+        return;
+    JsonObject changed = json_open(json_key(object, key), JSON_ONE_LINE);
+    json_add_options(&changed, options, values, defaults);
+    json_close(&changed);
+}
+
 static bool write_scenario(FILE *stream, const void *context, Error *error)
 {
     (void)error;
@@ -57,10 +67,10 @@ static bool write_scenario(FILE *stream, const void *context, Error *error)
         else if (values.at)
             json_write_values(json_key(&root, scene_arrays[array].key), &values);
     }
-    Settings defaults = settings_default();
-    JsonObject settings = json_open(json_key(&root, "settings"), JSON_ONE_LINE);
-    json_add_options(&settings, settings_options, &experiment->settings, &defaults);
-    json_close(&settings);
+    Settings settings = settings_default();
+    RaceSettings race = race_settings_default();
+    add_options(&root, "settings", settings_options, &experiment->settings, &settings);
+    add_options(&root, "race", race_options, &scene->race, &race);
     json_close(&root);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "lesson/scenario.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *const relation_names[RELATION_COUNT] = {"near", "equals", "differs", "above", "below"};
 
@@ -18,36 +19,34 @@ bool scenario_locate(const Scenario *scenario, size_t step, Error *error)
     return error_in_file(error, scenario->name);
 }
 
-static bool enter_step(const Scenario *scenario, size_t step, Scene *scene, Error *error)
-{
-    scene_take(scene, &scenario->steps[step].content);
-    return scene_apply_all(scene, scenario->steps[step].changes, error) ||
-           scenario_locate(scenario, step, error);
-}
-
-bool scenario_scene(const Scenario *scenario, size_t step, Scene *scene, Error *error)
-{
-    scene_reset(scene);
-    for (size_t i = 0; i <= step; i++)
-        if (!enter_step(scenario, i, scene, error))
-            return false;
-    return true;
-}
-
 bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *error)
 {
     Scene scene = {0};
     scene_reset(&scene);
-    bool fits = true;
-    for (size_t step = 0; fits && step <= scenario->step_count; step++) {
-        fits = enter_step(scenario, step, &scene, error);
+    for (size_t step = 0; step <= scenario->step_count; step++) {
+        Changes changes = scenario->steps[step].changes;
+        scene_take(&scene, &scenario->steps[step].dataset);
+        for (const Change *change = changes.at; change && change < changes.at + changes.count;
+             change++)
+            if (change->kind == CHANGE_SETTING)
+                option_set(change->option, &scene.experiment.settings, change->value);
         Settings settings = scene.experiment.settings;
-        if (fits && step >= first_step &&
-            !settings_resolve(&settings, &scene.experiment.shape, error)) {
+        if (step >= first_step && !settings_resolve(&settings, &scene.experiment.shape, error)) {
             error_locate(error, "%s", step ? "set" : "settings");
-            fits = scenario_locate(scenario, step, error);
+            return scenario_locate(scenario, step, error);
         }
     }
-    scene_free(&scene);
-    return fits;
+    return true;
+}
+
+char *scenario_path_beside(const Scenario *scenario, const char *path)
+{
+    const char *slash = scenario->path ? strrchr(scenario->path, '/') : NULL;
+    Buffer joined = {0};
+    if (slash && *path != '/')
+        buffer_add_bytes(&joined, scenario->path, (size_t)(slash + 1 - scenario->path));
+    else if (strcmp(path, "-") == 0)
+        buffer_add(&joined, "./");
+    buffer_add(&joined, path);
+    return buffer_take(&joined);
 }

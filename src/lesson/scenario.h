@@ -3,8 +3,8 @@
 #ifndef NORMLAB_LESSON_SCENARIO_H
 #define NORMLAB_LESSON_SCENARIO_H
 
-#include "lesson/scene.h"
-#include "lesson/views.h"
+#include "lesson/look.h"
+#include "lesson/reference.h"
 
 enum { SCENARIO_VERSION = 1, SCENARIO_MOST_STEPS = 1000 };
 
@@ -57,12 +57,13 @@ typedef struct {
 
 typedef struct {
     const char *title, *text, *caption; /* "" where there is none */
-    Content content;
+    Dataset dataset;
     Changes changes;
     Look look; /* with what it inherits from the steps before */
     Expectations expectations;
     Prediction prediction;
     Task task;
+    bool quotes_race; /* it cannot be told until its race has been run */
 } Step;
 
 /* Where the data of steps[0] came from. */
@@ -82,16 +83,24 @@ typedef struct {
     /* steps[0] holds the file's own data and settings, and steps[1…step_count] the lesson. */
     Step *steps;
     size_t step_count;
+    References references;
+    ViewList views; /* that the steps' looks are numbered by */
     DataOrigin origin;
     Pool memory;
 } Scenario;
 
 void scenario_free(Scenario *scenario);
-/* Builds the scene that arriving at a step gives. Its settings may not fit its data yet. */
-bool scenario_scene(const Scenario *scenario, size_t step, Scene *scene, Error *error);
 /* Checks that each step's settings fit its data. */
 bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *error);
 /* Puts the file and the step in front of the message. Returns false. */
 bool scenario_locate(const Scenario *scenario, size_t step, Error *error);
+/* A path that a scenario gives, relative to the scenario's own file. The caller frees it. */
+char *scenario_path_beside(const Scenario *scenario, const char *path);
+
+/* Step 0 only where there is no other. */
+static inline size_t scenario_nearest_step(const Scenario *scenario, size_t step)
+{
+    return MIN(MAX(step, 1), scenario->step_count);
+}
 
 #endif

@@ -52,32 +52,33 @@ void scene_free(Scene *scene)
 {
     for (ArrayId array = 0; array < ARRAY_COUNT; array++)
         doubles_free(&scene->own[array]);
+    result_free(&scene->result);
 }
 
-void scene_take(Scene *scene, const Content *content)
+void scene_take(Scene *scene, const Dataset *dataset)
 {
-    if (content->arrays[ARRAY_DATA]) {
+    if (dataset->arrays[ARRAY_DATA]) {
         scene->experiment =
-            (Experiment){.shape = content->shape, .settings = scene->experiment.settings};
+            (Experiment){.shape = dataset->shape, .settings = scene->experiment.settings};
         scene->naming = (Naming){0};
         scene->batches_fed = 0;
     }
     for (ArrayId array = 0; array < ARRAY_COUNT; array++)
-        if (content->arrays[array])
-            point_at(scene, array, content->arrays[array]);
-    if (content->arrays[ARRAY_RUNNING_MEAN])
+        if (dataset->arrays[array])
+            point_at(scene, array, dataset->arrays[array]);
+    if (dataset->arrays[ARRAY_RUNNING_MEAN])
         scene->batches_fed = 0;
-    if (content->lengths)
-        scene->experiment.lengths = content->lengths;
-    if (content->naming.samples.count)
-        scene->naming.samples = content->naming.samples;
-    if (content->naming.features.count)
-        scene->naming.features = content->naming.features;
-    if (content->naming.positions.count)
-        scene->naming.positions = content->naming.positions;
+    if (dataset->lengths)
+        scene->experiment.lengths = dataset->lengths;
+    if (dataset->naming.samples.count)
+        scene->naming.samples = dataset->naming.samples;
+    if (dataset->naming.features.count)
+        scene->naming.features = dataset->naming.features;
+    if (dataset->naming.positions.count)
+        scene->naming.positions = dataset->naming.positions;
 }
 
-static void make_up_gradient(double *values, size_t count)
+void scene_make_up_gradient(double *values, size_t count)
 {
     Random random = random_seeded(GRADIENT_SEED, 0);
     random_normals(&random, values, count, 1);
@@ -98,16 +99,35 @@ static double *writable(Scene *scene, ArrayId array, Error *error)
     if (borrowed)
         memcpy(own->at, borrowed, count * sizeof(double));
     else if (array == ARRAY_GRAD_OUTPUT)
-        make_up_gradient(own->at, count);
+        scene_make_up_gradient(own->at, count);
     else
         doubles_fill(own->at, count, scene_arrays[array].initial);
     point_at(scene, array, own->at);
     return own->at;
 }
 
-bool scene_ensure_gradient(Scene *scene, Error *error)
+void scene_borrow(Scene *to, const Scene *from)
 {
-    return scene->experiment.grad_output || writable(scene, ARRAY_GRAD_OUTPUT, error);
+    Scene buffers = *to;
+    *to = *from;
+    memcpy(to->own, buffers.own, sizeof to->own);
+    to->result = buffers.result;
+}
+
+bool scene_copy(Scene *to, const Scene *from, Error *error)
+{
+    scene_borrow(to, from);
+    for (ArrayId array = 0; array < ARRAY_COUNT; array++) {
+        const double *values = scene_array(from, array);
+        if (values && values == from->own[array].at && !writable(to, array, error))
+            return false;
+    }
+    return true;
+}
+
+bool scene_compute(Scene *scene, Error *error)
+{
+    return result_compute(&scene->result, &scene->experiment, error);
 }
 
 static bool edit(Scene *scene, const Change *change, Error *error)
@@ -187,4 +207,16 @@ bool change_edits_numbers(const Change *change)
 {
     return change->kind == CHANGE_VALUE || change->kind == CHANGE_SCALE ||
            change->kind == CHANGE_SHIFT;
+}
+
+Options change_options(ChangeKind kind)
+{
+    return kind == CHANGE_RACE ? race_options : settings_options;
+}
+
+double scene_option(const Scene *scene, ChangeKind kind, const Option *option)
+{
+    RaceSettings race = race_settings_resolve(scene->race);
+    return option_get(option, kind == CHANGE_RACE ? (const void *)&race
+                                                  : (const void *)&scene->result.pass.settings);
 }

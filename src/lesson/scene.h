@@ -1,11 +1,11 @@
-/* An experiment with its labels, and the changes that can be made to it. The same changes come
- * from a key, a flag, a lesson's step and a task's solution.
+/* The state that a screen shows: an experiment, its labels and its result. The same changes to it
+ * come from a key, a flag, a lesson's step and a task's solution.
  *
- * A scene borrows its arrays from a scenario, and copies one only when it is first changed. */
+ * A scene borrows its arrays, and copies one only when it is first changed. */
 #ifndef NORMLAB_LESSON_SCENE_H
 #define NORMLAB_LESSON_SCENE_H
 
-#include "engine/sharing.h"
+#include "engine/result.h"
 #include "formats/array.h"
 #include "train/race_settings.h"
 
@@ -33,13 +33,14 @@ typedef struct {
     Labels positions; /* one for each position, or one for each row of the grid */
 } Naming;
 
-/* The data and what describes it. Parts that are not given are NULL or empty. */
+/* The data that a step brings, and what describes it. Parts that are not given are NULL or empty.
+ */
 typedef struct {
     Shape shape;
     const double *arrays[ARRAY_COUNT];
     const size_t *lengths;
     Naming naming;
-} Content;
+} Dataset;
 
 typedef enum {
     CHANGE_SETTING,
@@ -65,6 +66,8 @@ typedef struct {
 
 enum { SCENE_GAPS_KEPT = 128 };
 
+typedef struct Playback Playback;
+
 typedef struct {
     Experiment experiment;
     Naming naming;
@@ -72,23 +75,36 @@ typedef struct {
     size_t batches_fed;
     /* How far the running means were from the batch's, before the first feed and after each. */
     double gaps[SCENE_GAPS_KEPT];
+    size_t step;        /* that it builds on */
+    Playback *playback; /* that it came from, and that knows the steps before */
+
     Doubles own[ARRAY_COUNT];
+    Result result; /* as of the last scene_compute */
 } Scene;
 
 /* Empties a zeroed or used scene, keeping its buffers. */
 void scene_reset(Scene *scene);
 void scene_free(Scene *scene);
 /* New data drops everything that described the old. */
-void scene_take(Scene *scene, const Content *content);
+void scene_take(Scene *scene, const Dataset *dataset);
 bool scene_apply(Scene *scene, const Change *change, Error *error);
 bool scene_apply_all(Scene *scene, Changes changes, Error *error);
-/* Gives a scene that has no grad_output a seeded one. */
-bool scene_ensure_gradient(Scene *scene, Error *error);
+bool scene_compute(Scene *scene, Error *error);
+/* Gives `to` the state of `from`, but not its result. It is void once `from` changes. */
+void scene_borrow(Scene *to, const Scene *from);
+/* The same, and it lasts. */
+bool scene_copy(Scene *to, const Scene *from, Error *error);
+/* What stands in for a grad_output that was never given. */
+void scene_make_up_gradient(double *values, size_t count);
 
 /* NULL where the array was never given. */
 const double *scene_array(const Scene *scene, ArrayId array);
 /* The array's default where it was never given. */
 double scene_value(const Scene *scene, ArrayId array, Cell cell);
 bool change_edits_numbers(const Change *change);
+/* The options that such changes set: the race's, or else the norm's. */
+Options change_options(ChangeKind kind);
+/* One of those as it is in effect, with no value left automatic. */
+double scene_option(const Scene *scene, ChangeKind kind, const Option *option);
 
 #endif

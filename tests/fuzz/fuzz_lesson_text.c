@@ -1,29 +1,44 @@
 #include "base/text.h"
+#include "formats/json_write.h"
 #include "fuzz.h"
 #include "lesson/live_text.h"
 #include "lesson/load.h"
+#include "lesson/playback.h"
+#include "views/list.h"
 
-static Context make_context(void)
+/* The text stands in the last of three steps, so that it has others to quote. */
+static Scenario *lesson_with(const char *text, Error *error)
 {
-    static Facts facts;
-    Error error;
-    if (!facts.scenario)
-        facts.scenario = load_built_in("backward-pass", &LOAD_DEFAULTS, &error);
-    REQUIRE(facts.scenario);
-    size_t step = facts.scenario->step_count - 1;
-    return (Context){&facts, step, facts_at(&facts, step, &error)};
+    char *json = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&json, &length);
+    REQUIRE(stream);
+    fputs("{\"data\": [[1, 2, 4], [9, 3, 5]], \"grad_output\": [[1, 0, 2], [0, 1, 1]], "
+          "\"race\": {\"layers\": 1, \"steps\": 1}, \"steps\": [{\"set\": {\"norm\": \"layer\"}}, "
+          "{\"edit\": [{\"scale\": 2}]}, {\"text\": ",
+          stream);
+    json_write_string(stream, text);
+    fputs("}]}", stream);
+    fclose(stream);
+    Scenario *scenario = load_from_text("fuzz", json, &LOAD_OPTIONS(views_known), error);
+    free(json);
+    return scenario;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Context context = make_context();
     char *text = fuzz_text(data, size);
-    text_make_safe_lines(text);
     Buffer filled = {0};
     Error error = {0};
-    bool well_formed = live_text_fill(text, &(Context){.step = context.step}, NULL, &error);
-    bool fills = live_text_fill(text, &context, &filled, &error);
-    REQUIRE(fills ? well_formed : *error.message != '\0');
+    Scene scene = {0};
+    Scenario *scenario = lesson_with(text, &error);
+    Playback *playback = scenario ? playback_start(scenario) : NULL;
+    REQUIRE(!playback || playback_visit(playback, 3, (Changes){0}, &scene, &error));
+    REQUIRE((scenario && live_text_fill(scenario->steps[3].text, &scene, &filled, &error)) ||
+            *error.message);
+    scene_free(&scene);
+    playback_free(playback);
+    scenario_free(scenario);
     int width = 2 + (int)(size % 60);
     for (const char *at = buffer_text(&filled); *at;) {
         const char *line = at;

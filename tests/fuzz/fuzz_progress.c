@@ -5,7 +5,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = fuzz_text(data, size);
     Progress progress = {0};
-    progress_tick(&progress, "earned before");
+    progress_complete(&progress, "earned before");
     progress_parse(&progress, text);
     size_t ticks = progress.done_count;
     progress_parse(&progress, text);

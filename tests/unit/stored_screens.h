@@ -4,7 +4,7 @@
 #define NORMLAB_UNIT_STORED_SCREENS_H
 
 #include "base/buffer.h"
-#include "ui/canvas.h"
+#include "draw/canvas.h"
 
 void stored_screens_add(Buffer *text, const char *title, const Canvas *canvas);
 /* Compares the text with its file, and prints the first difference. With NORMLAB_STORE_SCREENS

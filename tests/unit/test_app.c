@@ -1,25 +1,28 @@
 /* The app and its screens, without a terminal. */
 #include "support.h"
 
-#include "app/course.h"
-#include "app/tutor.h"
+#include "app/frame.h"
 #include "base/text.h"
+#include "draw/theme.h"
 #include "lesson/check.h"
 #include "lesson/practice.h"
-#include "ui/screen.h"
-#include "ui/theme.h"
+#include "session/course.h"
+#include "session/steps.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_PANELS = 4 };
+
 static App *open_app(const char *name, size_t step, bool presenting)
 {
     App *app = NULL;
-    Opening opening = {.step = step,
-                       .options = LOAD_DEFAULTS,
-                       .preferences = {.presenting = presenting, .still = true, .sandboxed = true}};
-    assert_ok(app = app_open(load_built_in(name, &LOAD_DEFAULTS, &error), &opening, &error));
+    Opening opening = {.step = step, .options = LOAD_OPTIONS(views_known)};
+    Preferences preferences = {presenting, .still = true, .sandboxed = true};
+    assert_ok(app = app_open(load_built_in(name, &opening.options, &error), &opening, preferences,
+                             &error));
+    assert_ok(app_settle(app, &error));
     return app;
 }
 
@@ -33,7 +36,8 @@ static void type(App *app, const char *keys)
 static void read_screen(App *app, Canvas *canvas, Buffer *text)
 {
     canvas_resize(canvas, canvas->width, canvas->height);
-    screen_draw(canvas, app);
+    frame_fit(app, canvas);
+    frame_draw(canvas, app);
     for (int y = 0; y < canvas->height; y++)
         for (int x = 0; x < canvas->width; x++)
             buffer_add(text, strcmp(canvas_at(canvas, x, y)->text, " ") != 0
@@ -44,24 +48,24 @@ static void read_screen(App *app, Canvas *canvas, Buffer *text)
 static void assert_screen_is_whole(const App *app, const char *screen)
 {
     static const char *const flaws[] = {"{", "}", "…"};
-    bool prose_has_ellipsis = strstr(buffer_text(&app->tutor.text), "…") != NULL;
+    bool prose_has_ellipsis = strstr(buffer_text(&app->session.tutor.text), "…") != NULL;
     for (size_t i = 0; i + prose_has_ellipsis < COUNT_OF(flaws); i++)
         if (strstr(screen, flaws[i]))
-            fail_msg("%s, step %zu, shows \"%s\": %s", app->scenario->name, app->step, flaws[i],
-                     screen);
+            fail_msg("%s, step %zu, shows \"%s\": %s", app->session.scenario->name,
+                     app->session.scene->step, flaws[i], screen);
 }
 
 /* Every word of a step must come on screen before the step is left. */
 static void assert_words_were_shown(const App *app, const char *shown)
 {
-    for (const char *word = buffer_text(&app->tutor.text); *word;) {
+    for (const char *word = buffer_text(&app->session.tutor.text); *word;) {
         const char *end = word;
         const char *next = word;
         for (uint32_t c = 0; *next && (c = text_decode(&next)) != ' ' && c != '\n' && c != 0xA0;)
             end = next;
         if (!strstr(shown, phrase("%.*s", (int)(end - word), word).text))
-            fail_msg("%s, step %zu, never shows \"%.*s\"", app->scenario->name, app->step,
-                     (int)(end - word), word);
+            fail_msg("%s, step %zu, never shows \"%.*s\"", app->session.scenario->name,
+                     app->session.scene->step, (int)(end - word), word);
         word = next;
     }
 }
@@ -73,28 +77,28 @@ static void page_through_the_course(int width, int height, bool presenting)
     Buffer shown = {0};
     size_t lessons = 1;
     bool demonstrated = false;
-    for (int presses = 0; !strstr(app->status.text, "end of the course"); presses++) {
+    for (int presses = 0; !strstr(app->session.status.text, "end of the course"); presses++) {
         assert_in_range(presses, 0, 400);
-        while (app_tick(app, 1))
+        while (app_advance(app, 1))
             continue;
         size_t before = shown.length;
         read_screen(app, &canvas, &shown);
         assert_screen_is_whole(app, buffer_text(&shown) + before);
-        if (presenting && !app->tutor.solved)
-            assert_int_equal(app->tutor.page_count, 1);
-        assert_true(app->tutor.solved || !app->tutor.demonstrated);
-        demonstrated |= app->tutor.demonstrated;
-        if (app->tutor.page + 1 == app->tutor.page_count) {
+        if (presenting && !app->session.tutor.solved)
+            assert_int_equal(app->session.tutor.page_count, 1);
+        assert_true(app->session.tutor.solved || !app->session.tutor.demonstrated);
+        demonstrated |= app->session.tutor.demonstrated;
+        if (app->session.tutor.page + 1 == app->session.tutor.page_count) {
             assert_words_were_shown(app, buffer_text(&shown));
             buffer_free(&shown);
         }
-        Phrase lesson = phrase("%s", app->scenario->name);
+        Phrase lesson = phrase("%s", app->session.scenario->name);
         app_press(app, PRESS_PAGE_DOWN);
-        lessons += strcmp(lesson.text, app->scenario->name) != 0;
+        lessons += strcmp(lesson.text, app->session.scenario->name) != 0;
     }
     assert_int_equal(lessons, 11);
     assert_int_equal(demonstrated, presenting);
-    assert_int_equal(app->course.progress.done_count, presenting ? 0 : 11);
+    assert_int_equal(app->session.course.progress.done_count, presenting ? 0 : 11);
     canvas_free(&canvas);
     app_close(app);
 }
@@ -114,7 +118,7 @@ TEST(every_view_and_panel_draws_every_norm_uncut_at_every_size)
     static const int sizes[][2] = {{60, 18}, {80, 24}, {120, 36}, {200, 60}};
     App *app = open_app("default", 0, false);
     Canvas canvas = {0};
-    for (int state_number = 0; state_number < VIEW_COUNT * VIEW_MOST_PANELS * NORM_COUNT;
+    for (int state_number = 0; state_number < (int)views_known.count * MOST_PANELS * NORM_COUNT;
          state_number++) {
         app_press(app, '1' + state_number % NORM_COUNT);
         for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -125,7 +129,7 @@ TEST(every_view_and_panel_draws_every_norm_uncut_at_every_size)
             buffer_free(&screen);
         }
         if ((state_number + 1) % NORM_COUNT == 0)
-            app_press(app, (state_number + 1) % (VIEW_MOST_PANELS * NORM_COUNT) ? 'v' : PRESS_TAB);
+            app_press(app, (state_number + 1) % (MOST_PANELS * NORM_COUNT) ? 'v' : PRESS_TAB);
     }
     canvas_free(&canvas);
     app_close(app);
@@ -138,7 +142,8 @@ TEST(the_lit_cells_are_exactly_those_that_the_output_depends_on)
     for (int key = '2'; key <= '6'; key++) {
         type(app, phrase("%cjl", key).text);
         canvas_resize(&canvas, 120, 40);
-        screen_draw(&canvas, app);
+        frame_fit(app, &canvas);
+        frame_draw(&canvas, app);
         int cells = 0;
         for (const Glyph *glyph = canvas.glyphs; glyph < canvas.glyphs + (size_t)(120 * 40);
              glyph++) {
@@ -146,8 +151,8 @@ TEST(the_lit_cells_are_exactly_those_that_the_output_depends_on)
                 glyph->style.ink < INK_HEAT)
                 continue;
             assert_int_equal(glyph->style.ink >= INK_LIT,
-                             backward_jacobian(&app->now.result.pass, app->look.cursor,
-                                               glyph->target.cell) != 0);
+                             backward_jacobian(&app->session.scene->result.pass,
+                                               app->session.look.cursor, glyph->target.cell) != 0);
             cells++;
         }
         assert_in_range(cells, 2 * 32, 120 * 40);
@@ -158,9 +163,10 @@ TEST(the_lit_cells_are_exactly_those_that_the_output_depends_on)
 
 static double fingerprint(const App *app)
 {
-    double sum = (double)app->step;
-    for (size_t i = 0; i < shape_cells(&app->now.result.shape); i++)
-        sum += (double)(i + 1) * (app->now.result.output.at[i] + app->now.result.pass.x[i] / 7);
+    double sum = (double)app->session.scene->step;
+    for (size_t i = 0; i < shape_cells(&app->session.scene->result.shape); i++)
+        sum += (double)(i + 1) *
+               (app->session.scene->result.output.at[i] + app->session.scene->result.pass.x[i] / 7);
     return sum;
 }
 
@@ -175,16 +181,16 @@ TEST(undo_and_redo_retrace_any_sequence_of_actions_exactly)
         double seen[64] = {[1] = fingerprint(app)};
         for (int i = 0; i < 40; i++) {
             if (i % 13 == 12)
-                tutor_go_to(app, 1 + random_below(&random, 4), false);
+                assert_ok(steps_go_to(&app->session, 1 + random_below(&random, 4), false, &error));
             else
                 type(app, moves[random_below(&random, COUNT_OF(moves))]);
-            seen[app->history.count] = fingerprint(app);
+            seen[app->session.history.count] = fingerprint(app);
         }
-        for (size_t count = app->history.total; count-- > 1;) {
+        for (size_t count = app->session.history.total; count-- > 1;) {
             app_press(app, 'u');
             assert_near(fingerprint(app), seen[count], 0);
         }
-        for (size_t count = 2; count <= app->history.total; count++) {
+        for (size_t count = 2; count <= app->session.history.total; count++) {
             app_press(app, 'U');
             assert_near(fingerprint(app), seen[count], 0);
         }
@@ -207,12 +213,12 @@ TEST(arriving_at_a_step_from_either_side_gives_the_same_state)
 TEST(text_follows_the_screen_only_while_its_claims_hold)
 {
     App *app = open_app("default", 1, false);
-    assert_non_null(strstr(app->tutor.text.bytes, "517 times"));
+    assert_non_null(strstr(app->session.tutor.text.bytes, "517 times"));
     type(app, "x2\n");
-    assert_non_null(strstr(app->tutor.text.bytes, "1033 times"));
+    assert_non_null(strstr(app->session.tutor.text.bytes, "1033 times"));
     type(app, "x0.0001\n");
-    assert_true(app->tutor.wandered);
-    assert_non_null(strstr(app->tutor.text.bytes, "517 times"));
+    assert_true(app->session.tutor.wandered);
+    assert_non_null(strstr(app->session.tutor.text.bytes, "517 times"));
     app_close(app);
 }
 
@@ -227,25 +233,27 @@ TEST(every_puzzle_has_exactly_one_norm_that_fits)
     size_t asked[NORM_COUNT] = {0};
     for (size_t number = 1; number <= 200; number++) {
         Scenario *puzzle = NULL;
-        Snapshot truth = {0};
-        assert_ok(puzzle = practice_puzzle(5, number, &error));
-        assert_ok(snapshot_take(&truth, puzzle, 1, (Changes){0}, &error));
+        Scene truth = {0};
+        assert_ok(puzzle = practice_puzzle(5, number, views_known, &error));
+        Playback *playback = playback_start(puzzle);
+        assert_ok(playback_visit(playback, 1, (Changes){0}, &truth, &error));
         check_scenario(puzzle, fail_on_report, NULL);
         const Prediction *prediction = &puzzle->steps[1].prediction;
         for (const Guess *choice = prediction->choices;
              choice < prediction->choices + prediction->choice_count; choice++) {
-            Snapshot guess = {0};
+            Scene guess = {0};
             Change change = {CHANGE_SETTING, settings_option("norm"),
                              .value = norm_find_alias(choice->text)};
-            assert_ok(snapshot_take(&guess, puzzle, 1, (Changes){&change, 1}, &error));
+            assert_ok(playback_visit(playback, 1, (Changes){&change, 1}, &guess, &error));
             double gap = 0;
             for (size_t i = 0; i < shape_cells(&truth.result.shape); i++)
                 gap = fmax(gap, fabs(guess.result.output.at[i] - truth.result.output.at[i]));
             assert_true(choice->correct ? gap == 0 : gap > 0.1);
-            snapshot_free(&guess);
+            scene_free(&guess);
         }
         asked[truth.result.pass.settings.norm]++;
-        snapshot_free(&truth);
+        scene_free(&truth);
+        playback_free(playback);
         scenario_free(puzzle);
     }
     for (Norm norm = NORM_BATCH; norm <= NORM_RMS; norm++)

@@ -1,9 +1,9 @@
 /* Every picture against its stored screen. A new view or panel gets one without a word here. */
 #include "support.h"
 
+#include "app/frame.h"
 #include "base/text.h"
 #include "stored_screens.h"
-#include "ui/screen.h"
 
 #include <string.h>
 
@@ -29,19 +29,21 @@ static void add_screen(Buffer *text, Scenario *scenario, size_t step, const char
                        Display display)
 {
     App *app = NULL;
-    Opening opening = {
-        .step = step,
-        .options = LOAD_DEFAULTS,
-        .preferences = {.presenting = display.presenting, .still = true, .sandboxed = true},
-        .reference = scenario->built_in ? NULL : other_output};
-    assert_ok(app = app_open(scenario, &opening, &error));
+    Opening opening = {.step = step,
+                       .options = LOAD_OPTIONS(views_known),
+                       .other_output = scenario->built_in ? NULL : other_output};
+    assert_ok(app = app_open(scenario, &opening,
+                             (Preferences){display.presenting, .still = true, .sandboxed = true},
+                             &error));
+    assert_ok(app_settle(app, &error));
     for (; *keys; keys++)
         app_press(app, *keys);
-    while (app_tick(app, 1))
+    while (app_advance(app, 1))
         continue;
     Canvas canvas = {0};
     canvas_resize(&canvas, display.width, display.height);
-    screen_draw(&canvas, app);
+    frame_fit(app, &canvas);
+    frame_draw(&canvas, app);
     stored_screens_add(text, display.title, &canvas);
     canvas_free(&canvas);
     app_close(app);
@@ -50,19 +52,20 @@ static void add_screen(Buffer *text, Scenario *scenario, size_t step, const char
 TEST(every_panel_of_every_view_looks_as_stored)
 {
     bool same = true;
-    for (ViewId view = 0; view < VIEW_COUNT; view++) {
-        for (size_t panel = 0; panel < view_panels(view).count; panel++) {
+    for (int view = 0; view < (int)views_known.count; view++) {
+        for (size_t panel = 0; panel < views_known.at[view]->panels.count; panel++) {
             Buffer json = {0};
             Buffer text = {0};
-            const char *panel_name = names_at(view_panels(view), panel);
-            buffer_format(&json, SAMPLE_LESSON, "layer", view_names[view].key, panel_name);
+            const char *panel_name = names_at(views_known.at[view]->panels, panel);
+            buffer_format(&json, SAMPLE_LESSON, "layer", views_known.at[view]->key, panel_name);
             for (size_t i = 0; i < COUNT_OF(displays); i++) {
                 Scenario *scenario = NULL;
-                assert_ok(scenario = load_from_text("sample", json.bytes, &LOAD_DEFAULTS, &error));
+                assert_ok(scenario = load_from_text("sample", json.bytes,
+                                                    &LOAD_OPTIONS(views_known), &error));
                 add_screen(&text, scenario, 2, "", displays[i]);
             }
-            same &=
-                stored_screens_match(phrase("%s-%s", view_names[view].key, panel_name).text, &text);
+            same &= stored_screens_match(
+                phrase("%s-%s", views_known.at[view]->key, panel_name).text, &text);
             buffer_free(&json);
         }
     }
@@ -110,7 +113,8 @@ TEST(every_situation_looks_as_stored)
         bool special = situations[i].display.title != NULL;
         for (size_t d = 0; d < (special ? 1 : COUNT_OF(displays)); d++) {
             Scenario *scenario = NULL;
-            assert_ok(scenario = load_built_in(situations[i].lesson, &LOAD_DEFAULTS, &error));
+            assert_ok(scenario =
+                          load_built_in(situations[i].lesson, &LOAD_OPTIONS(views_known), &error));
             add_screen(&text, scenario, situations[i].step, situations[i].keys,
                        special ? situations[i].display : displays[d]);
         }

@@ -1,0 +1,98 @@
+#include "app/footer.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { GAP = 2, MOST_URGENT = 10, MOST_ACTIONS = 128, ROOM_TO_TYPE = 12 };
+
+bool footer_is_urgent(const App *app)
+{
+    return *app->session.status.text || app->dialog.kind != DIALOG_NONE;
+}
+
+static Rect clear_lines(Canvas *canvas, int last, int count)
+{
+    Rect lines = {0, last - count + 1, canvas->width, count};
+    canvas_fill(canvas, lines, STYLE(PLAIN), " ");
+    canvas_link(canvas, lines, (Target){0});
+    return rect_inset(lines, 1);
+}
+
+static void draw_keys(Pen *pen, const App *app)
+{
+    const Keymap *keymap = &app->keymap;
+    bool shown[MOST_ACTIONS] = {0};
+    int room = pen->line.width + GAP;
+    for (int urgency = MOST_URGENT; urgency >= 0; urgency--) {
+        for (size_t i = 0; i < MIN(keymap->count, MOST_ACTIONS); i++) {
+            if (keymap->at[i].binding->urgency != urgency ||
+                !keymap_is_offered(keymap, &keymap->at[i], &app->session))
+                continue;
+            int width = canvas_measure(pen->canvas, keymap->at[i].binding->hint) + GAP;
+            shown[i] = width <= room;
+            room -= shown[i] ? width : 0;
+        }
+    }
+    for (size_t i = 0; i < MOST_ACTIONS; i++) {
+        if (!shown[i])
+            continue;
+        const char *what = strchr(keymap->at[i].binding->hint, ' ');
+        Target press = {TARGET_KEY, .index = keymap->at[i].binding->keys[0]};
+        pen_button(
+            pen, BOLD(ACCENT),
+            phrase("%.*s", (int)(what - keymap->at[i].binding->hint), keymap->at[i].binding->hint)
+                .text,
+            press);
+        pen_button(pen, STYLE(DIM), what, press);
+        rect_take_left(&pen->line, GAP);
+    }
+}
+
+static void draw_message(Canvas *canvas, int y, Style style, const char *text)
+{
+    canvas_paragraph(canvas,
+                     clear_lines(canvas, y, canvas_count_lines(canvas, text, canvas->width - 2)), 0,
+                     style, text);
+}
+
+static void draw_prompt(Canvas *canvas, int y, const Dialog *dialog)
+{
+    Pen pen = {canvas, clear_lines(canvas, y, 1)};
+    Rect question = pen.line;
+    question.width = MIN(canvas_measure(canvas, dialog->text), question.width - ROOM_TO_TYPE);
+    canvas_label(canvas, question, ALIGN_LEFT, BOLD(ACCENT), dialog->text);
+    rect_take_left(&pen.line, question.width + 1);
+    /* A long path scrolls, so that its end is seen. */
+    const char *typed = buffer_text(&dialog->input);
+    for (int excess = canvas_measure(canvas, typed) + 1 - pen.line.width; excess > 0 && *typed;)
+        excess -= text_character_width(text_decode(&typed));
+    pen_write(&pen, BOLD(PLAIN), typed);
+    pen_write(&pen, STYLE(SELECTED), "_");
+    if (pen_fits(&pen, phrase("    %s", dialog->keys).text))
+        canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM), dialog->keys);
+    if (*dialog->problem.message)
+        draw_message(canvas, y - 1, BOLD(WARN), dialog->problem.message);
+}
+
+void footer_draw(Canvas *canvas, int y, const App *app)
+{
+    if (app->dialog.kind == DIALOG_PROMPT)
+        draw_prompt(canvas, y, &app->dialog);
+    else if (*app->session.status.text)
+        draw_message(canvas, y, BOLD(WARN), app->session.status.text);
+    else if (app->dialog.kind != DIALOG_NONE)
+        draw_message(canvas, y, STYLE(ACCENT), app->dialog.keys);
+    else
+        draw_keys(&(Pen){canvas, clear_lines(canvas, y, 1)}, app);
+}
+
+void footer_draw_loading(Canvas *canvas, double fraction)
+{
+    Pen pen = {canvas, clear_lines(canvas, canvas->height - 1, 1)};
+    pen_write(&pen, BOLD(WARN),
+              fraction < 0 ? "Loading, Esc cancels "
+                           : phrase("Loading %3.0f%%, Esc cancels ", 100 * fraction).text);
+    pen.line.width = (int)(pen.line.width * CLAMP(fraction, 0, 1));
+    canvas_fill(canvas, pen.line, STYLE(ACCENT), "█");
+}

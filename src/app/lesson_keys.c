@@ -1,0 +1,190 @@
+#include "app/lesson_keys.h"
+
+#include "app/leaving.h"
+#include "base/number.h"
+#include "session/course.h"
+#include "session/steps.h"
+#include "session/tutor.h"
+
+#include <time.h>
+
+static void next_puzzle(App *app)
+{
+    Session *session = &app->session;
+    Practice practice = session->course.practice;
+    if (!practice.active)
+        practice = (Practice){.seed = session->preferences.sandboxed ? 0 : (uint64_t)time(NULL)};
+    Error error;
+    app_report(app, course_open_puzzle(session, practice, &error), &error);
+}
+
+void lesson_keys_practise(App *app, int unused)
+{
+    (void)unused;
+    leaving_then(app, next_puzzle);
+}
+
+static void go_on(App *app)
+{
+    Session *session = &app->session;
+    const CatalogEntry *lesson = course_lesson(session, 1);
+    const char *next = lesson ? lesson->name : session->scenario->next;
+    if (session->course.practice.active)
+        next_puzzle(app);
+    else if (built_in_scenario(next))
+        leaving_for_built_in(app, next, 0);
+    else if (*next)
+        leaving_for_file(app, scenario_path_beside(session->scenario, next));
+    else if (course_lesson(session, 0))
+        session_say(session, "That is the end of the course. P starts practice.");
+    else
+        session_say(session, session->scene->step
+                                 ? "That was the last step. c shows the course."
+                                 : "This scenario has no steps. c shows the course.");
+}
+
+static void go_back(App *app)
+{
+    const CatalogEntry *previous = course_lesson(&app->session, -1);
+    if (previous)
+        leaving_for_built_in(app, previous->name, DOCUMENT_LAST_STEP);
+    else
+        session_say(&app->session, "This is the first step.");
+}
+
+static void turn(App *app, Turn (*within_scenario)(Session *, Error *), void (*beyond)(App *))
+{
+    Error error;
+    Turn turned = within_scenario(&app->session, &error);
+    if (turned == TURN_FAILED)
+        dialog_message(&app->dialog, "This step cannot be shown", error.message);
+    else if (turned == TURN_AT_END)
+        beyond(app);
+}
+
+void lesson_keys_next(App *app, int unused)
+{
+    (void)unused;
+    turn(app, steps_next, go_on);
+}
+
+void lesson_keys_back(App *app, int unused)
+{
+    (void)unused;
+    turn(app, steps_back, go_back);
+}
+
+void lesson_keys_reset(App *app, int unused)
+{
+    (void)unused;
+    Error error;
+    app_report(app, steps_reset(&app->session, &error), &error);
+}
+
+static bool submit_number(App *app, const char *typed, Error *error)
+{
+    double guess;
+    return !*typed || (number_parse(typed, &guess) ? tutor_guess(&app->session, guess, error)
+                                                   : FAIL(error, "Type a number, such as 0.5."));
+}
+
+static bool handle_choice(App *app, int key)
+{
+    size_t chosen = key == PRESS_ENTER ? app->dialog.selected : (size_t)(key - '1');
+    if (chosen >= app->dialog.item_count)
+        return false;
+    dialog_close(&app->dialog);
+    tutor_choose(&app->session, chosen);
+    return true;
+}
+
+void lesson_keys_answer(App *app, int unused)
+{
+    (void)unused;
+    Session *session = &app->session;
+    Dialog *dialog = &app->dialog;
+    const Prediction *prediction = &session_step(session)->prediction;
+    if (!session->tutor.asking) {
+        session_say(session, "No question is open here.");
+        return;
+    }
+    if (prediction->answer) {
+        dialog_prompt(dialog, "Your answer:", submit_number, 0);
+        return;
+    }
+    dialog_list(dialog, "Your answer", "1-9 or ↑↓ Enter choose  Esc close");
+    Buffer question = {0};
+    tutor_fill(session, prediction->question, &question);
+    dialog->text = pool_adopt(&dialog->memory, buffer_take(&question));
+    dialog->handle = handle_choice;
+    for (size_t i = 0; i < prediction->choice_count; i++) {
+        Buffer text = {0};
+        tutor_fill(session, prediction->choices[i].text, &text);
+        dialog_add(dialog, (Item){.label = phrase("%zu", i + 1).text, .body = buffer_text(&text)});
+        buffer_free(&text);
+    }
+}
+
+void lesson_keys_hint(App *app, int unused)
+{
+    (void)unused;
+    if (tutor_has_hint(&app->session))
+        tutor_give_hint(&app->session);
+    else
+        session_say(&app->session, "There is no hint here.");
+}
+
+void lesson_keys_offer_resume(App *app)
+{
+    const Course *course = &app->session.course;
+    const CatalogEntry *lesson = course_find(course, course->resume_lesson.text);
+    if (lesson && !app->session.preferences.presenting &&
+        (lesson->lesson > 1 || course->resume_step > 1))
+        session_say(&app->session, "Welcome back. Press C to resume lesson %d at step %zu.",
+                    lesson->lesson, course->resume_step);
+}
+
+void lesson_keys_resume(App *app, int unused)
+{
+    (void)unused;
+    const Course *course = &app->session.course;
+    const CatalogEntry *lesson = course_find(course, course->resume_lesson.text);
+    if (lesson)
+        leaving_for_built_in(app, lesson->name, course->resume_step);
+    else
+        session_say(&app->session, "There is nothing to resume yet; c shows the contents.");
+}
+
+static bool handle_contents(App *app, int key)
+{
+    bool practise = key == PRESS_ENTER && app->dialog.selected + 1 == app->dialog.item_count;
+    if (practise || key == 'c')
+        dialog_close(&app->dialog);
+    if (practise)
+        lesson_keys_practise(app, 0);
+    return practise || key == 'c';
+}
+
+void lesson_keys_contents(App *app, int unused)
+{
+    (void)unused;
+    Course *course = &app->session.course;
+    Dialog *dialog = &app->dialog;
+    if (!app->session.preferences.sandboxed)
+        progress_load(&course->progress);
+    dialog_list(dialog, "Contents", "↑↓ choose  Enter open  Esc close");
+    dialog->handle = handle_contents;
+    dialog->follow = leaving_for_link;
+    for (const CatalogEntry *entry = course->catalog;
+         entry < course->catalog + built_in_scenarios_count && entry->lesson; entry++) {
+        if (entry == course_lesson(&app->session, 0))
+            dialog->selected = dialog->item_count;
+        Phrase label =
+            phrase("%s %2d %s", progress_is_done(&course->progress, entry->name) ? "✓" : " ",
+                   entry->lesson, entry->title.text);
+        dialog_add(dialog,
+                   (Item){.label = label.text, .body = entry->summary.text, .link = entry->name});
+    }
+    dialog_add(dialog,
+               (Item){.label = "     Practice", .body = "Endless puzzles: which norm was it?"});
+}

@@ -1,0 +1,77 @@
+#include "app/looking.h"
+
+#include "app/edits.h"
+
+#include <string.h>
+
+void looking_move(App *app, int arrow)
+{
+    const View *view = view_at(app->session.look.view);
+    Direction direction = {.vertical = arrow == PRESS_UP || arrow == PRESS_DOWN,
+                           .forwards = arrow == PRESS_RIGHT || arrow == PRESS_DOWN};
+    if (view->move)
+        view->move(&app->session, direction);
+    else
+        cursor_stride(&app->session, direction, SIZE_MAX);
+}
+
+void looking_jump(App *app, int home_or_end)
+{
+    cursor_place(&app->session, home_or_end == PRESS_HOME ? (Cell){0} : (Cell){SIZE_MAX, SIZE_MAX});
+}
+
+void looking_click(App *app, ArrayId array, Cell cell)
+{
+    Look *look = &app->session.look;
+    const char *offers = view_at(look->view)->offers;
+    if (array != ARRAY_DATA)
+        cell.row = shape_rows(&session_result(&app->session)->shape) - 1;
+    bool again =
+        array == look->array && cell.row == look->cursor.row && cell.column == look->cursor.column;
+    cursor_place(&app->session, cell);
+    look->array = array;
+    if (again && offers && strchr(offers, PRESS_ENTER))
+        edits_ask(app, EDIT_CELL);
+}
+
+void looking_turn_view(App *app, int direction)
+{
+    int count = (int)views_known.count;
+    session_show_view(&app->session, (app->session.look.view + direction + count) % count);
+}
+
+void looking_turn_panel(App *app, int unused)
+{
+    (void)unused;
+    Look *look = &app->session.look;
+    const View *view = view_at(look->view);
+    do
+        look->panel = (look->panel + 1) % (int)view->info.panels.count;
+    while (look->panel > 0 && view->has_panel && !view->has_panel(&app->session, look->panel));
+}
+
+void looking_toggle_lecture(App *app, int unused)
+{
+    (void)unused;
+    Session *session = &app->session;
+    session->preferences.presenting = !session->preferences.presenting;
+    session->tutor.page = 0;
+    session_say(session, session->preferences.presenting
+                             ? "Lecture mode: PgDn and PgUp drive it, L leaves."
+                             : "Lecture mode is off.");
+}
+
+void looking_next_theme(App *app, int unused)
+{
+    (void)unused;
+    app->theme = (app->theme + 1) % THEME_COUNT;
+    session_say(&app->session, "Theme: %s", theme_names[app->theme]);
+}
+
+void looking_toggle_motion(App *app, int unused)
+{
+    (void)unused;
+    Preferences *preferences = &app->session.preferences;
+    preferences->still = !preferences->still;
+    session_say(&app->session, "Motion is %s.", preferences->still ? "off" : "on");
+}

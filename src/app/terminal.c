@@ -1,0 +1,204 @@
+#include "app/terminal.h"
+
+#include "base/rescue.h"
+#include "base/text.h"
+
+#include <curses.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define WAY_OUT "'normlab print' shows the same numbers without one"
+#define MOUSE_OFF "\033[?1006l\033[?1000l"
+
+enum { ESCAPE_MILLISECONDS = 25, PALETTE_SIZE = 256, BASIC_COLOURS = 8 };
+
+struct Terminal {
+    SCREEN *screen;
+    FILE *keyboard;
+    int descriptor;
+    struct termios original;
+    Phrase farewell; /* the bytes that undo what curses has set up */
+    ColourDepth depth;
+    int theme; /* that the colour pairs are set for, or -1 */
+};
+
+bool terminal_check(bool data_on_stdin, Error *error)
+{
+    if (!isatty(STDOUT_FILENO))
+        return FAIL(error, "the app needs a terminal, and standard output is not one; " WAY_OUT);
+    if (!isatty(STDIN_FILENO) && !data_on_stdin)
+        return FAIL(error, "the app needs a terminal, and standard input is not one; 'normlab -' "
+                           "reads data from a pipe, and " WAY_OUT);
+    return true;
+}
+
+/* Runs in signal handlers, where curses must not be called. */
+static void rescue_terminal(void *context)
+{
+    const Terminal *terminal = context;
+    pid_t owner = tcgetpgrp(terminal->descriptor);
+    /* A suspended app has already given the terminal back, and the shell has it now. */
+    if (owner > 0 && owner != getpgrp())
+        return;
+    if (write(STDOUT_FILENO, terminal->farewell.text, strlen(terminal->farewell.text)) >= 0)
+        tcsetattr(terminal->descriptor, TCSANOW, &terminal->original);
+}
+
+static const char *capability(const char *name)
+{
+    const char *text = tigetstr(name);
+    return text && (intptr_t)text != -1 ? text : "";
+}
+
+static void prepare_farewell(Terminal *terminal, bool has_mouse)
+{
+    static const char *const undoing[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+    terminal->farewell = phrase("%s", has_mouse ? MOUSE_OFF : "");
+    for (size_t i = 0; i < COUNT_OF(undoing); i++) {
+        const char *text = capability(undoing[i]);
+        phrase_add(&terminal->farewell, "%.*s", (int)strcspn(text, "$"), text); /* without delays */
+    }
+    if (!*capability("rmcup"))
+        phrase_add(&terminal->farewell, "%s", "\r\n");
+}
+
+static ColourDepth start_colours(void)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    if ((no_colour && *no_colour) || !has_colors() || start_color() == ERR ||
+        use_default_colors() == ERR || COLOR_PAIRS <= INK_COUNT)
+        return COLOURS_NONE;
+    if (COLORS < BASIC_COLOURS)
+        return COLOURS_NONE;
+    return COLORS >= PALETTE_SIZE ? COLOURS_256 : COLOURS_8;
+}
+
+static void configure(Terminal *terminal)
+{
+    mmask_t buttons = BUTTON1_PRESSED | BUTTON4_PRESSED;
+#ifdef BUTTON5_PRESSED
+    buttons |= BUTTON5_PRESSED;
+#endif
+    cbreak();
+    noecho();
+    keypad(stdscr, TRUE);
+    set_escdelay(ESCAPE_MILLISECONDS);
+    mouseinterval(0);
+    prepare_farewell(terminal, mousemask(buttons, NULL) != 0);
+    curs_set(0);
+    terminal->depth = start_colours();
+    /* Ctrl-S, pressed in the hope of saving, must not freeze the screen. */
+    struct termios modes;
+    if (tcgetattr(terminal->descriptor, &modes) == 0) {
+        modes.c_iflag &= ~(tcflag_t)IXON;
+        tcsetattr(terminal->descriptor, TCSANOW, &modes);
+        def_prog_mode();
+    }
+}
+
+Terminal *terminal_open(Error *error)
+{
+    Terminal *terminal = memory_small(1, sizeof *terminal);
+    const char *type = getenv("TERM");
+    terminal->theme = -1;
+    terminal->keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "r");
+    terminal->descriptor = terminal->keyboard ? fileno(terminal->keyboard) : -1;
+    if (tcgetattr(terminal->descriptor, &terminal->original) != 0) {
+        error_set(error, "the app needs a terminal to read keys from; " WAY_OUT);
+        terminal_close(terminal);
+        return NULL;
+    }
+    /* Exported by some shells, these would freeze the size. */
+    unsetenv("LINES");
+    unsetenv("COLUMNS");
+    /* The Linux console's mouse comes by a socket of its own, which keyboard.c does not watch. */
+    setenv("NCURSES_GPM_TERMS", "none", 1);
+    rescue_add(rescue_terminal, terminal);
+    terminal->screen = newterm(NULL, stdout, terminal->keyboard);
+    if (!terminal->screen || !*capability("cup")) {
+        error_set(error,
+                  "the app cannot draw on a terminal of type \"%s\"; try TERM=xterm-256color, or "
+                  "'normlab print'",
+                  type ? type : "");
+        terminal_close(terminal);
+        return NULL;
+    }
+    configure(terminal);
+    return terminal;
+}
+
+void terminal_close(Terminal *terminal)
+{
+    if (terminal->screen) {
+        endwin();
+        /* Where the screen stays, the shell's prompt must not land on the footer. */
+        if (*terminal->farewell.text && !*capability("rmcup"))
+            fputs("\r\n", stdout);
+        delscreen(terminal->screen);
+    }
+    rescue_remove(terminal);
+    if (terminal->keyboard && terminal->keyboard != stdin)
+        fclose(terminal->keyboard);
+    free(terminal);
+}
+
+void terminal_size(int *width, int *height)
+{
+    getmaxyx(stdscr, *height, *width);
+}
+
+/* On a direct-colour terminal, a colour's number is its RGB value. */
+static int colour_number(int index)
+{
+    return index != COLOUR_DEFAULT && COLORS > PALETTE_SIZE ? MAX(theme_rgb(index), BASIC_COLOURS)
+                                                            : index;
+}
+
+static void use_theme(Terminal *terminal, ThemeId theme)
+{
+    for (Ink ink = 0; ink < INK_COUNT && terminal->depth != COLOURS_NONE; ink++) {
+        Paint paint = theme_paint(theme, terminal->depth, ink);
+        init_extended_pair((int)ink + 1, colour_number(paint.text),
+                           colour_number(paint.background));
+    }
+    if (terminal->theme >= 0)
+        clearok(curscr, TRUE);
+    terminal->theme = (int)theme;
+}
+
+void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme)
+{
+    if (terminal->theme != (int)theme)
+        use_theme(terminal, theme);
+    for (int y = 0; y < canvas->height; y++) {
+        for (int x = 0; x < canvas->width; x++) {
+            const Glyph *glyph = canvas_at(canvas, x, y);
+            wchar_t characters[CCHARW_MAX + 1] = {0};
+            const char *text = glyph->text;
+            for (size_t i = 0; *text && i < CCHARW_MAX; i++)
+                characters[i] = (wchar_t)text_decode(&text);
+            Style style = glyph->style;
+            attr_t attributes =
+                (style.bold ? A_BOLD : 0) | (style.underline ? A_UNDERLINE : 0) |
+                (theme_paint(theme, terminal->depth, style.ink).reverse ? A_REVERSE : 0);
+            /* With eight colours, bold black is grey. */
+            if (terminal->depth == COLOURS_8 && (style.ink >= INK_LIT || style.ink == INK_SELECTED))
+                attributes &= ~A_BOLD;
+            cchar_t cell;
+            short pair =
+                (short)(terminal->depth == COLOURS_NONE || style.ink == INK_PLAIN ? 0
+                                                                                  : style.ink + 1);
+            if (*characters && setcchar(&cell, characters, attributes, pair, NULL) == OK)
+                mvadd_wch(y, x, &cell);
+        }
+    }
+    refresh();
+}
+
+Input terminal_read(Terminal *terminal, double timeout_seconds)
+{
+    return keyboard_read(terminal->descriptor, timeout_seconds);
+}

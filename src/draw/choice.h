@@ -1,0 +1,10 @@
+/* A tab or a button, in a row of them. */
+#ifndef NORMLAB_DRAW_CHOICE_H
+#define NORMLAB_DRAW_CHOICE_H
+
+#include "draw/canvas.h"
+
+/* The chosen one is in brackets, and its neighbour shares its padding. */
+void choice_draw(Pen *pen, const char *text, bool chosen, Target target);
+
+#endif

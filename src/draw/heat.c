@@ -1,0 +1,50 @@
+#include "draw/heat.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+#define WIDEST_HEAT_RATIO 1e4
+
+static const char *const symbols[HEAT_STEPS] = {"=", "-", ",", " ", ".", "+", "#"};
+
+HeatScale heat_scale(const double *row_rms, size_t rows)
+{
+    HeatScale scale = {INFINITY, 0};
+    for (size_t row = 0; row < rows; row++) {
+        double rms = row_rms[row];
+        if (rms > 0 && isfinite(rms))
+            scale = (HeatScale){MIN(scale.knee, rms), MAX(scale.top, 2 * rms)};
+    }
+    return scale.top > 0 ? (HeatScale){MAX(scale.knee, scale.top / WIDEST_HEAT_RATIO), scale.top}
+                         : (HeatScale){1, 2};
+}
+
+static int step_of(HeatScale scale, double value)
+{
+    double share = log1p(fabs(value) / scale.knee) / log1p(scale.top / scale.knee);
+    int level = share < 1 ? (int)lround(share * HEAT_LEVELS) : HEAT_LEVELS;
+    return HEAT_LEVELS + (value < 0 ? -level : level);
+}
+
+Style heat_style(HeatScale scale, double value, bool lit)
+{
+    if (!isfinite(value))
+        return (Style){.ink = INK_NON_FINITE, .bold = true, .underline = lit};
+    return (Style){.ink = (Ink)((lit ? INK_LIT : INK_HEAT) + step_of(scale, value))};
+}
+
+const char *heat_symbol(HeatScale scale, double value)
+{
+    if (!isfinite(value))
+        return isnan(value) ? "?" : "!";
+    return symbols[step_of(scale, value)];
+}
+
+void heat_legend(Pen *pen, HeatScale scale)
+{
+    pen_write(pen, STYLE(DIM), phrase("%s ", number_digits(-scale.top, 2).text).text);
+    for (int step = 0; step < HEAT_STEPS; step++)
+        pen_write(pen, (Style){.ink = (Ink)(INK_HEAT + step)}, symbols[step]);
+    pen_write(pen, STYLE(DIM), phrase(" %s", number_digits(scale.top, 2).text).text);
+}

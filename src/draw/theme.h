@@ -1,0 +1,25 @@
+/* The colours of each ink. Text keeps the terminal's own background. Heat runs from blue to orange,
+ * which the common kinds of colour blindness leave apart. */
+#ifndef NORMLAB_DRAW_THEME_H
+#define NORMLAB_DRAW_THEME_H
+
+#include "draw/ink.h"
+
+typedef enum { THEME_DARK, THEME_LIGHT, THEME_CONTRAST, THEME_COUNT } ThemeId;
+
+extern const char *const theme_names[THEME_COUNT];
+
+enum { COLOUR_DEFAULT = -1 };
+
+typedef enum { COLOURS_NONE, COLOURS_8, COLOURS_256 } ColourDepth;
+
+typedef struct {
+    int text, background; /* palette indexes, or COLOUR_DEFAULT */
+    bool reverse;
+} Paint;
+
+Paint theme_paint(ThemeId theme, ColourDepth depth, Ink ink);
+/* 0xRRGGBB, for an index from 16 to 255. */
+int theme_rgb(int index);
+
+#endif

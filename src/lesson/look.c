@@ -1,0 +1,31 @@
+#include "lesson/look.h"
+
+Look look_at_view(ViewList views, int view, Cell cursor)
+{
+    Look look = {.view = view, .cursor = cursor};
+    Options options = views.at[view]->options;
+    for (size_t i = 0; i < options.count; i++)
+        look.options[i] = options.rows[i].initial;
+    return look;
+}
+
+const double *look_option(ViewList views, const Look *look, const char *key)
+{
+    int index = names_find(options_names(views.at[look->view]->options), key);
+    return index < 0 ? NULL : &look->options[index];
+}
+
+int look_find_subject(ViewList views, ChangeKind subject)
+{
+    for (size_t view = 0; view < views.count; view++)
+        if (views.at[view]->subject == subject)
+            return (int)view;
+    return -1;
+}
+
+Names look_view_names(ViewList views, const char *keys[MOST_VIEWS])
+{
+    for (size_t view = 0; view < views.count; view++)
+        keys[view] = views.at[view]->key;
+    return (Names){keys, sizeof *keys, views.count};
+}

@@ -1,0 +1,41 @@
+/* Where the user is looking, and what a scenario needs to know of the views to say so. The views
+ * themselves are in views/, which hands this folder their list. */
+#ifndef NORMLAB_LESSON_LOOK_H
+#define NORMLAB_LESSON_LOOK_H
+
+#include "lesson/scene.h"
+
+enum { MOST_VIEWS = 16, MOST_VIEW_OPTIONS = 8 };
+
+typedef struct {
+    const char *key, *title;
+    Names panels;
+    /* Keys that a step may set, which opens the view. Their values are in Look. */
+    Options options;
+    /* The kind of change that the view is about. The norm's settings, unless it says otherwise. */
+    ChangeKind subject;
+} ViewInfo;
+
+/* The first view is the one that everything starts in. */
+typedef struct {
+    const ViewInfo *const *at;
+    size_t count;
+} ViewList;
+
+typedef struct {
+    int view, panel;
+    double options[MOST_VIEW_OPTIONS]; /* in the order of the view's table */
+    Cell cursor;
+    ArrayId array; /* that the cursor is in: the data, or the γ or β row below it */
+} Look;
+
+/* A view's first panel, with its options' defaults. */
+Look look_at_view(ViewList views, int view, Cell cursor);
+/* NULL where the look's view has no such option. */
+const double *look_option(ViewList views, const Look *look, const char *key);
+/* The first view that is about such changes, or -1. */
+int look_find_subject(ViewList views, ChangeKind subject);
+/* `keys` is where the names are kept. */
+Names look_view_names(ViewList views, const char *keys[MOST_VIEWS]);
+
+#endif

@@ -1,0 +1,197 @@
+#include "lesson/playback.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+/* Going back means playing from the start. A bookmark this far before the step makes the next
+ * steps back cheap. */
+enum { BOOKMARK_DISTANCE = 32 };
+
+#define NO_STEP SIZE_MAX
+
+/* What one of the scenario's references to another step came to. */
+typedef struct {
+    bool taken;
+    Value value;
+    char *problem; /* instead of the value */
+    RaceSettings race;
+} Quote;
+
+struct Playback {
+    const Scenario *scenario;
+    Scene current, bookmark; /* either may be at NO_STEP */
+    Quote *quotes;           /* one for each of the scenario's references */
+    RaceOutcome *outcomes;
+    size_t outcome_count;
+};
+
+Playback *playback_start(const Scenario *scenario)
+{
+    Playback *playback = memory_small(1, sizeof *playback);
+    playback->scenario = scenario;
+    playback->current.step = playback->bookmark.step = NO_STEP;
+    playback->quotes = memory_small(scenario->references.count, sizeof(Quote));
+    return playback;
+}
+
+static void drop(Quote *quote)
+{
+    value_free(&quote->value);
+    free(quote->problem);
+    *quote = (Quote){0};
+}
+
+void playback_free(Playback *playback)
+{
+    if (!playback)
+        return;
+    for (size_t i = 0; i < playback->scenario->references.count; i++)
+        drop(&playback->quotes[i]);
+    scene_free(&playback->current);
+    scene_free(&playback->bookmark);
+    free(playback->quotes);
+    free(playback->outcomes);
+    free(playback);
+}
+
+static bool is_needed(const Reference *reference, size_t step)
+{
+    return reference->step <= step && step <= reference->last_use;
+}
+
+/* Drops the quotes that the step has no use for, and returns the first step that must be played. */
+static size_t review_quotes(Playback *playback, size_t step)
+{
+    const References *references = &playback->scenario->references;
+    size_t first = step;
+    for (size_t i = 0; i < references->count; i++) {
+        if (!is_needed(&references->at[i], step))
+            drop(&playback->quotes[i]);
+        else if (!playback->quotes[i].taken)
+            first = MIN(first, references->at[i].step);
+    }
+    return first;
+}
+
+/* Takes from the current step what the step `goal` and those after it quote. */
+static void take_quotes(Playback *playback, size_t goal)
+{
+    const References *references = &playback->scenario->references;
+    Scene *scene = &playback->current;
+    bool computed = false;
+    for (size_t i = references_first_to(references, scene->step);
+         i < references->count && references->at[i].step == scene->step; i++) {
+        const Reference *reference = &references->at[i];
+        Quote *quote = &playback->quotes[i];
+        Error error;
+        if (quote->taken || !is_needed(reference, goal))
+            continue;
+        *quote = (Quote){.taken = true, .race = scene->race};
+        if (reference_is_to_outcome(reference))
+            continue;
+        computed = computed || scene_compute(scene, &error) ||
+                   scenario_locate(playback->scenario, scene->step, &error);
+        if (!computed || !reference_in_scene(reference, scene, &quote->value, &error))
+            quote->problem = memory_copy_text(error.message);
+    }
+}
+
+static bool play(Playback *playback, size_t step, Error *error)
+{
+    const Step *played = &playback->scenario->steps[step];
+    Scene *scene = &playback->current;
+    if (step == 0)
+        scene_reset(scene);
+    scene_take(scene, &played->dataset);
+    bool applied = scene_apply_all(scene, played->changes, error);
+    scene->step = applied ? step : NO_STEP;
+    return applied || scenario_locate(playback->scenario, step, error);
+}
+
+static void copy_if_possible(Scene *to, const Scene *from)
+{
+    Error ignored;
+    if (!scene_copy(to, from, &ignored))
+        to->step = NO_STEP;
+}
+
+static bool seek(Playback *playback, size_t goal, Error *error)
+{
+    Scene *current = &playback->current;
+    size_t first = review_quotes(playback, goal);
+    bool rewinds = current->step != NO_STEP && current->step > first;
+    if (rewinds && playback->bookmark.step <= first)
+        copy_if_possible(current, &playback->bookmark);
+    if (current->step > first && !play(playback, 0, error))
+        return false;
+    for (take_quotes(playback, goal); current->step < goal; take_quotes(playback, goal)) {
+        if (rewinds && current->step + BOOKMARK_DISTANCE == first)
+            copy_if_possible(&playback->bookmark, current);
+        if (!play(playback, current->step + 1, error))
+            return false;
+    }
+    return true;
+}
+
+bool playback_lend(Playback *playback, size_t step, Scene *scene, Error *error)
+{
+    if (!seek(playback, step, error))
+        return false;
+    scene_borrow(scene, &playback->current);
+    scene->playback = playback;
+    return true;
+}
+
+bool playback_visit(Playback *playback, size_t step, Changes more, Scene *scene, Error *error)
+{
+    return playback_lend(playback, step, scene, error) &&
+           ((scene_apply_all(scene, more, error) && scene_compute(scene, error)) ||
+            scenario_locate(playback->scenario, step, error));
+}
+
+const RaceOutcome *playback_outcome(const Playback *playback, RaceSettings race)
+{
+    race = race_settings_resolve(race);
+    for (size_t i = 0; i < playback->outcome_count; i++)
+        if (options_equal(race_options, &race, &playback->outcomes[i].settings))
+            return &playback->outcomes[i];
+    return NULL;
+}
+
+void playback_add_outcome(Playback *playback, RaceOutcome outcome)
+{
+    if (playback_outcome(playback, outcome.settings))
+        return;
+    playback->outcomes =
+        memory_resize(playback->outcomes, playback->outcome_count + 1, sizeof outcome);
+    playback->outcomes[playback->outcome_count++] = outcome;
+}
+
+const RaceOutcome *playback_run_race(Playback *playback, RaceSettings settings, Error *error)
+{
+    Race *race = playback_outcome(playback, settings) ? NULL : race_start(settings, error);
+    if (race) {
+        race_advance(race, INT_MAX);
+        playback_add_outcome(playback, race_outcome(race));
+        race_free(race);
+    }
+    return playback_outcome(playback, settings);
+}
+
+bool playback_look_up(const Scene *scene, const Reference *reference, Value *value, Error *error)
+{
+    Playback *playback = scene->playback;
+    const Quote *quote =
+        reference->has_step
+            ? &playback->quotes[references_find(&playback->scenario->references, reference)]
+            : NULL;
+    if (reference_is_to_outcome(reference)) {
+        const RaceOutcome *outcome =
+            playback_run_race(playback, quote ? quote->race : scene->race, error);
+        return outcome && reference_in_outcome(reference, outcome, value, error);
+    }
+    if (!quote)
+        return reference_in_scene(reference, scene, value, error);
+    return quote->problem ? FAIL(error, "%s", quote->problem)
+                          : value_copy(value, &quote->value, error);
+}

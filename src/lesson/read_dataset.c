@@ -1,0 +1,209 @@
+#include "lesson/reader.h"
+
+#include "base/number.h"
+#include "formats/formats.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_table_choice(const Reader *reader, Node node, Choice *choice)
+{
+    bool yes = false;
+    if (!node.json || *choice != CHOICE_GUESS)
+        return true;
+    bool valid = node_boolean(&node, &yes, reader->error);
+    *choice = yes ? CHOICE_YES : CHOICE_NO;
+    return valid;
+}
+
+static bool read_file(Reader *reader, const Node *owner, const Node *node, Array *array)
+{
+    ReadOptions options = {.watcher = reader->options->read.watcher};
+    bool is_data = strcmp(node->json->string, "data") == 0;
+    if (is_data) {
+        if (reader->step == 0)
+            options = reader->options->read;
+        if ((!options.tensor && !read_line(reader, node_child(owner, "tensor"), &options.tensor)) ||
+            !read_table_choice(reader, node_child(owner, "header"), &options.header) ||
+            !read_table_choice(reader, node_child(owner, "labels"), &options.labels))
+            return false;
+    }
+    if (reader->options->self_contained)
+        return NODE_FAIL(node, reader->error, "a data file cannot be used here");
+    const char *path = pool_adopt(&reader->scenario->memory,
+                                  scenario_path_beside(reader->scenario, node->json->valuestring));
+    if (is_data && reader->step == 0)
+        reader->scenario->origin.path = path;
+    return formats_read_path(path, &options, array, reader->error) ||
+           node_locate(node, reader->error);
+}
+
+/* A list, a file or a generator, in the order of the layout. */
+static bool read_array(Reader *reader, const Node *owner, const Node *node, Layout layout,
+                       Array *array)
+{
+    if (cJSON_IsString(node->json))
+        return read_file(reader, owner, node, array);
+    if (cJSON_IsObject(node->json))
+        return read_generator(reader, node, layout, array);
+    return cJSON_IsArray(node->json)
+               ? node_array(node, array, reader->error)
+               : node_mismatch(node, "a list of numbers, a file's path or a generator",
+                               reader->error);
+}
+
+static const double *keep_values(const Reader *reader, Array *array)
+{
+    const double *values = pool_adopt(&reader->scenario->memory, array->values);
+    array->values = NULL;
+    return values;
+}
+
+bool read_take_data(Reader *reader, Array *array, Layout layout, Dataset *dataset)
+{
+    Scenario *scenario = reader->scenario;
+    if (!shape_make(array->dims, layout, &dataset->shape, reader->error) ||
+        !array_arrange(array, &dataset->shape, reader->error))
+        return false;
+    reader->shape = dataset->shape;
+    dataset->arrays[ARRAY_DATA] = keep_values(reader, array);
+    dataset->naming = (Naming){.samples = array->row_labels, .features = array->column_labels};
+    for (; array->label_memory.count > 0; array->label_memory.count--)
+        pool_adopt(&scenario->memory, array->label_memory.blocks[array->label_memory.count - 1]);
+    if (reader->step == 0) {
+        scenario->notice = array->notice;
+        scenario->origin =
+            (DataOrigin){scenario->origin.path, array->python, array->dtype, array->binary};
+    }
+    return true;
+}
+
+/* `diagnose` reports a layout and lengths among its settings, so they may stand there too. */
+static Node child_or_setting(const Reader *reader, const Node *owner, const char *key)
+{
+    Node settings = node_child(owner, "settings");
+    Node setting = node_child(&settings, key);
+    return setting.json && reader->step == 0 ? setting : node_child(owner, key);
+}
+
+static bool read_data(Reader *reader, const Node *owner, Dataset *dataset)
+{
+    static const char *const need_data[] = {"layout", "tensor", "header", "labels"};
+    Node data = node_child(owner, "data");
+    for (size_t i = 0; !data.json && i < COUNT_OF(need_data); i++)
+        if (node_child(owner, need_data[i]).json)
+            return NODE_FAIL(owner, reader->error,
+                             "\"%s\" goes with \"data\", which this step does not give",
+                             need_data[i]);
+    if (!data.json)
+        return true;
+    Node named = child_or_setting(reader, owner, "layout");
+    int layout = LAYOUT_AUTO;
+    if (named.json && !node_choice(&named, NAMES(layouts), &layout, reader->error))
+        return false;
+    if (reader->step == 0 && reader->options->layout != LAYOUT_AUTO)
+        layout = reader->options->layout;
+    Array array = {0};
+    bool read = read_array(reader, owner, &data, (Layout)layout, &array) &&
+                (read_take_data(reader, &array, (Layout)layout, dataset) ||
+                 node_locate(&data, reader->error));
+    array_free(&array);
+    return read;
+}
+
+static bool check_fit(const Reader *reader, const Node *node, ArrayId id, Array *array)
+{
+    const Shape *shape = &reader->shape;
+    if (!scene_arrays[id].per_feature) {
+        if (!dims_equal(array->dims, shape->dims))
+            return NODE_FAIL(node, reader->error, "is %s, but data is %s",
+                             dims_describe(array->dims).text, dims_describe(shape->dims).text);
+        return array_arrange(array, shape, reader->error);
+    }
+    if (array->count != shape->features)
+        return NODE_FAIL(node, reader->error, "%zu value%s, but data has %zu feature%s",
+                         array->count, plural(array->count), shape->features,
+                         plural(shape->features));
+    for (size_t i = 0; id == ARRAY_RUNNING_VAR && i < array->count; i++)
+        if (array->values[i] < 0)
+            return FAIL(reader->error, "%s[%zu]: a variance cannot be negative, but this is %s",
+                        node->path.text, i, number_exact(array->values[i]).text);
+    return true;
+}
+
+static bool read_companion(Reader *reader, const Node *owner, ArrayId id, Dataset *dataset)
+{
+    Node node = node_child(owner, scene_arrays[id].key);
+    if (!node.json || cJSON_IsNull(node.json))
+        return true;
+    Array array = {0};
+    Layout layout = scene_arrays[id].per_feature ? LAYOUT_AUTO : reader->shape.layout;
+    bool read =
+        read_array(reader, owner, &node, layout, &array) && check_fit(reader, &node, id, &array);
+    if (read)
+        dataset->arrays[id] = keep_values(reader, &array);
+    array_free(&array);
+    return read;
+}
+
+static bool read_lengths(const Reader *reader, Node node, Dataset *dataset)
+{
+    const Shape *shape = &reader->shape;
+    if (!node.json)
+        return true;
+    if (cJSON_IsArray(node.json) && node_size(&node) != shape->samples)
+        return NODE_FAIL(&node, reader->error, "%zu values, but data has %zu sample%s",
+                         node_size(&node), shape->samples, plural(shape->samples));
+    size_t *lengths = pool_small(&reader->scenario->memory, shape->samples, sizeof *lengths);
+    if (!node_counts(&node, lengths, shape->samples, reader->error))
+        return false;
+    for (size_t i = 0; i < shape->samples; i++)
+        if (lengths[i] > shape->positions)
+            return FAIL(reader->error,
+                        "%s[%zu]: %zu is more than a sample's positions; use 0 to %zu",
+                        node.path.text, i, lengths[i], shape->positions);
+    dataset->lengths = lengths;
+    return true;
+}
+
+/* The list has `count` names, or `other_count`. */
+static bool read_labels(Reader *reader, Node node, size_t count, size_t other_count, Labels *labels)
+{
+    if (!node.json)
+        return true;
+    if (!node_list(&node, reader->error))
+        return false;
+    size_t given = node_size(&node);
+    if (given != count && given != other_count)
+        return NODE_FAIL(&node, reader->error, "%zu name%s, but data has %zu", given, plural(given),
+                         count);
+    const char **names = pool_small(&reader->scenario->memory, given, sizeof *names);
+    for (Node item = node_first(&node); item.json; item = node_next(&node, &item)) {
+        if (cJSON_IsNumber(item.json))
+            names[item.index] =
+                pool_adopt(&reader->scenario->memory,
+                           memory_copy_text(number_exact(item.json->valuedouble).text));
+        else if (!read_line(reader, item, &names[item.index]))
+            return false;
+    }
+    *labels = (Labels){names, given};
+    return true;
+}
+
+bool read_dataset(Reader *reader, const Node *owner, Dataset *dataset)
+{
+    if (!read_data(reader, owner, dataset))
+        return false;
+    for (ArrayId id = ARRAY_DATA + 1; id < ARRAY_COUNT; id++)
+        if (!read_companion(reader, owner, id, dataset))
+            return false;
+    const Shape *shape = &reader->shape;
+    Naming *naming = &dataset->naming;
+    return read_lengths(reader, child_or_setting(reader, owner, "lengths"), dataset) &&
+           read_labels(reader, node_child(owner, "samples"), shape->samples, shape->samples,
+                       &naming->samples) &&
+           read_labels(reader, node_child(owner, "features"), shape->features, shape->features,
+                       &naming->features) &&
+           read_labels(reader, node_child(owner, "positions"), shape->positions, shape_rows(shape),
+                       &naming->positions);
+}

@@ -1,0 +1,70 @@
+#include "lesson/reader.h"
+
+static bool read_cursor(const Reader *reader, const Node *node, Cell *cursor)
+{
+    size_t place[2];
+    if (!node_counts(node, place, 2, reader->error))
+        return false;
+    *cursor = (Cell){place[0], place[1]};
+    if (cursor->row < shape_rows(&reader->shape) && cursor->column < reader->shape.features)
+        return true;
+    return NODE_FAIL(node, reader->error, "lies outside the grid; the last cell is [%zu, %zu]",
+                     shape_rows(&reader->shape) - 1, reader->shape.features - 1);
+}
+
+static bool sets_an_option(const Node *step, const ViewInfo *view)
+{
+    for (size_t i = 0; i < view->options.count; i++)
+        if (node_child(step, view->options.rows[i].key).json)
+            return true;
+    return false;
+}
+
+/* A step that names no view opens the one that its other keys are about. */
+static int implied_view(ViewList views, const Node *step, int current)
+{
+    if (sets_an_option(step, views.at[current]))
+        return current;
+    for (size_t view = 0; view < views.count; view++)
+        if (sets_an_option(step, views.at[view]))
+            return (int)view;
+    return node_child(step, "race").json ? look_find_subject(views, CHANGE_RACE) : current;
+}
+
+/* Every view's options are checked, and those of the look's view are kept. */
+static bool read_view_options(const Reader *reader, const Node *step, Look *look)
+{
+    ViewList views = reader->scenario->views;
+    for (size_t view = 0; view < views.count; view++) {
+        Options options = views.at[view]->options;
+        for (size_t i = 0; i < options.count; i++) {
+            Node node = node_child(step, options.rows[i].key);
+            double unused;
+            if (node.json &&
+                !node_option(&node, &options.rows[i],
+                             (int)view == look->view ? &look->options[i] : &unused, reader->error))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool read_look(const Reader *reader, const Node *step, Look *look)
+{
+    ViewList views = reader->scenario->views;
+    const char *keys[MOST_VIEWS];
+    Node named = node_child(step, "view");
+    Node panel = node_child(step, "panel");
+    Node cursor = node_child(step, "cursor");
+    int view = implied_view(views, step, look->view);
+    if (named.json && !node_choice(&named, look_view_names(views, keys), &view, reader->error))
+        return false;
+    if (named.json || view != look->view)
+        *look = look_at_view(views, view, look->cursor);
+    if (node_child(step, "data").json)
+        look->cursor = (Cell){0};
+    return (!panel.json ||
+            node_choice(&panel, views.at[view]->panels, &look->panel, reader->error)) &&
+           read_view_options(reader, step, look) &&
+           (!cursor.json || read_cursor(reader, &cursor, &look->cursor));
+}

@@ -1,0 +1,24 @@
+/* The open scenario: replacing it, reloading it when its file changes, and saving. */
+#ifndef NORMLAB_SESSION_DOCUMENT_H
+#define NORMLAB_SESSION_DOCUMENT_H
+
+#include "base/output.h"
+#include "session/session.h"
+
+#define DOCUMENT_LAST_STEP SIZE_MAX
+
+typedef struct {
+    size_t step; /* 0: the first */
+    Changes flags;
+    LoadOptions options;
+    const double *other_output; /* as in Document */
+} Opening;
+
+/* Takes over the scenario. On failure it is freed, and the session is as it was. */
+bool document_adopt(Session *session, Scenario *scenario, const Opening *opening, Error *error);
+/* True if a file had changed. If it does not load, the document's `problem` says why. */
+bool document_reload_if_changed(Session *session);
+bool document_has_edits_to_lose(const Session *session);
+bool document_save(Session *session, const char *path, OutputMode mode, Error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* The one way in which a session's scene changes. Each call is one action of the user's, and one
+ * entry for undo. A call that fails leaves the session as it was. */
+#ifndef NORMLAB_SESSION_DOOR_H
+#define NORMLAB_SESSION_DOOR_H
+
+#include "session/session.h"
+
+typedef enum { MOVE_CHANGE, MOVE_ARRIVE, MOVE_UNDO, MOVE_REDO } MoveKind;
+
+typedef struct {
+    MoveKind kind;
+    Changes changes;  /* to the scene; or to the step's own, on arriving */
+    size_t step;      /* to arrive at, or the nearest that there is */
+    Edition *edition; /* of that step; NULL for the document's newest */
+} Move;
+
+bool door_pass(Session *session, Move move, Error *error);
+void door_close(Session *session);
+/* Whether the latest action changed this cell of the output. */
+bool door_cell_moved(const Session *session, Cell cell);
+
+static inline bool door_change(Session *session, Change change, Error *error)
+{
+    return door_pass(session, (Move){.changes = {&change, 1}}, error);
+}
+
+#endif

@@ -1,0 +1,49 @@
+/* What the user did, one entry for each action. It stores changes, never copies of the tensor: any
+ * earlier state is the last arrival at a step, with the changes since then made again. */
+#ifndef NORMLAB_SESSION_HISTORY_H
+#define NORMLAB_SESSION_HISTORY_H
+
+#include "lesson/playback.h"
+
+/* A scenario as it was loaded once. It lasts for as long as undo can return to it. */
+typedef struct {
+    Scenario *scenario;
+    Playback *playback;
+    size_t holders;
+} Edition;
+
+/* Takes over the scenario. The caller holds the edition. */
+Edition *edition_make(Scenario *scenario);
+void edition_release(Edition *edition);
+
+typedef struct {
+    Edition *edition; /* NULL unless the action arrived at a step */
+    size_t step;
+    Look look_before;
+    Changes changes; /* made after arriving */
+} Entry;
+
+/* The first entry is always an arrival. */
+typedef struct {
+    Entry *entries;
+    size_t count; /* in effect */
+    size_t total; /* with those that were undone */
+    size_t capacity;
+    size_t saved_count;
+} History;
+
+/* Copies the changes, and forgets what was undone. */
+void history_add(History *history, Entry entry);
+/* Forgets a stretch of entries. What is left must still begin with an arrival. */
+void history_remove(History *history, Range entries);
+/* The index of the arrival that the state after `count` entries builds on. */
+size_t history_arrival(const History *history, size_t count);
+/* Whether nothing has been changed since the last arrival. */
+bool history_is_untouched(const History *history);
+/* Whether numbers have been edited since the last arrival, and not saved. */
+bool history_has_unsaved_edits(const History *history);
+/* How many entries there are up to the last that edits numbers. */
+size_t history_count_to_last_edit(const History *history);
+void history_free(History *history);
+
+#endif

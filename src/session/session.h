@@ -1,0 +1,112 @@
+/* One sitting with a scenario: its scene, where the user is looking, and how far they have come.
+ * It knows no terminal and no particular view. Each part below has a file of its own. */
+#ifndef NORMLAB_SESSION_SESSION_H
+#define NORMLAB_SESSION_SESSION_H
+
+#include "lesson/built_in.h"
+#include "lesson/load.h"
+#include "lesson/progress.h"
+#include "session/history.h"
+
+typedef struct {
+    bool presenting;
+    bool still;     /* no motion */
+    bool sandboxed; /* touch no file: for exports and tests */
+} Preferences;
+
+/* The open scenario's file. */
+typedef struct {
+    Edition *newest;
+    uint64_t stamp; /* of the files, when they were read */
+    LoadOptions options;
+    Changes flags;              /* from the command line */
+    const double *other_output; /* to compare with, from `diagnose`; or NULL */
+    Error problem;              /* why the file's latest version would not load, or "" */
+    Watcher watcher;            /* of every load */
+} Document;
+
+/* The output as it was before the latest action. */
+typedef struct {
+    Doubles output;
+    size_t cells; /* 0 where there is nothing to compare */
+    size_t moved;
+} Before;
+
+/* Where the learner is within the step. */
+typedef struct {
+    Buffer text; /* what the lesson panel says */
+    int page, page_count;
+    bool asking;    /* the prediction has not been revealed yet */
+    Buffer verdict; /* on the answer given */
+    size_t hints_given;
+    bool solved, demonstrated;
+    Buffer praise;
+    bool wandered;    /* the text describes the step's own state, not the screen */
+    Scene *own_scene; /* that state, once it has been needed */
+} Tutor;
+
+typedef struct {
+    Race *race;
+    bool paused, hurrying;
+} Training;
+
+typedef struct {
+    bool active;
+    uint64_t seed;
+    size_t number, answered, right;
+} Practice;
+
+typedef struct {
+    CatalogEntry *catalog;
+    Progress progress;
+    bool unsaved, complained;
+    Phrase resume_lesson; /* where the last run ended; "" if nowhere */
+    size_t resume_step;
+    Practice practice;
+} Course;
+
+typedef struct {
+    /* Only door.c changes these. */
+    const Scenario *scenario;
+    const Scene *scene;
+    size_t revision, arrivals; /* count every new scene, and those that came with a step */
+    History history;
+    Before before;
+
+    ViewList views;
+    Look look;
+    Look parked[MOST_VIEWS]; /* each view's, as it was left */
+
+    Document document;
+    Tutor tutor;
+    Training training;
+    Course course;
+    Preferences preferences;
+    Phrase status; /* a word to the user, until the next key */
+} Session;
+
+/* What an open question keeps off the screen. */
+typedef struct {
+    bool output; /* and every number that follows from it */
+    bool norm;   /* which one it is, and whatever would show that */
+    bool extras; /* counts and pictures that could give any answer away */
+} Hidden;
+
+Hidden session_hidden(const Session *session);
+const Step *session_step(const Session *session);
+const ViewInfo *session_view(const Session *session);
+/* Keeps the cursor, and finds the view as it was left. */
+void session_show_view(Session *session, int view);
+PRINTF_LIKE(2) void session_say(Session *session, const char *format, ...);
+
+static inline const Result *session_result(const Session *session)
+{
+    return &session->scene->result;
+}
+
+static inline const Pass *session_pass(const Session *session)
+{
+    return &session->scene->result.pass;
+}
+
+#endif

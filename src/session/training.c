@@ -1,0 +1,52 @@
+#include "session/training.h"
+
+#define SLICE_SECONDS 0.02
+enum { PACED_FRAMES = 80 };
+
+void training_drop(Training *training)
+{
+    race_free(training->race);
+    training->race = NULL;
+    training->hurrying = false;
+}
+
+static bool is_wanted(const Session *session)
+{
+    return session_view(session)->subject == CHANGE_RACE || session_step(session)->quotes_race;
+}
+
+bool training_follow_scene(Session *session, Error *error)
+{
+    Training *training = &session->training;
+    RaceSettings wanted = race_settings_resolve(session->scene->race);
+    if (training->race && !options_equal(race_options, &wanted, &training->race->settings))
+        training_drop(training);
+    if (!training->race && is_wanted(session))
+        return (training->race = race_start(wanted, error)) != NULL;
+    if (training->race && race_finished(training->race))
+        playback_add_outcome(session->scene->playback, race_outcome(training->race));
+    return true;
+}
+
+bool training_is_running(const Session *session)
+{
+    const Training *training = &session->training;
+    return training->race && is_wanted(session) && !training->paused &&
+           !race_finished(training->race) && !session_hidden(session).output;
+}
+
+void training_run_steps(Session *session, int steps)
+{
+    Race *race = session->training.race;
+    if (race && !race_finished(race))
+        race_advance(race, steps);
+}
+
+void training_run_slice(Session *session)
+{
+    const Race *race = session->training.race;
+    int slice = race_steps_in(race, SLICE_SECONDS);
+    int pace = (race->settings.steps + PACED_FRAMES - 1) / PACED_FRAMES;
+    bool at_full_speed = session->training.hurrying || session->preferences.still;
+    training_run_steps(session, at_full_speed ? slice : MIN(slice, pace));
+}

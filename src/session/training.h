@@ -1,0 +1,17 @@
+/* The scene's race, for a view that shows it or a step that quotes it. It trains in short slices
+ * between keys, so keys answer at once, and it is paced, because at full speed it would be over
+ * before anyone had seen it. */
+#ifndef NORMLAB_SESSION_TRAINING_H
+#define NORMLAB_SESSION_TRAINING_H
+
+#include "session/session.h"
+
+/* Starts the race that the scene describes, if one is wanted and it is not the one running. */
+bool training_follow_scene(Session *session, Error *error);
+bool training_is_running(const Session *session);
+void training_run_slice(Session *session);
+void training_run_steps(Session *session, int steps);
+/* training_follow_scene then starts it afresh. */
+void training_drop(Training *training);
+
+#endif

@@ -1,0 +1,24 @@
+/* What the lesson panel says about a step: its text, its prediction and its task. */
+#ifndef NORMLAB_SESSION_TUTOR_H
+#define NORMLAB_SESSION_TUTOR_H
+
+#include "session/session.h"
+
+/* Rewrites the panel's text for the present state, and watches for the task. */
+void tutor_update(Session *session);
+void tutor_restart(Tutor *tutor);
+/* For when the playback that it borrows from has moved. */
+void tutor_forget_own_scene(Tutor *tutor);
+/* Only the screen knows how many pages the text takes. */
+void tutor_set_page_count(Tutor *tutor, int count);
+bool tutor_waits_for_race(const Session *session);
+
+/* Adds a text of the step's to `out`, with its live values. */
+void tutor_fill(Session *session, const char *text, Buffer *out);
+void tutor_choose(Session *session, size_t choice);
+bool tutor_guess(Session *session, double guess, Error *error);
+
+bool tutor_has_hint(const Session *session);
+void tutor_give_hint(Session *session);
+
+#endif

@@ -1,0 +1,58 @@
+#include "views/deck.h"
+
+#include <stdlib.h>
+
+int deck_shown(const Session *session)
+{
+    Hidden hidden = session_hidden(session);
+    bool covered = hidden.norm || (hidden.output && !view_at(session->look.view)->covers_output);
+    return covered ? 0 : session->look.view;
+}
+
+bool deck_update(Deck *deck, const Session *session, int index, Error *error)
+{
+    const View *view = view_at(index);
+    Card *card = &deck->cards[index];
+    bool shown = index == deck_shown(session);
+    News news = {.scene = !card->current || card->revision != session->revision,
+                 .step = card->arrivals != session->arrivals,
+                 .view = !card->state || (shown && deck->last_shown != index)};
+    if (!card->state)
+        card->state = memory_small(1, view->state_size);
+    if (shown)
+        deck->last_shown = index;
+    card->revision = session->revision;
+    card->arrivals = session->arrivals;
+    card->current = !view->update || view->update(card->state, session, news, error);
+    return card->current;
+}
+
+void deck_draw(const Deck *deck, const Session *session, Canvas *canvas, Rect area)
+{
+    int shown = deck_shown(session);
+    if (deck->cards[shown].current)
+        view_at(shown)->draw(deck->cards[shown].state, session, canvas, area);
+}
+
+bool deck_is_moving(const Deck *deck, const Session *session)
+{
+    int shown = deck_shown(session);
+    return deck->cards[shown].current && view_at(shown)->is_moving &&
+           view_at(shown)->is_moving(deck->cards[shown].state, session);
+}
+
+bool deck_animate(Deck *deck, Session *session, double seconds)
+{
+    int shown = deck_shown(session);
+    return deck_is_moving(deck, session) &&
+           view_at(shown)->animate(deck->cards[shown].state, session, seconds);
+}
+
+void deck_free(Deck *deck)
+{
+    for (int view = 0; view < (int)views_known.count; view++) {
+        if (deck->cards[view].state && view_at(view)->free)
+            view_at(view)->free(deck->cards[view].state);
+        free(deck->cards[view].state);
+    }
+}

@@ -1,0 +1,106 @@
+#include "views/grid/remarks.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "engine/pinned.h"
+#include "engine/pytorch.h"
+#include "lesson/labels.h"
+#include "session/cursor.h"
+
+static void add(Remarks *remarks, Importance importance, Style style, Phrase text)
+{
+    if (*text.text)
+        remarks->at[remarks->count++] = (Remark){text, style, importance};
+}
+
+static Phrase describe_deviation(const Session *session)
+{
+    const Result *result = session_result(session);
+    if (result->standard)
+        return (Phrase){{0}};
+    if (result->deviation.size == 0)
+        return phrase("No difference from the standard fp64 result.");
+    return phrase("Differs from standard fp64 by up to %s, at %s.",
+                  number_digits(result->deviation.size, 3).text,
+                  label_cell(session->scene, result->deviation.cell).text);
+}
+
+/* A set that is not a row or a column has no place in the margins. */
+static Phrase describe_set(const Grid *grid, const Session *session)
+{
+    const Pass *pass = session_pass(session);
+    const Sharing *sharing = &pass->sharing;
+    if (sharing->down != DOWN_SAMPLE || sharing->positions == 1)
+        return (Phrase){{0}};
+    double rms = moments_rms(grid->set_output);
+    double std = moments_std(grid->set_output);
+    Pinned pinned = pinned_statistics(pass, grid->set_output.mean, std, rms);
+    return phrase("Output over %s: mean %s%s  %s %s%s",
+                  label_region(session->scene, sharing, cursor_region(session)).text,
+                  number_fit(grid->set_output.mean, 7, rms).text, pinned.mean ? "✓" : "",
+                  pass->centred ? "std" : "rms", number_fit(pass->centred ? std : rms, 7, rms).text,
+                  pinned.std || pinned.rms ? "✓" : "");
+}
+
+static Phrase describe_obstacle(const Grid *grid, const Session *session)
+{
+    const Pass *pass = session_pass(session);
+    Phrase obstacle = pinned_obstacle(pass, cursor_set(session), grid->set_output);
+    if (notes_collapsed(pass))
+        return (Phrase){{0}};
+    if (*obstacle.text)
+        return phrase("Not pinned: %s.", obstacle.text);
+    bool elsewhere = pinned_has_affine(pass, (Range){0, pass->sharing.features});
+    return phrase("%s", elsewhere ? "Where a ✓ is missing, γ and β have moved it." : "");
+}
+
+static Phrase describe_layer(const Session *session, int width)
+{
+    const Result *result = session_result(session);
+    const Settings *settings = &result->pass.settings;
+    Phrase layer = pytorch_layer(settings, &result->shape);
+    if (!pytorch_has_layer(settings, result->pass.sharing.lengths != NULL))
+        layer = phrase("≈ %s", layer.text);
+    if (session_hidden(session).extras)
+        return layer;
+    Number sets = number_grouped(result_sets(result));
+    Number parameters = number_grouped(result_parameters(result));
+    const char *ending = plural(result_sets(result));
+    Phrase whole = phrase("%s · %s set%s of statistics · %s parameters", layer.text, sets.text,
+                          ending, parameters.text);
+    return text_width(whole.text) <= width ? whole
+                                           : phrase("%s · %s set%s · %s parameters", layer.text,
+                                                    sets.text, ending, parameters.text);
+}
+
+/* The settings that neither the bar nor the layer's line shows. */
+static Phrase describe_settings(const Session *session)
+{
+    const Settings *settings = &session->scene->result.pass.settings;
+    Settings shown = settings_standard(*settings);
+    shown.devices = 1;
+    shown.mask = false;
+    Phrase changes = settings_describe_changes(settings, &shown);
+    return *changes.text ? phrase("Also set: %s.", changes.text) : changes;
+}
+
+Remarks remarks_gather(const Grid *grid, const Session *session, int width)
+{
+    Remarks remarks = {0};
+    const Notes *notes = &grid->notes;
+    if (session_hidden(session).norm)
+        return remarks;
+    if (!session_hidden(session).output) {
+        for (size_t i = 0; i < notes->count; i++)
+            add(&remarks,
+                i == 0 && notes_collapsed(&session->scene->result.pass) ? REMARK_VITAL
+                                                                        : REMARK_URGENT,
+                BOLD(WARN), notes->note[i]);
+        add(&remarks, REMARK_URGENT, STYLE(PLAIN), describe_set(grid, session));
+        add(&remarks, REMARK_URGENT, STYLE(WARN), describe_deviation(session));
+        add(&remarks, REMARK_URGENT, STYLE(WARN), describe_obstacle(grid, session));
+    }
+    add(&remarks, REMARK_BACKGROUND, STYLE(DIM), describe_layer(session, width));
+    add(&remarks, REMARK_BACKGROUND, STYLE(DIM), describe_settings(session));
+    return remarks;
+}

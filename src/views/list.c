@@ -1,0 +1,38 @@
+#include "views/list.h"
+
+// clang-format off
+#define VIEWS(VIEW) \
+    VIEW(grid) \
+    VIEW(compare) \
+    VIEW(gradient) \
+    VIEW(train) \
+    VIEW(running) \
+    VIEW(stages) \
+    VIEW(map)
+// clang-format on
+
+#define DECLARE(name) extern const View view_##name;
+VIEWS(DECLARE)
+
+#define INFO(name) &view_##name.info,
+static const ViewInfo *const infos[] = {VIEWS(INFO)};
+_Static_assert(COUNT_OF(infos) <= MOST_VIEWS, "raise MOST_VIEWS");
+
+const ViewList views_known = TABLE_OF(infos);
+
+/* Beyond this many values, the whole tensor says more than one corner of it. */
+enum { OPENS_AS_MAP = 1 << 22 };
+
+Look views_first_look(const Session *session)
+{
+    bool compares = session->document.other_output != NULL;
+    if (session->scenario->step_count > 0 ||
+        (!compares && shape_cells(&session_result(session)->shape) <= OPENS_AS_MAP))
+        return session->look;
+    const char *keys[MOST_VIEWS];
+    Look look =
+        look_at_view(views_known, names_find(look_view_names(views_known, keys), view_map.info.key),
+                     session->look.cursor);
+    look.panel = compares ? names_find(view_map.info.panels, "difference") : 0;
+    return look;
+}

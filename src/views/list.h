@@ -1,0 +1,17 @@
+/* The views, in the order of their tabs. */
+#ifndef NORMLAB_VIEWS_LIST_H
+#define NORMLAB_VIEWS_LIST_H
+
+#include "views/view.h"
+
+extern const ViewList views_known;
+
+static inline const View *view_at(int index)
+{
+    return (const View *)views_known.at[index];
+}
+
+/* Where data that comes with no steps is best seen. */
+Look views_first_look(const Session *session);
+
+#endif

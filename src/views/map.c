@@ -1,0 +1,274 @@
+/* The Map view: the whole tensor at once, however large, as heat and as a histogram. */
+#include "base/number.h"
+#include "draw/heat.h"
+#include "engine/survey.h"
+#include "lesson/labels.h"
+#include "views/view.h"
+
+#include <math.h>
+
+enum { SUMMARY_LINES = 3, GAP = 2, EIGHTHS = 8, HISTOGRAMS_FROM_HEIGHT = 28 };
+
+enum { PRESSES_TO_CROSS = 32 };
+
+enum { PANEL_TENSOR, PANEL_HISTOGRAM, PANEL_DIFFERENCE };
+static const char *const panels[] = {"tensor", "histogram", "difference"};
+
+typedef struct {
+    Survey input, output;
+    Survey difference; /* from the other output; it has no rows where there is none */
+} Map;
+
+static HeatScale heat_of(const Survey *survey)
+{
+    double top = fmax(fabs(survey->low), fabs(survey->high));
+    return top > 0 ? (HeatScale){survey->rms > 0 && isfinite(survey->rms) ? survey->rms : top, top}
+                   : (HeatScale){1, 2};
+}
+
+/* The part of 0…total that place `index` of `count` shows. */
+static Range patch(int index, int count, size_t total)
+{
+    size_t begin = (size_t)index * total / (size_t)count;
+    return (Range){begin, MAX((size_t)(index + 1) * total / (size_t)count, begin + 1)};
+}
+
+static void draw_title(Canvas *canvas, Rect line, const char *title, const Survey *survey)
+{
+    Pen pen = {canvas, line};
+    pen_write(&pen, BOLD(PLAIN), phrase("%s ", title).text);
+    heat_legend(&pen, heat_of(survey));
+}
+
+static void draw_map(Canvas *canvas, Rect area, const Session *session, const char *title,
+                     const Survey *survey)
+{
+    size_t rows = shape_rows(&session->scene->result.shape);
+    size_t features = session->scene->result.shape.features;
+    Cell cursor = session->look.cursor;
+    Cell marked = {cursor.row * survey->rows / rows, cursor.column * survey->columns / features};
+    HeatScale heat = heat_of(survey);
+    bool cursor_drawn = false;
+    draw_title(canvas, rect_take_top(&area, 1), title, survey);
+    for (int y = 0; y < area.height; y++) {
+        for (int x = 0; x < area.width; x++) {
+            Region region = {patch(y, area.height, survey->rows),
+                             patch(x, area.width, survey->columns)};
+            double value = survey_extreme(survey, region);
+            bool is_cursor = !cursor_drawn && range_has(region.rows, marked.row) &&
+                             range_has(region.columns, marked.column);
+            canvas_put(canvas, area.x + x, area.y + y, heat_style(heat, value, is_cursor),
+                       is_cursor ? "@" : heat_symbol(heat, value));
+            canvas_link(canvas, (Rect){area.x + x, area.y + y, 1, 1},
+                        (Target){TARGET_CELL,
+                                 ARRAY_DATA,
+                                 {patch(y, area.height, rows).begin,
+                                  patch(x, area.width, features).begin}});
+            cursor_drawn |= is_cursor;
+        }
+    }
+}
+
+static double bar_count(const Survey *survey, int bar, int bars)
+{
+    Range bins = patch(bar, bars, SURVEY_BINS);
+    size_t count = 0;
+    for (size_t bin = bins.begin; bin < bins.end; bin++)
+        count += survey->bins[bin];
+    return (double)count;
+}
+
+/* Counts are on a log scale, so that a single outlier still shows. */
+static void draw_histogram(Canvas *canvas, Rect area, const char *title, const Survey *survey)
+{
+    static const char *const tops[EIGHTHS + 1] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    while (area.width > 1 && SURVEY_BINS % area.width != 0)
+        area.width--;
+    Pen pen = {canvas, rect_take_top(&area, 1)};
+    pen_write(&pen, BOLD(PLAIN), title);
+    pen_write(&pen, STYLE(DIM), " (log count)");
+    Rect axis = rect_take_bottom(&area, 1);
+    canvas_fill(canvas, axis, STYLE(DIM), "─");
+    canvas_label(canvas, axis, ALIGN_LEFT, STYLE(PLAIN),
+                 phrase("%s ", number_digits(survey->low, 3).text).text);
+    canvas_label(canvas, axis, ALIGN_RIGHT, STYLE(PLAIN),
+                 phrase(" %s", number_digits(survey->high, 3).text).text);
+    double tallest = 1;
+    for (int bar = 0; bar < area.width; bar++)
+        tallest = fmax(tallest, bar_count(survey, bar, area.width));
+    for (int bar = 0; bar < area.width; bar++) {
+        int height = (int)ceil(log1p(bar_count(survey, bar, area.width)) / log1p(tallest) *
+                               area.height * EIGHTHS);
+        for (int line = 0; line < area.height; line++)
+            canvas_put(canvas, area.x + bar, area.y + area.height - 1 - line, STYLE(ACCENT),
+                       tops[CLAMP(height - line * EIGHTHS, 0, EIGHTHS)]);
+    }
+}
+
+static void draw_summary(const Map *map, Canvas *canvas, Rect area, const Session *session,
+                         bool difference)
+{
+    const Result *result = session_result(session);
+    const Scene *scene = session->scene;
+    const Survey *survey = difference ? &map->difference : &map->input;
+    size_t index = session->look.cursor.row * result->shape.features + session->look.cursor.column;
+    Phrase cursor = phrase("@ %s: %s → %s", label_cell(scene, session->look.cursor).text,
+                           number_digits(result->pass.x[index], 5).text,
+                           number_digits(result->output.at[index], 5).text);
+    if (difference)
+        phrase_add(&cursor, ", yours %s",
+                   number_digits(session->document.other_output[index], 5).text);
+    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, BOLD(ACCENT), cursor.text);
+    Pen pen = {canvas, rect_take_top(&area, 1)};
+    pen_write(&pen, STYLE(DIM), difference ? "Largest differences:" : "Largest features:");
+    for (size_t i = 0; i < survey->top_count; i++) {
+        Phrase feature = phrase("  %s %s", label_feature(scene, survey->top_features[i]).text,
+                                number_digits(survey->top_sizes[i], 3).text);
+        pen_write(&pen, STYLE(PLAIN), pen_fits(&pen, feature.text) ? feature.text : "");
+    }
+    size_t inputs = map->input.non_finite;
+    size_t outputs = map->output.non_finite;
+    if (inputs || outputs)
+        canvas_label(canvas, area, ALIGN_LEFT, BOLD(WARN),
+                     phrase("NaN (?) or infinity (!): %s in, %s out", number_grouped(inputs).text,
+                            number_grouped(outputs).text)
+                         .text);
+    else
+        canvas_label(canvas, area, ALIGN_LEFT, STYLE(DIM),
+                     phrase("%s %s; each mark is its patch's extreme",
+                            dims_describe(result->shape.dims).text,
+                            layouts[result->shape.layout].name)
+                         .text);
+}
+
+static void draw(const void *state, const Session *session, Canvas *canvas, Rect area)
+{
+    const Map *map = state;
+    area = rect_inset(area, 1);
+    bool difference = session->look.panel == PANEL_DIFFERENCE && map->difference.rows;
+    draw_summary(map, canvas, rect_take_bottom(&area, SUMMARY_LINES), session, difference);
+    if (difference) {
+        draw_map(canvas, area, session, "Your output minus this one", &map->difference);
+        return;
+    }
+    bool histogram = session->look.panel == PANEL_HISTOGRAM;
+    int width = (area.width - GAP) / 2;
+    for (int output = 0; output <= 1; output++) {
+        const Survey *survey = output ? &map->output : &map->input;
+        const char *title = output ? "Output" : "Input";
+        Rect half = {area.x + output * (width + GAP), area.y, width, area.height};
+        if (histogram || area.height >= HISTOGRAMS_FROM_HEIGHT)
+            draw_histogram(canvas,
+                           rect_take_bottom(&half, histogram ? half.height : half.height / 3),
+                           title, survey);
+        if (!histogram)
+            draw_map(canvas, half, session, title, survey);
+    }
+}
+
+static bool update(void *state, const Session *session, News news, Error *error)
+{
+    if (!news.scene)
+        return true;
+    Map *map = state;
+    const Result *result = session_result(session);
+    const double *other = session->document.other_output;
+    size_t rows = shape_rows(&result->shape);
+    size_t features = result->shape.features;
+    map->difference.rows = 0;
+    if (!survey_measure(&map->input, result->pass.x, rows, features, error) ||
+        !survey_measure(&map->output, result->output.at, rows, features, error))
+        return false;
+    if (!other)
+        return true;
+    Doubles gap = {0};
+    if (!doubles_reserve(&gap, rows * features, error))
+        return false;
+    for (size_t i = 0; i < rows * features; i++)
+        gap.at[i] = copysign(value_distance(other[i], result->output.at[i]),
+                             other[i] - result->output.at[i]);
+    bool measured = survey_measure(&map->difference, gap.at, rows, features, error);
+    doubles_free(&gap);
+    return measured;
+}
+
+static void release(void *state)
+{
+    Map *map = state;
+    survey_free(&map->input);
+    survey_free(&map->output);
+    survey_free(&map->difference);
+}
+
+static bool point_at(Session *session, Cell cell, const char *what)
+{
+    cursor_place(session, cell);
+    session_say(session, "%s is at %s: %s", what, label_cell(session->scene, cell).text,
+                number_digits(scene_value(session->scene, ARRAY_DATA, cell), 6).text);
+    return true;
+}
+
+static bool go_to_largest(const Press *press)
+{
+    const Map *map = press->state;
+    Session *session = press->session;
+    if (session_view(session)->panels.rows != panels || session->look.panel != PANEL_DIFFERENCE ||
+        !map->difference.rows)
+        return point_at(session, map->input.largest, "The largest input");
+    cursor_place(session, map->difference.largest);
+    return true;
+}
+
+static bool go_to_non_finite(const Press *press)
+{
+    const Map *map = press->state;
+    if (map->input.non_finite)
+        return point_at(press->session, map->input.first_non_finite, "The first non-finite input");
+    return map->output.non_finite ? point_at(press->session, map->output.first_non_finite,
+                                             "The input behind the first non-finite output")
+                                  : FAIL(press->error, "Every value is finite.");
+}
+
+static Phrase ask_for_indexes(const Session *session)
+{
+    const Shape *shape = &session_result(session)->shape;
+    return phrase("Go to indexes (%s, %s):", layouts[shape->layout].name,
+                  dims_describe(shape->dims).text);
+}
+
+static bool go_to_indexes(const Press *press)
+{
+    return cursor_go_to(press->session, press->typed, press->error);
+}
+
+static void move(Session *session, Direction direction)
+{
+    cursor_stride(session, direction, PRESSES_TO_CROSS);
+}
+
+static bool has_panel(const Session *session, int panel)
+{
+    return panel != PANEL_DIFFERENCE || session->document.other_output;
+}
+
+// clang-format off
+static const ViewAction actions[] = {
+    {{SECTION_NUMBERS, ":", "Go to a cell by its indexes", {':'}, ": go to", 6},
+     go_to_indexes, .elsewhere = ELSEWHERE_THE_SAME, ask_for_indexes},
+    {{SECTION_NUMBERS, "!", "Go to the largest value", {'!'}, "! largest", 7},
+     go_to_largest, .elsewhere = ELSEWHERE_THE_SAME},
+    {{SECTION_NUMBERS, "N", "Go to the first NaN or infinity", {'N'}, "N NaN", 6},
+     go_to_non_finite, .elsewhere = ELSEWHERE_THE_SAME},
+};
+// clang-format on
+
+const View view_map = {
+    {"map", "Map", NAMES_OF(panels)},
+    sizeof(Map),
+    update,
+    draw,
+    release,
+    TABLE_OF(actions),
+    .move = move,
+    .has_panel = has_panel,
+};

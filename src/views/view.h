@@ -1,0 +1,94 @@
+/* What a view is. A new one is a file here that defines a View, and a row in list.c.
+ *
+ * A view owns a private state, which starts zeroed and lasts while other views are shown. `update`
+ * derives what it needs from the session, and `draw` changes nothing. Only `draw` is required. */
+#ifndef NORMLAB_VIEWS_VIEW_H
+#define NORMLAB_VIEWS_VIEW_H
+
+#include "draw/canvas.h"
+#include "session/cursor.h"
+
+enum { BINDING_MOST_KEYS = 9 };
+
+/* Where a key stands among the others, in the footer and in the help. */
+typedef enum {
+    SECTION_LESSONS,
+    SECTION_NORM,
+    SECTION_NUMBERS,
+    SECTION_VIEWS,
+    SECTION_OWN, /* of a view */
+    SECTION_FILES,
+    SECTION_COUNT
+} Section;
+
+/* The keys of an action, and how the help and the footer show them. */
+typedef struct {
+    Section section;
+    const char *label; /* the keys, as help shows them; NULL: the action above covers it */
+    const char *help;
+    int keys[BINDING_MOST_KEYS];
+    const char *hint; /* "key what", for the footer */
+    int urgency;      /* the footer drops the least urgent first */
+} Binding;
+
+/* What a view's action is given. */
+typedef struct {
+    void *state;
+    Session *session;
+    int argument;
+    bool opened;       /* this key has just brought the view up */
+    const char *typed; /* the answer to the action's question */
+    Error *error;
+} Press;
+
+/* What a view's key does while another view is shown. */
+typedef enum { ELSEWHERE_NOTHING, ELSEWHERE_OPENS_VIEW, ELSEWHERE_THE_SAME } Elsewhere;
+
+typedef struct {
+    Binding binding;
+    bool (*run)(const Press *press);
+    int argument;
+    Elsewhere elsewhere;
+    Phrase (*question)(const Session *session); /* asked first, at a prompt */
+} ViewAction;
+
+typedef struct {
+    const ViewAction *at;
+    size_t count;
+} ViewActions;
+
+/* What has happened since a view's last update. */
+typedef struct {
+    bool scene; /* has changed */
+    bool step;  /* has been arrived at */
+    bool view;  /* has come up */
+} News;
+
+typedef struct {
+    ViewInfo info;
+    size_t state_size;
+    bool (*update)(void *state, const Session *session, News news, Error *error);
+    void (*draw)(const void *state, const Session *session, Canvas *canvas, Rect area);
+    void (*free)(void *state);
+
+    ViewActions actions; /* tried before the shared keys */
+    const char *offers;  /* the shared keys that the footer shows only where a view lists them */
+    void (*move)(Session *session, Direction direction); /* the arrows; else a cell at a time */
+
+    bool (*is_moving)(const void *state, const Session *session);
+    /* Called for as long as it is moving. True if there is something new to draw. */
+    bool (*animate)(void *state, Session *session, double seconds);
+
+    bool covers_output; /* can hide its results during a question; else the first view stands in */
+    bool (*has_panel)(const Session *session, int panel);
+    /* What Enter edits in place of the data, and its values. */
+    ArrayId edits;
+    const double *(*edited_values)(const void *state, const Session *session);
+} View;
+
+#define TABLE_OF(rows)                                                                             \
+    {                                                                                              \
+        (rows), COUNT_OF(rows)                                                                     \
+    }
+
+#endif
