@@ -24,7 +24,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 LIBRARIES = $(call libraries_of,ncursesw libcjson) -lm $(PLATFORM_LIBS) $(LDLIBS)
 
 BUILT_IN := $(sort $(wildcard scenarios/*.json scenarios/pages/*.txt scenarios/templates/*.json))
-SOURCES := $(filter-out src/cli/main.c,$(wildcard src/*/*.c))
+SOURCES := $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/built_in.o
 NORMLAB := $(BUILD)/normlab
 
@@ -66,5 +66,5 @@ $(BUILD)/built_in.c: src/lesson/embed.sh scenarios $(BUILT_IN)
 $(BUILD)/built_in.o: $(BUILD)/built_in.c src/lesson/built_in.h | libraries
 	@$(COMPILE) -c -o $@ $<
 
--include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(OBJECTS:.o=.d) $(BUILD)/src/cli/main.d $(BUILD)/tests/*/*.d)
 -include tests/tests.mk .ci/release.mk

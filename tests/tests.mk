@@ -12,7 +12,7 @@ export PYTHONDONTWRITEBYTECODE := 1
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 FUZZ_TARGETS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
-C_FILES := $(wildcard src/*/*.[ch] tests/*/*.[ch])
+C_FILES := $(sort $(shell find src tests -name '*.[ch]'))
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 SANITIZED := -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
 
@@ -69,10 +69,10 @@ soak: ## drive the real binary with 100,000 random keys, clicks and resizes
 	@NORMLAB_EVENTS=100000 $(MAKE) --no-print-directory test-binary PYTEST_FLAGS='-k random_input'
 
 coverage: ## measure the line coverage of the tests (needs gcov)
-	@rm -f $(BUILD)/coverage/src/*/*.gcda
+	@rm -f $$(find $(BUILD)/coverage/src -name '*.gcda' 2>/dev/null)
 	@NORMLAB_SANITIZED=1 $(MAKE) --no-print-directory test BUILD=$(BUILD)/coverage CC=gcc \
 	    CFLAGS='-O1 --coverage -fprofile-update=atomic'
-	@gcov -n $(BUILD)/coverage/src/*/*.gcda | tail -n 1
+	@gcov -n $$(find $(BUILD)/coverage/src -name '*.gcda') | tail -n 1
 
 format: ## format the C and the Python
 	clang-format -i $(C_FILES)
