@@ -1,5 +1,6 @@
 #include "diagnose/trial.h"
 
+#include "engine/compute.h"
 #include "engine/forward.h"
 #include "engine/result.h"
 
@@ -47,7 +48,7 @@ static bool run(Trial *trial, Settings settings, const Candidate *candidate, Err
     }
     if (!pass_prepare(&trial->pass, &experiment, error))
         return false;
-    forward_measure(&trial->pass);
+    compute_statistics(&trial->pass);
     return true;
 }
 
@@ -172,7 +173,7 @@ static ColumnAffine *choose_affine(const Trial *trial, Candidate *candidate, Poo
     for (size_t row = 0; affine_is_fitted(candidate->affine) && row < pass->sharing.rows; row++) {
         if (sharing_is_masked(&pass->sharing, row))
             continue;
-        forward_row(pass, row, candidate->gamma);
+        compute_row(pass, row, candidate->gamma);
         for (size_t column = 0; column < features; column++)
             line_fit_add(&fits[column], candidate->gamma[column],
                          trial->y[row * features + column]);

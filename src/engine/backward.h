@@ -1,34 +1,26 @@
-/* The backward pass of every norm. With g = γ·∂L/∂y and the usual conventions,
+/* The backward pass of every norm, written to be read. With the usual conventions,
  *
- *     ∂L/∂x = (g − mean(g) − x̂·mean(g·x̂)) / √(σ² + ε)
+ *     incoming     = γ · ∂L/∂y
+ *     mean part    = mean(incoming)             because μ depends on x
+ *     part along x̂ = x̂ · mean(incoming · x̂)     because σ depends on x
+ *     left         = incoming − mean part − part along x̂
+ *     ∂L/∂x        = left / √(σ² + ε)
  *
- * The first part removed flows through μ, and the second through σ. */
+ * where the means are over the set of cells that share statistics. It allocates nothing. For a
+ * tensor that may be large, call compute.h, which gives the same numbers sooner. */
 #ifndef NORMLAB_ENGINE_BACKWARD_H
 #define NORMLAB_ENGINE_BACKWARD_H
 
-#include "engine/pass.h"
+#include "engine/gradients.h"
 
+/* The lines above, for one cell. */
 typedef struct {
-    double *dgamma, *dbeta; /* per feature */
-    double *level, *slope;  /* per set: what is removed is level + slope·(x − μ) */
-    Doubles storage;
-} Gradients;
-
-/* One cell's share of the formula. */
-typedef struct {
-    double incoming;   /* g */
-    double mean_part;  /* removed because μ depends on x */
-    double along_part; /* removed because σ depends on x */
-    double left;
-    double dx;
+    double incoming, mean_part, along_part, left, dx;
 } GradientParts;
 
-bool gradients_prepare(Gradients *gradients, const Pass *pass, Error *error);
-void gradients_free(Gradients *gradients);
-
-/* Follows forward_measure, and allocates nothing. dx may be dy. */
+/* For a pass that has been measured. dy is ∂L/∂y and dx is ∂L/∂x; they may be the same array. */
 void backward(const Pass *pass, const double *dy, double *dx, const Gradients *gradients);
-/* Follows backward. */
+/* Follows a backward pass. */
 GradientParts backward_parts(const Pass *pass, const Gradients *gradients, const double *dy,
                              Cell cell);
 /* ∂y[output]/∂x[input] */

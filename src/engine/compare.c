@@ -1,5 +1,6 @@
 #include "engine/compare.h"
 
+#include "engine/compute.h"
 #include "engine/forward.h"
 #include "engine/moments.h"
 #include "engine/result.h"
@@ -19,7 +20,7 @@ static bool measure(Pass *pass, Experiment experiment, Norm norm, Error *error)
     experiment.settings.norm = norm;
     if (!pass_prepare(pass, &experiment, error))
         return false;
-    forward_measure(pass);
+    compute_statistics(pass);
     return true;
 }
 
@@ -59,8 +60,8 @@ static bool compare_outputs(const Pass *a, const Pass *b, size_t rows, double *l
         return false;
     *largest = 0;
     for (size_t row = 0; row < rows; row++) {
-        forward_row(a, row, both.at);
-        forward_row(b, row, both.at + features);
+        compute_row(a, row, both.at);
+        compute_row(b, row, both.at + features);
         for (size_t i = 0; i < features; i++) {
             double distance = value_distance(both.at[i], both.at[features + i]);
             if (distance > *largest)

@@ -1,32 +1,38 @@
-/* The forward pass of every norm:
+/* The forward pass of every norm, written to be read:
  *
- *     y = γ · (x − μ) / √(σ² + ε) + β
+ *     x̂ = (x − μ) / √(σ² + ε)        y = γ·x̂ + β
  *
- * where μ and σ² come from the cells that share statistics with x. It allocates nothing. */
+ * where μ and σ² come from the set of cells that share statistics with x. It allocates nothing.
+ * For a tensor that may be large, call compute.h, which gives the same numbers sooner. */
 #ifndef NORMLAB_ENGINE_FORWARD_H
 #define NORMLAB_ENGINE_FORWARD_H
 
 #include "engine/pass.h"
 
-enum { FORWARD_MOST_TASKS = 4 };
-
-/* Measures every set, then writes every row of y. */
+/* Measures every set, then writes all of y. */
 void forward(Pass *pass, double *y);
 
-/* The two halves, for callers that want only some of the output, or want it row by row. */
+/* The first half: μ and σ², of every set or of one. They are kept in the pass. */
 void forward_measure(Pass *pass);
-/* The same for the sets of one band, whose rows can then be normalized while in the cache. */
-void forward_measure_band(Pass *pass, size_t band);
-void forward_row(const Pass *pass, size_t row, double *y_row);
+void forward_measure_set(Pass *pass, size_t set);
+
+/* The second half, for a pass that has been measured: x̂ and y of a cell, and y of a row. */
+double forward_normalized(const Pass *pass, Cell cell);
 double forward_cell(const Pass *pass, Cell cell);
+void forward_row(const Pass *pass, size_t row, double *y_row);
 
 /* √(σ² + ε), or σ + ε. */
 double forward_divisor(const Settings *settings, double variance);
-/* x̂: the cell before γ and β. */
-double forward_normalized(const Pass *pass, Cell cell);
+/* The same, in the pass's own precision. */
+double forward_std(const Pass *pass, double variance);
+
 /* BatchNorm's running statistics after this pass. They may overwrite the ones that it used. */
 void forward_update_running(const Pass *pass, double *mean, double *variance);
-/* How many tasks a pass over this grid is worth cutting into. */
-size_t forward_tasks(const Sharing *sharing);
+
+/* Equal values with no ε have a std of 0. Then a number gives 0, and NaN stays NaN. */
+static inline double divide_by_std(double value, double std)
+{
+    return std == 0 ? 0 * value : value / std;
+}
 
 #endif

@@ -1,8 +1,8 @@
 #include "engine/margins.h"
 
 #include "base/parallel.h"
-#include "engine/forward.h"
-#include "engine/moments.h"
+#include "engine/fast/columns.h"
+#include "engine/fast/tasks.h"
 
 /* With fewer rows than this to a task, its column sums would outweigh its share of the grid. */
 enum { FEWEST_ROWS_PER_TASK = 64 };
@@ -13,7 +13,7 @@ typedef struct {
     RowSource *source;
     void *context;
     size_t tasks;
-    ColumnMoments columns[FORWARD_MOST_TASKS];
+    ColumnMoments columns[MOST_TASKS];
 } Job;
 
 static void measure_rows(void *context, size_t task)
@@ -39,7 +39,7 @@ static void measure_rows(void *context, size_t task)
 
 size_t margins_tasks(const Sharing *sharing)
 {
-    return CLAMP(sharing->rows / FEWEST_ROWS_PER_TASK, 1, forward_tasks(sharing));
+    return CLAMP(sharing->rows / FEWEST_ROWS_PER_TASK, 1, tasks_for(sharing));
 }
 
 bool margins_measure(Margins *margins, const Sharing *sharing, RowSource *source, void *context,
@@ -66,6 +66,23 @@ bool margins_measure(Margins *margins, const Sharing *sharing, RowSource *source
         margins->col_std[column] = moments_std(moments);
     }
     return true;
+}
+
+typedef struct {
+    const double *cells;
+    size_t features;
+} StoredGrid;
+
+static const double *stored_row(void *context, size_t row)
+{
+    const StoredGrid *grid = context;
+    return grid->cells + row * grid->features;
+}
+
+bool margins_of_grid(Margins *margins, const Sharing *sharing, const double *grid, Error *error)
+{
+    return margins_measure(margins, sharing, stored_row, &(StoredGrid){grid, sharing->features},
+                           error);
 }
 
 void margins_free(Margins *margins)

@@ -20,6 +20,8 @@ typedef const double *RowSource(void *context, size_t row);
 size_t margins_tasks(const Sharing *sharing);
 bool margins_measure(Margins *margins, const Sharing *sharing, RowSource *source, void *context,
                      Error *error);
+/* The same, for a grid that is already in memory. */
+bool margins_of_grid(Margins *margins, const Sharing *sharing, const double *grid, Error *error);
 void margins_free(Margins *margins);
 
 #endif

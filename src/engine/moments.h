@@ -1,4 +1,4 @@
-/* Means and variances that stay accurate where the mean dwarfs the spread, as in 1e8 + noise.
+/* Means and variances that stay accurate on values like 1e8 + noise.
  *
  * Values are summed as offsets from a pivot, which is one of them, so nothing large is left to
  * cancel and equal values have a variance of exactly 0. Long sums are cut into short ones, whose
@@ -6,7 +6,6 @@
 #ifndef NORMLAB_ENGINE_MOMENTS_H
 #define NORMLAB_ENGINE_MOMENTS_H
 
-#include "engine/kernels.h"
 #include "engine/sharing.h"
 
 #include <math.h>
@@ -45,20 +44,5 @@ static inline double moments_rms(Moments moments)
 {
     return moments.count > 0 ? sqrt(moments.squares / moments.count) : 0;
 }
-
-/* The moments of each column of the rows that it is shown, which must last until the next flush. */
-typedef struct {
-    size_t width, pending;
-    const double *waiting[COLUMN_ROWS_AT_ONCE];
-    ColumnSums sums;
-    Moments *columns; /* complete after column_moments_flush */
-} ColumnMoments;
-
-enum { COLUMN_MOMENTS_DOUBLES = 3 + sizeof(Moments) / sizeof(double) };
-
-/* `storage` holds COLUMN_MOMENTS_DOUBLES doubles a column. */
-ColumnMoments column_moments_start(size_t width, void *storage);
-void column_moments_add(ColumnMoments *moments, const double *row);
-void column_moments_flush(ColumnMoments *moments);
 
 #endif

@@ -43,7 +43,7 @@ bool pass_prepare(Pass *pass, const Experiment *experiment, Error *error)
     pass->rounds = settings.dtype != DTYPE_FP64 || settings.one_pass;
     pass->x = experiment->data;
 
-    size_t sets = pass->normalizes ? sharing_sets(&pass->sharing) : 0;
+    size_t sets = pass_sets(pass);
     if (!doubles_reserve(&pass->statistics, 3 * sets, error))
         return false;
     pass->mean = pass->statistics.at;

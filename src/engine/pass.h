@@ -3,7 +3,6 @@
 #define NORMLAB_ENGINE_PASS_H
 
 #include "base/memory.h"
-#include "engine/kernels.h"
 #include "engine/sharing.h"
 
 typedef struct {
@@ -11,16 +10,16 @@ typedef struct {
     Sharing sharing;
     bool normalizes, centred, subtracts_mean;
     bool uses_running; /* the statistics are constants, not functions of x */
-    bool rounds;       /* the arithmetic is emulated: see rounded.h */
+    bool rounds;       /* low-precision or one-pass arithmetic is emulated: see rounded.h */
 
     const double *x;            /* rounded to the dtype */
     const double *gamma, *beta; /* as in effect: 1 and 0 where the layer has none */
     const double *running_mean, *running_var;
     const double *zeros;
 
-    /* Per set, after forward_measure. An uncentred norm has mean 0, and E[x²] for its variance. */
+    /* Per set, once measured. An uncentred norm has mean 0, and E[x²] for its variance. */
     double *mean, *variance;
-    double *scale; /* 1 / divisor, or 0 where the divisor is 0 */
+    double *scale; /* 1 / √(σ² + ε), or 0 where that divisor is 0 */
 
     Doubles statistics, constants, rounded_input;
 } Pass;
@@ -31,6 +30,24 @@ bool pass_prepare(Pass *pass, const Experiment *experiment, Error *error);
 void pass_set_mode(Pass *pass, Mode mode);
 void pass_free(Pass *pass);
 
+/* Where a cell is, in x and in every array like it. */
+static inline size_t pass_index(const Pass *pass, Cell cell)
+{
+    return cell.row * pass->sharing.features + cell.column;
+}
+
+/* How many sets have statistics. */
+static inline size_t pass_sets(const Pass *pass)
+{
+    return pass->normalizes ? sharing_sets(&pass->sharing) : 0;
+}
+
+/* d: how many cells a set has, without the masked ones. */
+static inline double pass_set_size(const Pass *pass, size_t set)
+{
+    return (double)sharing_set_size(&pass->sharing, set / pass->sharing.blocks);
+}
+
 /* What a set's squared deviations are divided by: d, or d − 1. */
 static inline double pass_degrees_of_freedom(const Pass *pass, double count)
 {
@@ -38,24 +55,17 @@ static inline double pass_degrees_of_freedom(const Pass *pass, double count)
     return degrees < 1 ? 1 : degrees;
 }
 
+/* What is subtracted from x: μ, or 0. */
 static inline double pass_centre(const Pass *pass, size_t set)
 {
     return pass->subtracts_mean ? pass->mean[set] : 0;
 }
 
-static inline Row pass_row(const Pass *pass, size_t row)
+static inline void pass_record(Pass *pass, size_t set, double mean, double variance, double std)
 {
-    const Sharing *sharing = &pass->sharing;
-    size_t first_set = sharing_band_of(sharing, row) * sharing->blocks;
-    return (Row){
-        .blocks = sharing->blocks,
-        .width = sharing->block_width,
-        .x = pass->x + row * sharing->features,
-        .gamma = pass->gamma,
-        .beta = pass->beta,
-        .centre = pass->subtracts_mean ? pass->mean + first_set : pass->zeros,
-        .scale = pass->scale + first_set,
-    };
+    pass->mean[set] = mean;
+    pass->variance[set] = variance;
+    pass->scale[set] = std == 0 ? 0 : 1 / std;
 }
 
 #endif

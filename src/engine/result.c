@@ -1,38 +1,9 @@
 #include "engine/result.h"
 
+#include "engine/compute.h"
 #include "engine/forward.h"
 
 #include <math.h>
-
-static const double *compute_output_row(void *context, size_t row)
-{
-    Result *result = context;
-    double *values = result->output.at + row * result->shape.features;
-    forward_row(&result->pass, row, values);
-    return values;
-}
-
-static const double *measure_and_compute_row(void *context, size_t row)
-{
-    Pass *pass = &((Result *)context)->pass;
-    size_t band = sharing_band_of(&pass->sharing, row);
-    if (row == sharing_band_rows(&pass->sharing, band).begin)
-        forward_measure_band(pass, band);
-    return compute_output_row(context, row);
-}
-
-/* If no set spans two tasks, the tensor is gone through once instead of twice. */
-static bool sets_stay_within_tasks(const Sharing *sharing)
-{
-    return sharing->down == DOWN_ROW ||
-           (sharing->down == DOWN_SAMPLE && sharing->samples % margins_tasks(sharing) == 0);
-}
-
-static const double *input_row(void *context, size_t row)
-{
-    const Result *result = context;
-    return result->pass.x + row * result->shape.features;
-}
 
 bool result_compute_output(Result *result, const Experiment *experiment, Error *error)
 {
@@ -40,16 +11,11 @@ bool result_compute_output(Result *result, const Experiment *experiment, Error *
         return false;
     result->shape = shape_with_samples(experiment->shape, result->pass.sharing.samples);
     result->lengths = experiment->lengths;
-    if (!doubles_reserve(&result->output, shape_cells(&result->shape), error))
-        return false;
-    bool at_once = sets_stay_within_tasks(&result->pass.sharing);
-    if (!at_once)
-        forward_measure(&result->pass);
-    return margins_measure(&result->output_margins, &result->pass.sharing,
-                           at_once ? measure_and_compute_row : compute_output_row, result, error);
+    return doubles_reserve(&result->output, shape_cells(&result->shape), error) &&
+           compute_forward(&result->pass, result->output.at, &result->output_margins, error);
 }
 
-static bool compute_running(Result *result, Error *error)
+static bool add_running(Result *result, Error *error)
 {
     size_t features = result->shape.features;
     if (!norms[result->pass.settings.norm].keeps_running)
@@ -60,7 +26,7 @@ static bool compute_running(Result *result, Error *error)
     return true;
 }
 
-static bool compute_gradients(Result *result, const double *grad_output, Error *error)
+static bool add_gradients(Result *result, const double *grad_output, Error *error)
 {
     result->grad_output = grad_output;
     if (!grad_output)
@@ -68,7 +34,7 @@ static bool compute_gradients(Result *result, const double *grad_output, Error *
     if (!doubles_reserve(&result->grad_input, shape_cells(&result->shape), error) ||
         !gradients_prepare(&result->gradients, &result->pass, error))
         return false;
-    backward(&result->pass, grad_output, result->grad_input.at, &result->gradients);
+    compute_backward(&result->pass, grad_output, result->grad_input.at, &result->gradients);
     return true;
 }
 
@@ -80,7 +46,7 @@ double value_distance(double a, double b)
     return isnan(distance) ? INFINITY : distance;
 }
 
-static bool compute_deviation(Result *result, Experiment standard, Error *error)
+static bool add_deviation(Result *result, Experiment standard, Error *error)
 {
     standard.settings = settings_standard(result->pass.settings);
     result->standard = options_equal(settings_options, &standard.settings, &result->pass.settings);
@@ -93,9 +59,9 @@ static bool compute_deviation(Result *result, Experiment standard, Error *error)
     bool ready =
         pass_prepare(&pass, &standard, error) && doubles_reserve(&expected, features, error);
     if (ready)
-        forward_measure(&pass);
+        compute_statistics(&pass);
     for (size_t row = 0; ready && row < pass.sharing.rows; row++) {
-        forward_row(&pass, row, expected.at);
+        compute_row(&pass, row, expected.at);
         for (size_t column = 0; column < features; column++) {
             double size =
                 value_distance(result->output.at[row * features + column], expected.at[column]);
@@ -111,11 +77,9 @@ static bool compute_deviation(Result *result, Experiment standard, Error *error)
 bool result_compute(Result *result, const Experiment *experiment, Error *error)
 {
     return result_compute_output(result, experiment, error) &&
-           margins_measure(&result->input_margins, &result->pass.sharing, input_row, result,
-                           error) &&
-           compute_running(result, error) &&
-           compute_gradients(result, experiment->grad_output, error) &&
-           compute_deviation(result, *experiment, error);
+           margins_of_grid(&result->input_margins, &result->pass.sharing, result->pass.x, error) &&
+           add_running(result, error) && add_gradients(result, experiment->grad_output, error) &&
+           add_deviation(result, *experiment, error);
 }
 
 void result_free(Result *result)
@@ -141,5 +105,5 @@ size_t result_parameters(const Result *result)
 
 size_t result_sets(const Result *result)
 {
-    return result->pass.normalizes ? sharing_sets(&result->pass.sharing) : 0;
+    return pass_sets(&result->pass);
 }

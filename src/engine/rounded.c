@@ -80,7 +80,7 @@ static double sum(const Terms *terms)
 
 RoundedMoments rounded_moments(const Pass *pass, size_t set)
 {
-    double count = (double)sharing_set_size(&pass->sharing, set / pass->sharing.blocks);
+    double count = pass_set_size(pass, set);
     if (count == 0)
         return (RoundedMoments){0};
     double degrees = pass_degrees_of_freedom(pass, count);

@@ -1,5 +1,6 @@
 #include "lesson/scene.h"
 
+#include "engine/compute.h"
 #include "engine/forward.h"
 
 #include <math.h>
@@ -150,7 +151,7 @@ static bool feed(Scene *scene, size_t batches, Error *error)
     Pass pass = {0};
     bool ready = mean && variance && pass_prepare(&pass, &training, error);
     if (ready) {
-        forward_measure(&pass);
+        compute_statistics(&pass);
         record_gap(scene, &pass);
         for (size_t batch = 0; batch < batches; batch++) {
             forward_update_running(&pass, mean, variance);

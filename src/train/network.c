@@ -1,5 +1,7 @@
 #include "train/network.h"
 
+#include "engine/fast/backward.h"
+#include "engine/fast/forward.h"
 #include "engine/forward.h"
 #include "engine/moments.h"
 
@@ -118,7 +120,7 @@ void network_free(Network *network)
 static void forward_norm(Layer *layer, Mode mode)
 {
     pass_set_mode(&layer->pass, mode);
-    forward(&layer->pass, layer->output);
+    fast_forward(&layer->pass, layer->output);
     if (norms[layer->pass.settings.norm].keeps_running)
         forward_update_running(&layer->pass, layer->running_mean, layer->running_var);
 }
@@ -195,7 +197,7 @@ void network_backward(Network *network, const double *target)
             dense_relu_gradient(layer->output, network->flow, cells);
             break;
         case LAYER_NORM:
-            backward(&layer->pass, network->flow, network->flow, &layer->gradients);
+            fast_backward(&layer->pass, network->flow, network->flow, &layer->gradients);
             memcpy(gradient, layer->gradients.dgamma, layer->outputs * sizeof(double));
             if (settings_use_beta(&layer->pass.settings))
                 memcpy(gradient + layer->outputs, layer->gradients.dbeta,

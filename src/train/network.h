@@ -1,9 +1,10 @@
 /* A small network: a chain of layers, in which a skip path can leave and rejoin. Its norms are the
- * engine's own forward and backward passes. Nothing is allocated after network_build. */
+ * engine's tuned passes, however small the batch, since a race runs them so many times. Nothing is
+ * allocated after network_build. */
 #ifndef NORMLAB_TRAIN_NETWORK_H
 #define NORMLAB_TRAIN_NETWORK_H
 
-#include "engine/backward.h"
+#include "engine/gradients.h"
 #include "engine/random.h"
 #include "train/dense.h"
 

@@ -1,9 +1,10 @@
 /* Times the engine for bench_peers.py: kernels SAMPLES POSITIONS FEATURES REPEATS. For each norm,
  * and for a plain copy, it prints the median seconds. The output buffer is reused, as in the app.
  * They take turns, so that a busy moment slows them all alike. */
+#include "engine/fast/kernels.h"
 #include "base/clock.h"
 #include "base/parallel.h"
-#include "engine/forward.h"
+#include "engine/fast/tasks.h"
 #include "engine/random.h"
 #include "engine/result.h"
 
@@ -22,7 +23,7 @@ static void copy_part(void *context, size_t task)
 {
     Bench *bench = context;
     Range part = range_part(shape_cells(&bench->experiment.shape),
-                            forward_tasks(&bench->result.pass.sharing), task);
+                            tasks_for(&bench->result.pass.sharing), task);
     kernel_copy(bench->experiment.data + part.begin, range_length(part),
                 bench->result.output.at + part.begin);
 }
@@ -34,7 +35,7 @@ static bool perform(Bench *bench, int work, Error *error)
         bench->experiment.settings.norm = (Norm)work;
         return result_compute_output(&bench->result, &bench->experiment, error);
     }
-    parallel_for(forward_tasks(&bench->result.pass.sharing), copy_part, bench);
+    parallel_for(tasks_for(&bench->result.pass.sharing), copy_part, bench);
     return true;
 }
 

@@ -1,6 +1,9 @@
 #include "support.h"
 
 #include "engine/compare.h"
+#include "engine/compute.h"
+#include "engine/fast/backward.h"
+#include "engine/fast/forward.h"
 #include "engine/forward.h"
 #include "engine/notes.h"
 #include "engine/pinned.h"
@@ -167,6 +170,158 @@ TEST(without_eps_positive_scale_leaves_the_output_and_divides_the_gradient)
     }
 }
 
+/* All that the plain or the tuned code says about an experiment. */
+static Result run_passes(const Experiment *experiment, bool tuned)
+{
+    Result result = {0};
+    Pass *pass = &result.pass;
+    size_t cells = shape_cells(&experiment->shape);
+    assert_ok(pass_prepare(pass, experiment, &error) &&
+              gradients_prepare(&result.gradients, pass, &error) &&
+              doubles_reserve(&result.output, cells, &error) &&
+              doubles_reserve(&result.grad_input, cells, &error));
+    (tuned ? fast_forward : forward)(pass, result.output.at);
+    (tuned ? fast_backward : backward)(pass, experiment->grad_output, result.grad_input.at,
+                                       &result.gradients);
+    return result;
+}
+
+/* NaN must meet NaN, and an infinity the same infinity. */
+static void assert_agree(const char *what, uint64_t seed, const double *got, const double *plain,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        double tolerance = isfinite(plain[i]) ? 1e-9 * (1 + fabs(plain[i])) : 0;
+        if (value_distance(got[i], plain[i]) > tolerance)
+            fail_msg("seed %d: %s[%zu] is %.17g, but the plain code gives %.17g", (int)seed, what,
+                     i, got[i], plain[i]);
+    }
+}
+
+static void assert_agrees_with_plain(const Result *got, const Result *plain, uint64_t seed)
+{
+    size_t features = plain->pass.sharing.features;
+    size_t cells = plain->pass.sharing.rows * features;
+    size_t sets = pass_sets(&plain->pass);
+    const Gradients *a = &got->gradients;
+    const Gradients *b = &plain->gradients;
+    assert_agree("mean", seed, got->pass.mean, plain->pass.mean, sets);
+    assert_agree("variance", seed, got->pass.variance, plain->pass.variance, sets);
+    assert_agree("y", seed, got->output.at, plain->output.at, cells);
+    assert_agree("dx", seed, got->grad_input.at, plain->grad_input.at, cells);
+    assert_agree("dgamma", seed, a->dgamma, b->dgamma, sets ? features : 0);
+    assert_agree("dbeta", seed, a->dbeta, b->dbeta, sets ? features : 0);
+    assert_agree("mean_part", seed, a->mean_part, b->mean_part, sets);
+    assert_agree("along_slope", seed, a->along_slope, b->along_slope, sets);
+}
+
+/* Mostly small and ragged. One in 50 is long or wide enough for several tiles, sums and tasks. */
+static Dims draw_dims(Random *random, uint64_t seed, size_t groups)
+{
+    static const Dims large[] = {{3, {4, 1100, 36}}, {3, {5, 26, 2100}}, {3, {130, 1, 1050}}};
+    if (seed % 50 == 0)
+        return large[random_below(random, COUNT_OF(large))];
+    return (Dims){3,
+                  {1 + random_below(random, 9), 1 + random_below(random, 7),
+                   groups * (1 + random_below(random, 20))}};
+}
+
+static double *draw_normals(Pool *pool, Random *random, size_t count)
+{
+    double *values = pool_small(pool, count, sizeof *values);
+    random_normals(random, values, count, 2);
+    return values;
+}
+
+/* Every setting, in any precision, on any shape; some have equal values, a NaN or an infinity. */
+static Experiment draw_experiment(Pool *pool, uint64_t seed)
+{
+    static const double trouble[] = {NAN, INFINITY, -INFINITY};
+    Case drawn;
+    support_draw_case(&drawn, seed);
+    Experiment experiment = {.settings = drawn.experiment.settings};
+    Random random = random_seeded(seed, 1);
+    Dims dims = draw_dims(&random, seed, (size_t)experiment.settings.groups);
+    assert_ok(shape_make(dims, LAYOUT_NLC, &experiment.shape, &error));
+    Shape shape = experiment.shape;
+    experiment.settings.batch_size =
+        seed % 2 ? 1 + (int)random_below(&random, shape.samples) : OPTION_AUTO;
+    experiment.settings.one_pass &= random_below(&random, 4) == 0;
+    if (random_below(&random, 8) == 0)
+        experiment.settings.dtype = (Dtype)random_below(&random, DTYPE_COUNT);
+
+    size_t cells = shape_cells(&shape);
+    double *data = draw_normals(pool, &random, cells);
+    if (seed % 7 == 0)
+        doubles_fill(data, cells / 2, 0.1);
+    if (seed % 3 == 0)
+        data[random_below(&random, cells)] = trouble[random_below(&random, COUNT_OF(trouble))];
+    double *running_var = pool_small(pool, shape.features, sizeof *running_var);
+    for (size_t i = 0; i < shape.features; i++)
+        running_var[i] = (double)random_below(&random, 4);
+    size_t *lengths = pool_small(pool, shape.samples, sizeof *lengths);
+    for (size_t i = 0; i < shape.samples; i++)
+        lengths[i] = random_below(&random, shape.positions + 1);
+    experiment.data = data;
+    experiment.running_var = running_var;
+    experiment.lengths = lengths;
+    experiment.grad_output = draw_normals(pool, &random, cells);
+    experiment.gamma = draw_normals(pool, &random, shape.features);
+    experiment.beta = draw_normals(pool, &random, shape.features);
+    experiment.running_mean = draw_normals(pool, &random, shape.features);
+    return experiment;
+}
+
+TEST(the_tuned_code_agrees_with_the_plain_code_under_every_setting)
+{
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        Pool pool = {0};
+        Experiment experiment = draw_experiment(&pool, seed);
+        Result plain = run_passes(&experiment, false);
+        Result tuned = run_passes(&experiment, true);
+        Result chosen = compute(&experiment);
+        assert_agrees_with_plain(&tuned, &plain, seed);
+        assert_agrees_with_plain(&chosen, &plain, seed);
+        result_free(&plain);
+        result_free(&tuned);
+        result_free(&chosen);
+        pool_free(&pool);
+    }
+}
+
+/* The two round differently, so the last bits show which of them ran. */
+TEST(a_grid_runs_on_the_plain_code_up_to_the_limit_and_on_the_tuned_code_past_it)
+{
+    for (size_t extra = 0; extra <= 1; extra++) {
+        Pool pool = {0};
+        Random random = random_seeded(3, 0);
+        size_t cells = COMPUTE_MOST_PLAIN_CELLS + extra;
+        Experiment experiment = on_grid(draw_normals(&pool, &random, cells), 1, cells, NORM_LAYER);
+        experiment.grad_output = draw_normals(&pool, &random, cells);
+        Result chosen = compute(&experiment);
+        for (size_t tuned = 0; tuned <= 1; tuned++) {
+            Result result = run_passes(&experiment, tuned);
+            size_t bytes = cells * sizeof(double);
+            assert_int_equal(memcmp(chosen.output.at, result.output.at, bytes) == 0,
+                             tuned == extra);
+            assert_int_equal(memcmp(chosen.grad_input.at, result.grad_input.at, bytes) == 0,
+                             tuned == extra);
+            result_free(&result);
+        }
+        result_free(&chosen);
+        pool_free(&pool);
+    }
+}
+
+TEST(the_plain_variance_survives_a_huge_mean)
+{
+    const double data[] = {1e8 + 0.25, 1e8 + 0.5, 1e8 + 0.75, 1e8 + 1};
+    Experiment experiment = on_grid(data, 1, COUNT_OF(data), NORM_LAYER);
+    Result result = compute(&experiment);
+    assert_near(result.pass.variance[0], 0.078125, 1e-15);
+    result_free(&result);
+}
+
 TEST(the_variance_survives_a_huge_mean_and_any_number_of_threads)
 {
     enum { ROWS = 1500, FEATURES = 1100, CELLS = ROWS * FEATURES };
@@ -204,12 +359,15 @@ TEST(equal_values_give_exactly_beta_and_no_gradient_even_without_eps)
     experiment.settings.eps = 0;
     experiment.beta = default_data;
     experiment.grad_output = default_data;
-    Result result = compute(&experiment);
-    for (size_t i = 0; i < COUNT_OF(data); i++) {
-        assert_near(result.output.at[i], default_data[i], 0);
-        assert_near(result.grad_input.at[i], 0, 0);
+    for (int tuned = 0; tuned <= 1; tuned++) {
+        Result result = run_passes(&experiment, tuned);
+        assert_near(result.pass.variance[0], 0, 0);
+        for (size_t i = 0; i < COUNT_OF(data); i++) {
+            assert_near(result.output.at[i], default_data[i], 0);
+            assert_near(result.grad_input.at[i], 0, 0);
+        }
+        result_free(&result);
     }
-    result_free(&result);
 }
 
 TEST(rounding_has_ties_to_even_subnormals_and_overflow)
@@ -335,6 +493,10 @@ int main(void)
         cmocka_unit_test(one_group_is_layer_norm_over_the_sample_and_c_groups_are_instance_norm),
         cmocka_unit_test(a_change_of_layout_permutes_the_result),
         cmocka_unit_test(without_eps_positive_scale_leaves_the_output_and_divides_the_gradient),
+        cmocka_unit_test(the_tuned_code_agrees_with_the_plain_code_under_every_setting),
+        cmocka_unit_test(
+            a_grid_runs_on_the_plain_code_up_to_the_limit_and_on_the_tuned_code_past_it),
+        cmocka_unit_test(the_plain_variance_survives_a_huge_mean),
         cmocka_unit_test(the_variance_survives_a_huge_mean_and_any_number_of_threads),
         cmocka_unit_test(equal_values_give_exactly_beta_and_no_gradient_even_without_eps),
         cmocka_unit_test(rounding_has_ties_to_even_subnormals_and_overflow),

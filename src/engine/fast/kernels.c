@@ -1,4 +1,4 @@
-#include "engine/kernels.h"
+#include "engine/fast/kernels.h"
 
 #include "base/vectorize.h"
 
@@ -95,31 +95,31 @@ KERNEL kernel_normalize_loop(const Row *given, double *y)
 }
 VECTORIZED(kernel_normalize, (const Row *row, double *y), (row, y))
 
-KERNEL gather_cell(const Row *row, const RowGradient *gradient, size_t i, double x_hat,
-                   double *level, double *slope)
+KERNEL sum_cell(const Row *row, const RowGradient *gradient, size_t i, double x_hat,
+                double *mean_part, double *along_slope)
 {
     double dy = gradient->dy[i];
-    double g = dy * row->gamma[i];
-    *level += g;
-    *slope += g * x_hat;
+    double incoming = dy * row->gamma[i];
+    *mean_part += incoming;
+    *along_slope += incoming * x_hat;
     gradient->dgamma[i] += dy * x_hat;
     gradient->dbeta[i] += dy;
 }
 
-KERNEL kernel_gather_gradient_loop(const Row *given, const RowGradient *given_gradient)
+KERNEL kernel_sum_gradient_loop(const Row *given, const RowGradient *given_gradient)
 {
     Row row = *given;
     RowGradient gradient = *given_gradient;
     if (row.width == 1) {
 #pragma omp simd
         for (size_t i = 0; i < row.blocks; i++)
-            gather_cell(&row, &gradient, i, (row.x[i] - row.centre[i]) * row.scale[i],
-                        &gradient.level[i], &gradient.slope[i]);
+            sum_cell(&row, &gradient, i, (row.x[i] - row.centre[i]) * row.scale[i],
+                     &gradient.mean_part[i], &gradient.along_slope[i]);
         return;
     }
     for (size_t block = 0; block < row.blocks; block++) {
-        double level[LANES] = {0};
-        double slope[LANES] = {0};
+        double mean_part[LANES] = {0};
+        double along_slope[LANES] = {0};
         double centre = row.centre[block];
         double scale = row.scale[block];
         size_t i = block * row.width;
@@ -127,40 +127,41 @@ KERNEL kernel_gather_gradient_loop(const Row *given, const RowGradient *given_gr
         for (; i + LANES <= end; i += LANES) {
 #pragma omp simd
             for (size_t lane = 0; lane < LANES; lane++)
-                gather_cell(&row, &gradient, i + lane, (row.x[i + lane] - centre) * scale,
-                            &level[lane], &slope[lane]);
+                sum_cell(&row, &gradient, i + lane, (row.x[i + lane] - centre) * scale,
+                         &mean_part[lane], &along_slope[lane]);
         }
-        gradient.level[block] += add_lanes(level);
-        gradient.slope[block] += add_lanes(slope);
+        gradient.mean_part[block] += add_lanes(mean_part);
+        gradient.along_slope[block] += add_lanes(along_slope);
         for (; i < end; i++)
-            gather_cell(&row, &gradient, i, (row.x[i] - centre) * scale, &gradient.level[block],
-                        &gradient.slope[block]);
+            sum_cell(&row, &gradient, i, (row.x[i] - centre) * scale, &gradient.mean_part[block],
+                     &gradient.along_slope[block]);
     }
 }
-VECTORIZED(kernel_gather_gradient, (const Row *row, const RowGradient *gradient), (row, gradient))
+VECTORIZED(kernel_sum_gradient, (const Row *row, const RowGradient *gradient), (row, gradient))
 
-KERNEL kernel_spread_gradient_loop(const Row *given, const RowGradient *given_gradient)
+KERNEL kernel_input_gradient_loop(const Row *given, const RowGradient *given_gradient)
 {
     Row row = *given;
     RowGradient gradient = *given_gradient;
     if (row.width == 1) {
 #pragma omp simd
         for (size_t i = 0; i < row.blocks; i++) {
-            double along = gradient.slope[i] * (row.x[i] - gradient.mean[i]);
+            double along = gradient.along_slope[i] * (row.x[i] - gradient.mean[i]);
             gradient.dx[i] =
-                (gradient.dy[i] * row.gamma[i] - gradient.level[i] - along) * row.scale[i];
+                (gradient.dy[i] * row.gamma[i] - gradient.mean_part[i] - along) * row.scale[i];
         }
         return;
     }
     for (size_t block = 0; block < row.blocks; block++) {
-        double level = gradient.level[block];
-        double slope = gradient.slope[block];
+        double mean_part = gradient.mean_part[block];
+        double along_slope = gradient.along_slope[block];
         double mean = gradient.mean[block];
         double scale = row.scale[block];
 #pragma omp simd
         for (size_t i = block * row.width; i < (block + 1) * row.width; i++)
             gradient.dx[i] =
-                (gradient.dy[i] * row.gamma[i] - level - slope * (row.x[i] - mean)) * scale;
+                (gradient.dy[i] * row.gamma[i] - mean_part - along_slope * (row.x[i] - mean)) *
+                scale;
     }
 }
-VECTORIZED(kernel_spread_gradient, (const Row *row, const RowGradient *gradient), (row, gradient))
+VECTORIZED(kernel_input_gradient, (const Row *row, const RowGradient *gradient), (row, gradient))

@@ -1,0 +1,20 @@
+/* Running a pass on a tensor of any size. This is the one place that chooses between the plain code
+ * (forward.h, backward.h) and the tuned code (fast/), which agree to within rounding. It goes by
+ * the number of cells alone, so every machine makes the same choice. */
+#ifndef NORMLAB_ENGINE_COMPUTE_H
+#define NORMLAB_ENGINE_COMPUTE_H
+
+#include "engine/gradients.h"
+#include "engine/margins.h"
+
+/* Up to here the plain code is used. It is slower, but at this size nobody can tell. */
+enum { COMPUTE_MOST_PLAIN_CELLS = 4096 };
+
+/* As forward_measure, forward_row and backward. */
+void compute_statistics(Pass *pass);
+void compute_row(const Pass *pass, size_t row, double *y_row);
+void compute_backward(const Pass *pass, const double *dy, double *dx, const Gradients *gradients);
+/* As forward, and measures the margins of y too. */
+bool compute_forward(Pass *pass, double *y, Margins *margins, Error *error);
+
+#endif
