@@ -1,8 +1,8 @@
-/* Strings under construction: a Buffer grows without limit, a Phrase lives on the stack. */
+/* A string under construction, which grows without limit. For a short one, use a Phrase. */
 #ifndef NORMLAB_BASE_BUFFER_H
 #define NORMLAB_BASE_BUFFER_H
 
-#include "base/common.h"
+#include "base/phrase.h"
 
 typedef struct {
     char *bytes;
@@ -17,15 +17,5 @@ const char *buffer_text(const Buffer *buffer);
 /* Hands the text to the caller, who frees it, and leaves the buffer empty. */
 char *buffer_take(Buffer *buffer);
 void buffer_free(Buffer *buffer);
-
-/* Returned by value, so `phrase(…).text` can be an argument. Overlong text is cut. */
-typedef struct {
-    char text[384];
-} Phrase;
-
-PRINTF_LIKE(1) Phrase phrase(const char *format, ...);
-PRINTF_LIKE(2) void phrase_add(Phrase *to, const char *format, ...);
-/* What goes before item `index` of `count` in "a, b or c". */
-const char *list_separator(size_t index, size_t count);
 
 #endif
