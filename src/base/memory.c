@@ -21,7 +21,7 @@ void *memory_try(size_t count, size_t size, Error *error)
         return NULL;
     }
 #ifdef MADV_HUGEPAGE
-    /* Faulting in small pages costs more than normalizing what they hold. */
+    /* With small pages, the page faults would take longer than the normalization itself. */
     if (huge)
         madvise(block, bytes, MADV_HUGEPAGE);
 #endif

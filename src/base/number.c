@@ -10,11 +10,11 @@
 #include <string.h>
 #include <strings.h>
 
-#define LARGEST_PLAIN 1e15
-#define SMALL_SCALE 0.05
-#define NOISE 1e-9
+#define LARGEST_WITHOUT_EXPONENT 1e15
+#define SMALLEST_FOR_TWO_DECIMALS 0.05
+#define ROUNDING_NOISE 1e-9
 
-static Number spelled(const char *text)
+static Number from_text(const char *text)
 {
     Number number;
     snprintf(number.text, sizeof number.text, "%s", text);
@@ -24,8 +24,8 @@ static Number spelled(const char *text)
 static Number non_finite(double value)
 {
     if (isnan(value))
-        return spelled("NaN");
-    return spelled(value > 0 ? "inf" : "-inf");
+        return from_text("NaN");
+    return from_text(value > 0 ? "inf" : "-inf");
 }
 
 /* 1e-05 becomes 1e-5, and 1e+09 becomes 1e9. */
@@ -42,7 +42,7 @@ static Number with_short_exponent(Number number)
 Number number_exact(double value)
 {
     if (isinf(value))
-        return spelled(value > 0 ? "Infinity" : "-Infinity");
+        return from_text(value > 0 ? "Infinity" : "-Infinity");
     if (isnan(value))
         return non_finite(value);
     Number number;
@@ -71,17 +71,17 @@ Number number_decimals(double value, int decimals)
     if (!isfinite(value))
         return non_finite(value);
     Number number;
-    const char *format = fabs(value) < LARGEST_PLAIN ? "%.*f" : "%.*e";
+    const char *format = fabs(value) < LARGEST_WITHOUT_EXPONENT ? "%.*f" : "%.*e";
     snprintf(number.text, sizeof number.text, format, CLAMP(decimals, 0, DBL_DECIMAL_DIG), value);
     if (number.text[0] == '-' && !strpbrk(number.text, "123456789"))
-        return spelled(number.text + 1);
+        return from_text(number.text + 1);
     return with_short_exponent(number);
 }
 
 Number number_brief(double value)
 {
     double size = fabs(value);
-    if (size < NOISE || (size >= SMALL_SCALE && size < 1e6))
+    if (size < ROUNDING_NOISE || (size >= SMALLEST_FOR_TWO_DECIMALS && size < 1e6))
         return number_decimals(value, 2);
     return number_digits(value, 3);
 }
@@ -93,7 +93,8 @@ static bool fits(Number number, int width)
 
 Number number_fit(double value, int width, double scale)
 {
-    bool small = scale < SMALL_SCALE && fabs(value) < SMALL_SCALE && fabs(value) > scale * NOISE;
+    bool small = scale < SMALLEST_FOR_TWO_DECIMALS && fabs(value) < SMALLEST_FOR_TWO_DECIMALS &&
+                 fabs(value) > scale * ROUNDING_NOISE;
     for (int decimals = 2; decimals >= 0 && !small; decimals--) {
         Number number = number_decimals(value, decimals);
         if (fits(number, width))
@@ -108,8 +109,8 @@ Number number_fit(double value, int width, double scale)
             return with_short_exponent(number);
     }
     if (small)
-        return spelled("~0");
-    return spelled(value > 0 ? ">1e99" : "-huge");
+        return from_text("~0");
+    return from_text(value > 0 ? ">1e99" : "-huge");
 }
 
 Number number_grouped(size_t count)

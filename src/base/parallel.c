@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Waking from a sleep takes about this long, so a shorter wait is spent awake. */
+/* A sleeping thread takes about this long to wake, so we spin this long before sleeping. */
 #define SPIN_SECONDS 2e-4
 
 enum { MOST_THREADS = 32 };
@@ -28,7 +28,7 @@ static size_t parallel_threads(void)
     return (size_t)CLAMP(count, 1, MOST_THREADS);
 }
 
-static void *drain(void *argument)
+static void *run_queued_tasks(void *argument)
 {
     Queue *queue = argument;
     for (size_t index = queue->next++; index < queue->count; index = queue->next++) {
@@ -45,9 +45,9 @@ void parallel_for(size_t count, ParallelTask *task, void *context)
     size_t threads = count > 1 ? parallel_threads() : 1;
     size_t started = 0;
     while (started + 1 < MIN(threads, count) &&
-           pthread_create(&helpers[started], NULL, drain, &queue) == 0)
+           pthread_create(&helpers[started], NULL, run_queued_tasks, &queue) == 0)
         started++;
-    drain(&queue);
+    run_queued_tasks(&queue);
     double until = started ? clock_now() + SPIN_SECONDS : 0;
     while (queue.done < count && clock_now() < until)
         continue;

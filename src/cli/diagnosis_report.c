@@ -78,11 +78,11 @@ bool diagnosis_report_text(FILE *stream, const void *context, Error *error)
     buffer_free(&lines);
 
     explain_differences(evidence, best, &lines);
-    if (matches && !lines.length && !explain_is_any_affine_map(best) && !best->vanishes &&
+    if (matches && !lines.length && !explain_is_any_affine_map(best) && !best->all_zeros &&
         norms[best->settings.norm].normalizes)
         fputs("No difference from PyTorch's default layer shows in this data.\n", stream);
     print_list(stream,
-               doubts_touch_differences(report->diagnosis)
+               doubts_about_conventions(report->diagnosis)
                    ? "Against PyTorch's default, on the simplest of several readings that fit:"
                    : "Against PyTorch's default:",
                &lines);

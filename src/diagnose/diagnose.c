@@ -6,13 +6,13 @@
 #include <math.h>
 #include <string.h>
 
-/* Cancellation matters once it costs this share of the variance. */
-#define NOTICEABLE_LOSS 1e-4
-/* A near miss that assumes one thing more must be this much nearer. */
-#define PRICE_OF_COMPLEXITY 1.15
+/* A one-pass variance is tried where its relative error could reach this. */
+#define NOTICEABLE_VARIANCE_ERROR 1e-4
+/* In choosing the nearest miss, the error is multiplied by this for each point of complexity. */
+#define COMPLEXITY_PENALTY 1.15
 
 enum { SHORTLIST = 24, MOST_SHARDS_ALL_TRIED = 64, MOST_SHARDS = 1024 };
-/* An odd ε can imitate a whole convention, so it costs more than three of those. */
+/* Points of complexity. Most conventions cost 1; an odd ε can imitate them, so it costs more. */
 enum {
     COST_ODD_EPS = 4,
     COST_COLLAPSE = 6,
@@ -28,7 +28,7 @@ typedef struct {
     Fit fits[SHORTLIST];
     size_t count;
     Candidate nearest;
-    double nearest_misfit;
+    double nearest_error;
     Error *error;
 } Search;
 
@@ -56,17 +56,17 @@ static void consider(Search *search, Candidate candidate)
 {
     Fit fit = fit_candidate(&search->trial, &candidate);
     candidate.complexity = complexity_of(search->evidence, &candidate);
-    double misfit = fit.misfit * pow(PRICE_OF_COMPLEXITY, candidate.complexity);
-    if (misfit < search->nearest_misfit || search->nearest.shape.samples == 0) {
+    double rms_error = fit.rms_error * pow(COMPLEXITY_PENALTY, candidate.complexity);
+    if (rms_error < search->nearest_error || search->nearest.shape.samples == 0) {
         search->nearest = candidate;
-        search->nearest_misfit = isnan(misfit) ? INFINITY : misfit;
+        search->nearest_error = isnan(rms_error) ? INFINITY : rms_error;
     }
     size_t place = search->count;
     while (place > 0 && search->shortlist[place - 1].complexity > candidate.complexity)
         place--;
-    /* An ε so large that the output vanishes would explain any zeros. */
-    bool swamped = candidate.vanishes && !fit_eps_is_usual(candidate.settings.eps);
-    if (!(fit.excess <= 1) || swamped || place == SHORTLIST)
+    /* A huge ε turns any input into zeros, so that is no explanation of them. */
+    bool zeroed_by_eps = candidate.all_zeros && !fit_eps_is_usual(candidate.settings.eps);
+    if (!(fit.error_ratio <= 1) || zeroed_by_eps || place == SHORTLIST)
         return;
     search->count = MIN(search->count + 1, SHORTLIST);
     for (size_t i = search->count - 1; i > place; i--) {
@@ -107,8 +107,8 @@ static void try_affines(Search *search, Candidate candidate)
     }
 }
 
-/* What the sets' statistics say about the dangers of low precision. */
-static bool assess(const Pass *pass, Candidate *candidate, Dtype arithmetic)
+/* Notes the range of the variances, and where one pass would cancel. True if fp16 may overflow. */
+static bool record_variances(const Pass *pass, Candidate *candidate, Dtype arithmetic)
 {
     bool may_overflow = false;
     candidate->collapsed = notes_collapsed(pass);
@@ -120,8 +120,8 @@ static bool assess(const Pass *pass, Candidate *candidate, Dtype arithmetic)
         candidate->smallest_variance = fmin(candidate->smallest_variance, variance);
         candidate->largest_variance = fmax(candidate->largest_variance, variance);
         if (pass->mean[set] * pass->mean[set] * dtype_roundoff(arithmetic) >
-            NOTICEABLE_LOSS * variance)
-            candidate->cancelling += 1 / (double)sharing_sets(&pass->sharing);
+            NOTICEABLE_VARIANCE_ERROR * variance)
+            candidate->cancelling_share += 1 / (double)sharing_sets(&pass->sharing);
         may_overflow |=
             variance * (double)sharing_set_size(&pass->sharing, set / pass->sharing.blocks) >
             dtypes[DTYPE_FP16].largest;
@@ -178,18 +178,19 @@ static bool try_sets(Search *search, Settings settings)
 {
     Candidate candidate = {.shape = search->trial.shape,
                            .settings = settings,
-                           .vanishes =
+                           .all_zeros =
                                is_all_zeros(search->trial.y, shape_cells(&search->trial.shape))};
     Dtype stored = search->evidence->output_precision.dtype;
     if (!trial_measure(&search->trial, settings, search->error))
         return false;
-    bool may_overflow =
-        assess(&search->trial.pass, &candidate, dtype_is_16_bit(stored) ? DTYPE_FP32 : stored);
+    bool may_overflow = record_variances(&search->trial.pass, &candidate,
+                                         dtype_is_16_bit(stored) ? DTYPE_FP32 : stored);
     try_conventions(search, candidate);
     if (settings.devices > 1 || settings.mode == MODE_EVAL || !norms[settings.norm].normalizes)
         return true;
     bool try_fp16 = stored == DTYPE_FP16 || (may_overflow && has_zero_or_nan(&search->trial));
-    return (candidate.cancelling == 0 || try_in_low_precision(search, candidate, stored, true)) &&
+    return (candidate.cancelling_share == 0 ||
+            try_in_low_precision(search, candidate, stored, true)) &&
            (!try_fp16 || try_in_low_precision(search, candidate, DTYPE_FP16, false)) &&
            (stored != DTYPE_BF16 || try_in_low_precision(search, candidate, DTYPE_BF16, false));
 }
@@ -263,8 +264,8 @@ static bool try_everything(Search *search)
                        search->evidence->longest, dims_describe(search->evidence->dims).text);
 }
 
-/* A fitted γ of 0 explains any constant output, and so explains nothing. */
-static bool is_vacuous(const Candidate *candidate)
+/* A fitted γ of 0 matches any constant output, whatever the norm, so it is not reported. */
+static bool has_zero_fitted_gamma(const Candidate *candidate)
 {
     for (size_t column = 0; column < candidate->shape.features; column++)
         if (fabs(candidate->gamma[column]) > 1e-12 * fabs(candidate->beta[column]))
@@ -272,13 +273,13 @@ static bool is_vacuous(const Candidate *candidate)
     return affine_fits_gamma(candidate->affine);
 }
 
-static bool is_outdone(const Search *search, size_t index)
+static bool has_clearly_better_rival(const Search *search, size_t index)
 {
     size_t cells = MIN(dims_count(search->evidence->dims), (size_t)SAMPLE_ROWS * SAMPLE_COLUMNS);
     for (size_t i = 0; i < search->count; i++)
         if (search->shortlist[i].affine.source <=
                 MAX(search->shortlist[index].affine.source, AFFINE_GIVEN) &&
-            fit_clearly_worse(search->fits[index], search->fits[i].score, cells))
+            fit_clearly_worse(search->fits[index], search->fits[i].rms_ratio, cells))
             return true;
     return false;
 }
@@ -293,15 +294,15 @@ static bool verify_shortlist(Search *search, Diagnosis *diagnosis)
 {
     for (size_t i = 0; i < search->count && diagnosis->count < DIAGNOSE_MOST_MATCHES; i++) {
         Candidate *candidate = &search->shortlist[i];
-        /* Once the output is explained, freedom in γ and β adds nothing. */
-        bool superfluous =
+        /* Once there is a match, skip candidates that fit more of γ and β than it does. */
+        bool needless_fit =
             diagnosis->count > 0 &&
             candidate->affine.source > MAX(diagnosis->matches[0].affine.source, AFFINE_GIVEN);
-        if (superfluous || is_outdone(search, i))
+        if (needless_fit || has_clearly_better_rival(search, i))
             continue;
         if (!verify(search, candidate, &diagnosis->memory))
             return false;
-        if (candidate->excess <= 1 && !is_vacuous(candidate))
+        if (candidate->error_ratio <= 1 && !has_zero_fitted_gamma(candidate))
             diagnosis->matches[diagnosis->count++] = *candidate;
     }
     diagnosis->nearest = search->nearest;
@@ -310,7 +311,7 @@ static bool verify_shortlist(Search *search, Diagnosis *diagnosis)
 
 bool diagnose(const Evidence *evidence, Diagnosis *diagnosis, Error *error)
 {
-    Search search = {.evidence = evidence, .nearest_misfit = INFINITY, .error = error};
+    Search search = {.evidence = evidence, .nearest_error = INFINITY, .error = error};
     bool done = try_everything(&search) && verify_shortlist(&search, diagnosis);
     trial_free(&search.trial);
     return done;

@@ -8,6 +8,7 @@
 
 enum { DIAGNOSE_MOST_MATCHES = 12 };
 
+/* What the user gave. */
 typedef struct {
     Dims dims;
     const double *input, *output; /* in the order of their files */
@@ -15,10 +16,11 @@ typedef struct {
     Layout layout;         /* LAYOUT_AUTO: try each that fits */
     const size_t *lengths; /* these three may be NULL */
     const double *gamma, *beta;
-    size_t longest, parameter_count;
+    size_t longest;         /* of the lengths */
+    size_t parameter_count; /* of γ or β; 0 if neither is given */
 } Evidence;
 
-/* In order of freedom. */
+/* Where γ and β come from. The later ones fit more to the output. */
 typedef enum {
     AFFINE_NONE,
     AFFINE_GIVEN,
@@ -32,21 +34,22 @@ typedef struct {
     int gamma_offset; /* what was added to the given γ */
 } Affine;
 
+/* One guess at the layer, and how well it does. */
 typedef struct {
     Shape shape;
     Settings settings;
     Affine affine;
-    int complexity;           /* how many things it must assume */
+    int complexity;           /* a cost for each way in which it differs from the default layer */
     double eps_low, eps_high; /* the values of ε that fit as well */
     double smallest_variance, largest_variance;
-    double cancelling; /* the share of the sets in which a one-pass variance would cancel */
+    double cancelling_share; /* the share of the sets in which a one-pass variance would cancel */
     bool collapsed, overflows;
-    bool vanishes; /* the output is all zeros */
+    bool all_zeros; /* of the output that was given */
 
     /* From running it over the whole tensor: */
     double *gamma, *beta; /* as applied */
     double max_error;
-    double excess, score; /* the largest error and the RMS error, as shares of the tolerance */
+    double error_ratio, rms_ratio; /* error / tolerance: the largest, and the RMS */
     size_t cells_off, padding_off;
     size_t worst; /* index in the file's order */
     double worst_expected;

@@ -33,7 +33,7 @@ static void doubt_eps(const Candidate *best, Buffer *out)
     }
 }
 
-bool doubts_touch_differences(const Diagnosis *diagnosis)
+bool doubts_about_conventions(const Diagnosis *diagnosis)
 {
     const Settings *best = &diagnosis->matches[0].settings;
     for (size_t i = 1; i < diagnosis->count; i++) {
@@ -51,7 +51,7 @@ void doubts_about_match(const Evidence *evidence, const Diagnosis *diagnosis, Bu
     const Settings *s = &best->settings;
     if (!norms[s->norm].normalizes)
         return;
-    if (best->vanishes) {
+    if (best->all_zeros) {
         buffer_add(out, "Which norm it is, or that this is the cause: a γ of 0, sets of a single "
                         "value and squares that overflow fp16 all give zeros. An input with values "
                         "near 1, in several samples, would tell.\n");
@@ -71,21 +71,22 @@ void doubts_about_match(const Evidence *evidence, const Diagnosis *diagnosis, Bu
     }
     doubt_eps(best, out);
     bool variance = false;
-    bool same_eps = false;
+    bool fits_with_same_eps = false;
     bool position = false;
-    const Candidate *named = best;
+    const Candidate *alternative = best;
     for (const Candidate *other = best + 1; other < best + diagnosis->count; other++) {
         bool other_variance = same_sets(best, other) && other->settings.variance != s->variance;
         variance |= other_variance;
-        same_eps |= other_variance && explain_eps_fits(other, s->eps);
+        fits_with_same_eps |= other_variance && explain_eps_fits(other, s->eps);
         position |= same_sets(best, other) && other->settings.eps_position != s->eps_position;
-        if (!same_sets(best, other) && named == best && other->complexity <= best->complexity + 2)
-            named = other;
+        if (!same_sets(best, other) && alternative == best &&
+            other->complexity <= best->complexity + 2)
+            alternative = other;
     }
     if (affine_fits_gamma(best->affine) && norms[s->norm].centred && variance)
         buffer_add(out, "The variance estimator: dividing by d − 1 only rescales the output, and a "
                         "fitted γ absorbs that. The layer's own γ, as --gamma, would tell.\n");
-    else if (same_eps)
+    else if (fits_with_same_eps)
         buffer_add(out, "The variance estimator: d and d − 1 give the same output, to the files' "
                         "precision. Fewer features, or more digits, would tell.\n");
     else if (variance)
@@ -95,8 +96,8 @@ void doubts_about_match(const Evidence *evidence, const Diagnosis *diagnosis, Bu
     if (position)
         buffer_add(out, "The place of ε: inside and outside the root both fit. Rows of very "
                         "different scales, some with a variance near ε, would tell.\n");
-    if (named != best)
-        buffer_format(out, "These numbers are also %s.\n", explain_what(named).text);
+    if (alternative != best)
+        buffer_format(out, "These numbers are also %s.\n", explain_what(alternative).text);
 }
 
 void doubts_about_failure(const Evidence *evidence, const Candidate *nearest, Buffer *out)
@@ -107,9 +108,9 @@ void doubts_about_failure(const Evidence *evidence, const Candidate *nearest, Bu
         place = phrase("[%zu]%s", rest % evidence->dims.size[axis], place.text);
         rest /= evidence->dims.size[axis];
     }
-    if (nearest->cancelling > 0 &&
+    if (nearest->cancelling_share > 0 &&
         (double)nearest->cells_off <=
-            1.01 * nearest->cancelling * (double)dims_count(evidence->dims))
+            1.01 * nearest->cancelling_share * (double)dims_count(evidence->dims))
         buffer_add(out, "The mean dwarfs the spread here, so a one-pass variance, E[x²] − E[x]², "
                         "would cancel. What is left then depends on the order of the additions. If "
                         "you use one, subtract the mean first.\n");

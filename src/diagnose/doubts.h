@@ -4,8 +4,8 @@
 
 #include "diagnose/diagnose.h"
 
-/* Whether another match does without a convention that the best one differs from PyTorch in. */
-bool doubts_touch_differences(const Diagnosis *diagnosis);
+/* Whether the best match has d − 1 or ε outside the root, yet another match does not need it. */
+bool doubts_about_conventions(const Diagnosis *diagnosis);
 /* What the data cannot tell, and what input would. */
 void doubts_about_match(const Evidence *evidence, const Diagnosis *diagnosis, Buffer *out);
 /* Where the nearest candidate fails. */

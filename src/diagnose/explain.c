@@ -8,8 +8,8 @@
 #include <float.h>
 #include <math.h>
 
-#define WHOLE_TENSOR_SLACK 0.01
-#define DWARFS 1e3
+#define WHOLE_TENSOR_TOLERANCE 0.01
+#define HUGE_EPS_FACTOR 1e3
 
 typedef enum { ANY_CENTRED, ONLY_LAYER, ONLY_RMS, ONLY_BATCH, CENTRED_BUT_BATCH } Family;
 
@@ -18,7 +18,7 @@ static const struct {
     const char *name;
     Family family;
     double eps;
-    bool one_pass, textbook, one_plus_gamma; /* textbook: d − 1, and ε outside the root */
+    bool one_pass, std_plus_eps, one_plus_gamma; /* std_plus_eps: d − 1, and ε outside the root */
 } frameworks[] = {
     {"PyTorch", ANY_CENTRED, .eps = 1e-5},
     {"ONNX", ANY_CENTRED, .eps = 1e-5},
@@ -32,7 +32,7 @@ static const struct {
     {"Hugging Face T5", ONLY_RMS, .eps = 1e-6},
     {"Llama 2", ONLY_RMS, .eps = 1e-5},
     {"Hugging Face Gemma", ONLY_RMS, 1e-6, .one_plus_gamma = true},
-    {"The Annotated Transformer", ONLY_LAYER, 1e-6, .textbook = true},
+    {"The Annotated Transformer", ONLY_LAYER, 1e-6, .std_plus_eps = true},
 };
 
 static double mean_of(const double *values, size_t count)
@@ -57,7 +57,8 @@ bool explain_never_divides(const Candidate *candidate)
 {
     double eps = candidate->settings.eps;
     double spread = fmax(candidate->largest_variance, sqrt(candidate->largest_variance));
-    return affine_fits_gamma(candidate->affine) && !fit_eps_is_usual(eps) && eps > DWARFS * spread;
+    return affine_fits_gamma(candidate->affine) && !fit_eps_is_usual(eps) &&
+           eps > HUGE_EPS_FACTOR * spread;
 }
 
 Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
@@ -73,10 +74,10 @@ Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
         (candidate->affine.gamma_offset && !plus_one))
         return names;
     for (size_t i = 0; i < COUNT_OF(frameworks); i++) {
-        bool conventions = (s->variance == VARIANCE_UNBIASED) == frameworks[i].textbook &&
-                           (s->eps_position == EPS_OUTSIDE) == frameworks[i].textbook;
+        bool conventions = (s->variance == VARIANCE_UNBIASED) == frameworks[i].std_plus_eps &&
+                           (s->eps_position == EPS_OUTSIDE) == frameworks[i].std_plus_eps;
         bool summing = s->one_pass ? frameworks[i].one_pass
-                                   : !(frameworks[i].one_pass && candidate->cancelling > 0);
+                                   : !(frameworks[i].one_pass && candidate->cancelling_share > 0);
         bool gamma = evidence->gamma ? plus_one == frameworks[i].one_plus_gamma : true;
         if (in_family[frameworks[i].family] && conventions && summing && gamma &&
             explain_eps_fits(candidate, frameworks[i].eps))
@@ -91,7 +92,7 @@ Phrase explain_what(const Candidate *candidate)
     const NormInfo *norm = &norms[s->norm];
     const Shape *shape = &candidate->shape;
     Phrase what = phrase("%s", norm->normalizes ? norm->title : "the input itself");
-    if (candidate->vanishes && norm->normalizes)
+    if (candidate->all_zeros && norm->normalizes)
         return phrase("all zeros");
     if (explain_is_any_affine_map(candidate))
         return phrase("one scale and one shift for each of %zu features, as BatchNorm gives",
@@ -206,8 +207,8 @@ static void explain_affine(const Evidence *evidence, const Candidate *candidate,
         buffer_add(out, "The β that you gave is not applied.\n");
 }
 
-/* One map for all the features, which gives the tensor as a whole mean 0 and std 1. */
-static bool spans_everything(const Evidence *evidence, const Candidate *candidate)
+/* Whether the output is (x − μ) / σ, with the μ and σ of the whole tensor. */
+static bool normalizes_whole_tensor(const Evidence *evidence, const Candidate *candidate)
 {
     size_t cells = dims_count(evidence->dims);
     Moments x = moments_of_run(evidence->input, cells);
@@ -217,9 +218,9 @@ static bool spans_everything(const Evidence *evidence, const Candidate *candidat
     bool unbiased_fits = true;
     for (size_t i = 0; i < cells; i++) {
         double centred = evidence->input[i] - x.mean;
-        double slack = WHOLE_TENSOR_SLACK * (1 + fabs(evidence->output[i]));
-        biased_fits = biased_fits && fabs(centred / std - evidence->output[i]) < slack;
-        unbiased_fits = unbiased_fits && fabs(centred / unbiased - evidence->output[i]) < slack;
+        double tolerance = WHOLE_TENSOR_TOLERANCE * (1 + fabs(evidence->output[i]));
+        biased_fits = biased_fits && fabs(centred / std - evidence->output[i]) < tolerance;
+        unbiased_fits = unbiased_fits && fabs(centred / unbiased - evidence->output[i]) < tolerance;
     }
     return candidate->shape.features > 1 && (biased_fits || unbiased_fits);
 }
@@ -230,10 +231,10 @@ void explain_differences(const Evidence *evidence, const Candidate *candidate, B
         return;
     if (!explain_is_any_affine_map(candidate)) {
         explain_formula(evidence, candidate, out);
-        if (!candidate->vanishes ||
+        if (!candidate->all_zeros ||
             (candidate->collapsed && candidate->settings.norm == NORM_BATCH))
             explain_axes(evidence, candidate, out);
-    } else if (spans_everything(evidence, candidate)) {
+    } else if (normalizes_whole_tensor(evidence, candidate)) {
         buffer_add(out, "Every cell is normalized by the mean and the std of the whole tensor, as "
                         "x.mean() and x.std() give when the axis is forgotten. For LayerNorm, pass "
                         "dim=-1 and keepdim=True.\n");

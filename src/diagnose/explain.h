@@ -4,9 +4,10 @@
 
 #include "diagnose/diagnose.h"
 
-/* BatchNorm in eval, or with γ and β fitted: one scale and shift a feature, which says no more. */
+/* BatchNorm in eval, or with γ and β fitted. Any scale and shift of each feature matches these. */
 bool explain_is_any_affine_map(const Candidate *candidate);
-/* An ε that dwarfs every variance, with a γ to make up for it, divides by nothing at all. */
+/* Whether ε is so far above every variance that all sets are divided by the same constant, which
+ * the fitted γ undoes. Then the layer does not really divide by σ. */
 bool explain_never_divides(const Candidate *candidate);
 /* Whether this ε would do as well as the candidate's own. */
 bool explain_eps_fits(const Candidate *candidate, double eps);

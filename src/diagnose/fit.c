@@ -7,7 +7,7 @@
 #include <float.h>
 #include <math.h>
 
-#define GOLDEN 0.6180339887498949
+#define INVERSE_GOLDEN_RATIO 0.6180339887498949
 #define SMALLEST_EPS 1e-30
 #define LARGEST_EPS 1e12
 
@@ -57,13 +57,13 @@ static void take_sample(Sample *sample)
     sample->size = sqrt(sample->size / (double)MAX(sample->rows * trial->column_count, 1));
 }
 
-/* The tolerance costs more than the rest, so it is worked out only when `judge` asks. */
-static Fit try_eps(const Sample *sample, double eps, bool judge)
+/* The tolerance is slow to work out. Without it, only rms_error is filled in. */
+static Fit try_eps(const Sample *sample, double eps, bool with_tolerance)
 {
     const Trial *trial = sample->trial;
     Settings settings = sample->candidate->settings;
     settings.eps = eps;
-    Fit fit = {.exact = judge};
+    Fit fit = {.exact = with_tolerance};
     for (size_t c = 0; c < trial->column_count; c++) {
         const SampledCell *cells = sample->cells[c];
         double scale[SAMPLE_ROWS + 1];
@@ -77,23 +77,25 @@ static Fit try_eps(const Sample *sample, double eps, bool judge)
         }
         ColumnAffine column = trial_affine(trial, sample->candidate, trial->columns[c], &line);
         for (size_t r = 0; r < sample->rows; r++) {
-            Judged cell = {
+            CellValues cell = {
                 cells[r].x, cells[r].y, cells[r].mean, scale[r], cells[r].offset * scale[r],
                 column};
             double expected = column.gamma * cell.x_hat + column.beta;
             double distance = value_distance(cell.y, expected);
             fit.exact = fit.exact &&
                         precision_rounds_to(&trial->evidence->output_precision, expected, cell.y);
-            fit.misfit += isinf(distance) ? sample->size * sample->size : distance * distance;
-            double excess = judge && distance > 0
-                                ? distance / trial_tolerance(trial, sample->candidate, cell)
-                                : 0;
-            fit.excess = excess <= fit.excess ? fit.excess : fmin(excess, INFINITY);
-            fit.score += excess * excess;
+            fit.rms_error += isinf(distance) ? sample->size * sample->size : distance * distance;
+            double error_ratio = with_tolerance && distance > 0
+                                     ? distance / trial_tolerance(trial, sample->candidate, cell)
+                                     : 0;
+            fit.error_ratio =
+                error_ratio <= fit.error_ratio ? fit.error_ratio : fmin(error_ratio, INFINITY);
+            fit.rms_ratio += error_ratio * error_ratio;
         }
     }
     double cells = (double)MAX(sample->rows * trial->column_count, 1);
-    return (Fit){sqrt(fit.misfit / cells), fit.excess, sqrt(fit.score / cells), fit.exact};
+    return (Fit){sqrt(fit.rms_error / cells), fit.error_ratio, sqrt(fit.rms_ratio / cells),
+                 fit.exact};
 }
 
 /* A coarse look along the logarithm of ε, then a golden-section search around the best. */
@@ -103,32 +105,32 @@ static double best_eps(const Sample *sample)
     double best = 0;
     double least = INFINITY;
     for (int step = 0; step <= GRID_STEPS; step++) {
-        double misfit = try_eps(sample, SMALLEST_EPS * exp(step * stride), false).misfit;
-        if (misfit < least) {
-            least = misfit;
+        double rms_error = try_eps(sample, SMALLEST_EPS * exp(step * stride), false).rms_error;
+        if (rms_error < least) {
+            least = rms_error;
             best = log(SMALLEST_EPS) + step * stride;
         }
     }
     double low = best - stride;
     double high = best + stride;
     for (int i = 0; i < REFINEMENTS && least < sample->size / 2; i++) {
-        double left = high - GOLDEN * (high - low);
-        double right = low + GOLDEN * (high - low);
-        double left_misfit = try_eps(sample, exp(left), false).misfit;
-        double right_misfit = try_eps(sample, exp(right), false).misfit;
-        *(left_misfit < right_misfit ? &high : &low) = left_misfit < right_misfit ? right : left;
-        /* A misfit that has stopped falling will not reach 0. */
-        if (i > REFINEMENTS / 4 && fabs(left_misfit - right_misfit) < 1e-9 * left_misfit)
+        double left = high - INVERSE_GOLDEN_RATIO * (high - low);
+        double right = low + INVERSE_GOLDEN_RATIO * (high - low);
+        double left_error = try_eps(sample, exp(left), false).rms_error;
+        double right_error = try_eps(sample, exp(right), false).rms_error;
+        *(left_error < right_error ? &high : &low) = left_error < right_error ? right : left;
+        /* An error that has stopped falling will not reach 0. */
+        if (i > REFINEMENTS / 4 && fabs(left_error - right_error) < 1e-9 * left_error)
             break;
     }
     return exp((low + high) / 2);
 }
 
-bool fit_clearly_worse(Fit fit, double best_score, size_t cells)
+bool fit_clearly_worse(Fit fit, double best_ratio, size_t cells)
 {
-    double ratio = fit.score / best_score;
+    double ratio = fit.rms_ratio / best_ratio;
     /* With few distinct values, a fitted ε can follow the output's rounding, and look better. */
-    return !fit.exact && fit.score > 0.03 && ratio > 1.25 &&
+    return !fit.exact && fit.rms_ratio > 0.03 && ratio > 1.25 &&
            (double)cells * (ratio * ratio - 1) > 40;
 }
 
@@ -140,43 +142,44 @@ bool fit_eps_is_usual(double eps)
     return false;
 }
 
-static bool fits(const Sample *sample, double eps, double best_score)
+static bool fits(const Sample *sample, double eps, double best_ratio)
 {
     Fit fit = try_eps(sample, eps, true);
-    return fit.excess <= 1 &&
-           !fit_clearly_worse(fit, best_score, sample->rows * sample->trial->column_count);
+    return fit.error_ratio <= 1 &&
+           !fit_clearly_worse(fit, best_ratio, sample->rows * sample->trial->column_count);
 }
 
 /* A usual value, or else the fitted one in as few digits as will do. */
-static double plainest_eps(const Sample *sample, double fitted, double best_score)
+static double simplest_eps(const Sample *sample, double fitted, double best_ratio)
 {
     double own = norms[sample->candidate->settings.norm].eps;
-    if (fits(sample, own, best_score))
+    if (fits(sample, own, best_ratio))
         return own;
     for (size_t i = 0; i < COUNT_OF(usual_eps); i++)
-        if (fits(sample, usual_eps[i], best_score))
+        if (fits(sample, usual_eps[i], best_ratio))
             return usual_eps[i];
     for (int digits = 1; digits < DBL_DIG; digits++) {
         double rounded = fitted;
         number_parse(number_digits(fitted, digits).text, &rounded);
-        if (fits(sample, rounded, best_score))
+        if (fits(sample, rounded, best_ratio))
             return rounded;
     }
     return fitted;
 }
 
-static double edge_of_fit(const Sample *sample, double inside, double outside, double best_score)
+/* Bisects between an ε that fits and an end of the range, for the last ε that still fits. */
+static double eps_limit(const Sample *sample, double inside, double outside, double best_ratio)
 {
-    if (fits(sample, outside, best_score))
+    if (fits(sample, outside, best_ratio))
         return outside == SMALLEST_EPS ? 0 : INFINITY;
     for (int i = 0; i < BISECTIONS; i++) {
         double middle = sqrt(inside * outside);
-        *(fits(sample, middle, best_score) ? &inside : &outside) = middle;
+        *(fits(sample, middle, best_ratio) ? &inside : &outside) = middle;
     }
     return inside;
 }
 
-static bool has_too_much_freedom(const Sample *sample)
+static bool has_too_few_cells_to_fit(const Sample *sample)
 {
     Affine affine = sample->candidate->affine;
     size_t free_per_column = affine.source == AFFINE_FIT_BOTH ? 2 : affine_is_fitted(affine);
@@ -190,27 +193,27 @@ Fit fit_candidate(const Trial *trial, Candidate *candidate)
     Sample sample = {.trial = trial, .candidate = candidate};
     Settings *settings = &candidate->settings;
     take_sample(&sample);
-    if (has_too_much_freedom(&sample))
+    if (has_too_few_cells_to_fit(&sample))
         return (Fit){INFINITY, INFINITY, INFINITY};
     if (!trial->pass.normalizes || trial->pass.uses_running)
         return try_eps(&sample, settings->eps, true);
     double fitted = best_eps(&sample);
     Fit best = try_eps(&sample, fitted, true);
     /* Least squares can miss by a little where some other ε is within the tolerance. */
-    settings->eps = best.excess < 4 ? plainest_eps(&sample, fitted, best.score) : fitted;
+    settings->eps = best.error_ratio < 4 ? simplest_eps(&sample, fitted, best.rms_ratio) : fitted;
     Fit fit = try_eps(&sample, settings->eps, true);
-    if (fit.excess <= 1) {
+    if (fit.error_ratio <= 1) {
         candidate->eps_low =
-            edge_of_fit(&sample, fmax(settings->eps, SMALLEST_EPS), SMALLEST_EPS, best.score);
+            eps_limit(&sample, fmax(settings->eps, SMALLEST_EPS), SMALLEST_EPS, best.rms_ratio);
         candidate->eps_high =
-            edge_of_fit(&sample, fmax(settings->eps, SMALLEST_EPS), LARGEST_EPS, best.score);
+            eps_limit(&sample, fmax(settings->eps, SMALLEST_EPS), LARGEST_EPS, best.rms_ratio);
         return fit;
     }
-    /* For something that does not fit anyway, a fitted ε must earn its place. */
+    /* Nothing fits. Keep the fitted ε only if it halves the error of the default. */
     Fit usual = try_eps(&sample, norms[settings->norm].eps, true);
-    if (usual.misfit > 2 * fit.misfit)
+    if (usual.rms_error > 2 * fit.rms_error)
         number_parse(number_digits(fitted, 3).text, &settings->eps);
     else
         settings->eps = norms[settings->norm].eps;
-    return usual.misfit > 2 * fit.misfit ? fit : usual;
+    return usual.rms_error > 2 * fit.rms_error ? fit : usual;
 }

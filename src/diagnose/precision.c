@@ -7,11 +7,11 @@
 #include <stdlib.h>
 
 enum {
-    MOST_VALUES_SPELLED = 2048,
+    MOST_VALUES_SAMPLED = 2048,
     FEWEST_DECIMALS = 1,
     FEWEST_DIGITS = 2,
     WHOLE_NUMBER_DECIMALS = 3,
-    SHORT_BITS = 5
+    SHORT_FRACTION_BITS = 5
 };
 
 static int digits_needed(double value)
@@ -34,15 +34,16 @@ static int exponent_of(double value)
 /* Values such as 0, 1 and 2.5 fit every format, and are evidence of none. */
 static bool all_fit(const double *values, size_t count, Dtype dtype)
 {
-    bool telling = false;
+    bool has_long_fraction = false;
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(values[i]))
             continue;
         if (dtype_round(dtype, values[i]) != values[i])
             return false;
-        telling = telling || ldexp(values[i], SHORT_BITS) != floor(ldexp(values[i], SHORT_BITS));
+        has_long_fraction = has_long_fraction || ldexp(values[i], SHORT_FRACTION_BITS) !=
+                                                     floor(ldexp(values[i], SHORT_FRACTION_BITS));
     }
-    return telling;
+    return has_long_fraction;
 }
 
 Precision precision_of(const double *values, size_t count, Dtype stated, bool binary)
@@ -51,9 +52,9 @@ Precision precision_of(const double *values, size_t count, Dtype stated, bool bi
     for (Dtype dtype = stated + 1; dtype < DTYPE_COUNT; dtype++)
         if (all_fit(values, count, dtype))
             precision.dtype = dtype;
-    size_t spelled = MIN(count, MOST_VALUES_SPELLED);
-    for (size_t i = 0; i < spelled; i++) {
-        double value = values[(size_t)((double)i / (double)spelled * (double)count)];
+    size_t sampled = MIN(count, MOST_VALUES_SAMPLED);
+    for (size_t i = 0; i < sampled; i++) {
+        double value = values[(size_t)((double)i / (double)sampled * (double)count)];
         if (value == 0 || !isfinite(value))
             continue;
         int digits = digits_needed(value);
@@ -66,7 +67,7 @@ Precision precision_of(const double *values, size_t count, Dtype stated, bool bi
     if (whole)
         precision = (Precision){precision.dtype, precision.printed, WHOLE_NUMBER_DECIMALS, DBL_DIG};
     precision.digits = MAX(precision.digits, FEWEST_DIGITS);
-    /* Nobody prints an fp64 result to so few digits without it having been fp32, most likely. */
+    /* Numbers printed with so few digits were most likely computed in fp32. */
     if (precision.printed && precision.dtype == DTYPE_FP64 && precision.digits <= FLT_DECIMAL_DIG)
         precision.dtype = DTYPE_FP32;
     return precision;

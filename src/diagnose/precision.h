@@ -1,5 +1,6 @@
-/* How exactly a file's numbers are known. This is read off the values themselves, because a CSV of
- * fp16 numbers and an fp32 array of four-decimal ones say nothing about it. */
+/* How exactly a file's numbers are known. This is read off the values themselves, because the
+ * file's type can mislead: a CSV may hold fp16 numbers, and an fp32 array numbers rounded to four
+ * decimals. */
 #ifndef NORMLAB_DIAGNOSE_PRECISION_H
 #define NORMLAB_DIAGNOSE_PRECISION_H
 

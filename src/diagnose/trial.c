@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-/* How many roundings an honest implementation may be off by, and the most that can ever be
- * forgiven, so that hopeless precision does not make everything match. */
-#define ROUNDINGS 4
+/* How many roundings a correct implementation may be off by. */
+#define ROUNDINGS_ALLOWED 4
 #define FP64_NOISE 2e-14
+/* A cap, relative to the output, or every candidate would match very imprecise data. */
 #define LARGEST_TOLERANCE 0.05
 
 bool trial_start(Trial *trial, const Evidence *evidence, Shape shape, Error *error)
@@ -53,7 +53,7 @@ static bool run(Trial *trial, Settings settings, const Candidate *candidate, Err
 }
 
 /* Evenly spaced indexes, and `extra` too. */
-static size_t spread(size_t *chosen, size_t most, size_t total, size_t extra)
+static size_t pick_evenly(size_t *chosen, size_t most, size_t total, size_t extra)
 {
     size_t count = MIN(most, total);
     bool has_extra = false;
@@ -73,15 +73,15 @@ bool trial_measure(Trial *trial, Settings settings, Error *error)
         return false;
     /* ε shows best in the set with the least variance. */
     const Pass *pass = &trial->pass;
-    size_t quietest = 0;
+    size_t least_varying = 0;
     for (size_t set = 0; pass->normalizes && set < sharing_sets(&pass->sharing); set++)
-        if (pass->variance[set] > 0 &&
-            !(pass->variance[quietest] > 0 && pass->variance[quietest] <= pass->variance[set]))
-            quietest = set;
-    Region region = sharing_region(&pass->sharing, quietest);
-    trial->row_count = spread(trial->rows, SAMPLE_ROWS, pass->sharing.rows, region.rows.begin);
+        if (pass->variance[set] > 0 && !(pass->variance[least_varying] > 0 &&
+                                         pass->variance[least_varying] <= pass->variance[set]))
+            least_varying = set;
+    Region region = sharing_region(&pass->sharing, least_varying);
+    trial->row_count = pick_evenly(trial->rows, SAMPLE_ROWS, pass->sharing.rows, region.rows.begin);
     trial->column_count =
-        spread(trial->columns, SAMPLE_COLUMNS, pass->sharing.features, region.columns.begin);
+        pick_evenly(trial->columns, SAMPLE_COLUMNS, pass->sharing.features, region.columns.begin);
     return true;
 }
 
@@ -93,13 +93,13 @@ static double given_error(const Precision *precision, double value)
                : 0;
 }
 
-double trial_tolerance(const Trial *trial, const Candidate *candidate, Judged cell)
+double trial_tolerance(const Trial *trial, const Candidate *candidate, CellValues cell)
 {
     const Evidence *evidence = trial->evidence;
     const Precision *out = &evidence->output_precision;
     double storage = fmax(dtype_roundoff(out->dtype), dtype_roundoff(candidate->settings.dtype));
     double arithmetic =
-        ROUNDINGS * (storage > FP64_NOISE ? dtype_roundoff(DTYPE_FP32) : FP64_NOISE);
+        ROUNDINGS_ALLOWED * (storage > FP64_NOISE ? dtype_roundoff(DTYPE_FP32) : FP64_NOISE);
     double gamma = fabs(cell.column.gamma);
     double x_hat = fabs(cell.x_hat);
     double fitted = affine_is_fitted(candidate->affine);
@@ -107,10 +107,10 @@ double trial_tolerance(const Trial *trial, const Candidate *candidate, Judged ce
     double sizes =
         fitted != 0 ? fabs(cell.y) + cell.column.size : gamma * x_hat + fabs(cell.column.beta);
     double x_size = fabs(cell.x) + fabs(cell.mean);
-    double conditioning =
+    double input_error =
         arithmetic * x_size + given_error(&evidence->input_precision, x_size) * (2 + x_hat);
-    double tolerance = (ROUNDINGS * storage + 2 * arithmetic) * sizes +
-                       gamma * cell.scale * conditioning * (1 + fitted);
+    double tolerance = (ROUNDINGS_ALLOWED * storage + 2 * arithmetic) * sizes +
+                       gamma * cell.scale * input_error * (1 + fitted);
     if (candidate->affine.source != AFFINE_NONE && !affine_fits_gamma(candidate->affine))
         tolerance += given_error(&evidence->gamma_precision, gamma) * (x_hat + fitted) +
                      given_error(&evidence->beta_precision, cell.column.beta);
@@ -186,33 +186,33 @@ static ColumnAffine *choose_affine(const Trial *trial, Candidate *candidate, Poo
     return columns;
 }
 
-static void judge_cell(const Trial *trial, Candidate *candidate, const ColumnAffine *columns,
-                       Cell cell, size_t index)
+static void record_cell_error(const Trial *trial, Candidate *candidate, const ColumnAffine *columns,
+                              Cell cell, size_t index)
 {
     const Pass *pass = &trial->pass;
     const size_t *lengths = trial->evidence->lengths;
     size_t at = cell.row * trial->shape.features + cell.column;
     size_t set = sharing_set_of(&pass->sharing, cell);
-    Judged judged = {.x = trial->x[at],
-                     .y = trial->y[at],
-                     .x_hat = forward_normalized(pass, cell),
-                     .column = columns[cell.column]};
+    CellValues values = {.x = trial->x[at],
+                         .y = trial->y[at],
+                         .x_hat = forward_normalized(pass, cell),
+                         .column = columns[cell.column]};
     if (pass->normalizes) {
-        judged.mean = pass->mean[set];
-        judged.scale = pass->scale[set];
+        values.mean = pass->mean[set];
+        values.scale = pass->scale[set];
     }
     double expected = forward_cell(pass, cell);
-    double distance = value_distance(judged.y, expected);
+    double distance = value_distance(values.y, expected);
     if (distance == 0)
         return;
-    double excess =
-        isinf(distance) ? distance : distance / trial_tolerance(trial, candidate, judged);
-    excess = isnan(excess) ? INFINITY : excess;
-    candidate->excess = fmax(candidate->excess, excess);
-    candidate->score += excess * excess;
-    candidate->cells_off += excess > 1;
+    double error_ratio =
+        isinf(distance) ? distance : distance / trial_tolerance(trial, candidate, values);
+    error_ratio = isnan(error_ratio) ? INFINITY : error_ratio;
+    candidate->error_ratio = fmax(candidate->error_ratio, error_ratio);
+    candidate->rms_ratio += error_ratio * error_ratio;
+    candidate->cells_off += error_ratio > 1;
     candidate->padding_off +=
-        excess > 1 && lengths &&
+        error_ratio > 1 && lengths &&
         cell.row % trial->shape.positions >= lengths[cell.row / trial->shape.positions];
     if (distance > candidate->max_error) {
         candidate->max_error = distance;
@@ -235,10 +235,10 @@ bool trial_verify(Trial *trial, Candidate *candidate, Pool *memory, Error *error
         for (size_t column = 0; column < shape->features; column++) {
             size_t in_sample = shape_is_in_grid_order(shape) ? position * shape->features + column
                                                              : column * shape->positions + position;
-            judge_cell(trial, candidate, columns, (Cell){row, column},
-                       (row - position) * shape->features + in_sample);
+            record_cell_error(trial, candidate, columns, (Cell){row, column},
+                              (row - position) * shape->features + in_sample);
         }
     }
-    candidate->score = sqrt(candidate->score / (double)shape_cells(shape));
+    candidate->rms_ratio = sqrt(candidate->rms_ratio / (double)shape_cells(shape));
     return true;
 }

@@ -32,13 +32,14 @@ typedef struct {
     double size; /* the RMS of the column's y, where γ or β was fitted to it; else 0 */
 } ColumnAffine;
 
-/* What is known about one cell, for judging its error. */
+/* What one cell's tolerance depends on. */
 typedef struct {
     double x, y, mean, scale, x_hat;
     ColumnAffine column;
-} Judged;
+} CellValues;
 
-double trial_tolerance(const Trial *trial, const Candidate *candidate, Judged cell);
+/* How far rounding and printing alone could have moved this cell's y. */
+double trial_tolerance(const Trial *trial, const Candidate *candidate, CellValues cell);
 
 /* Least squares for y = γ·x̂ + β in one column. Starts zeroed. */
 typedef struct {

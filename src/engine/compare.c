@@ -83,7 +83,7 @@ static bool has_collapsed(const Pass *pass)
 }
 
 /* Scales, shifts, or (for another sample) shifts by a different amount in each cell. */
-static void disturb(double *data, const Sharing *sharing, Probe probe)
+static void change_data(double *data, const Sharing *sharing, Probe probe)
 {
     Region region = {{0, sharing->positions}, {0, sharing->features}};
     if (probe == PROBE_SCALE_FEATURE || probe == PROBE_SHIFT_FEATURE)
@@ -125,7 +125,7 @@ static size_t make_change(Experiment *changed, const Sharing *sharing, Probe pro
         return 0;
     changed->data =
         memcpy(scratch, changed->data, sharing->rows * sharing->features * sizeof(double));
-    disturb(scratch, sharing, probe);
+    change_data(scratch, sharing, probe);
     return probe == PROBE_OTHER_SAMPLE ? sharing->positions : sharing->rows;
 }
 
@@ -142,13 +142,14 @@ bool compare_blindness(Comparison *comparison, const Experiment *experiment, Ran
         for (Norm norm = 0; measured && norm < NORM_COUNT; norm++) {
             const Pass *before = &comparison->passes[norm];
             Blindness *blindness = &comparison->blindness[probe][norm];
-            *blindness =
-                (Blindness){.sight = has_collapsed(before) ? SIGHT_COLLAPSED : SIGHT_UNTESTED};
-            if (blindness->sight == SIGHT_COLLAPSED || watched == 0)
+            *blindness = (Blindness){.reaction = has_collapsed(before) ? REACTION_COLLAPSED
+                                                                       : REACTION_UNTESTED};
+            if (blindness->reaction == REACTION_COLLAPSED || watched == 0)
                 continue;
             measured = measure(&pass, changed, norm, error) &&
                        compare_outputs(before, &pass, watched, &blindness->change, error);
-            blindness->sight = blindness->change <= COMPARE_TOLERANCE ? SIGHT_BLIND : SIGHT_SEES;
+            blindness->reaction =
+                blindness->change <= COMPARE_TOLERANCE ? REACTION_BLIND : REACTION_MOVES;
         }
     }
     pass_free(&pass);
@@ -159,12 +160,12 @@ bool compare_blindness(Comparison *comparison, const Experiment *experiment, Ran
 bool compare_running_limit(Comparison *comparison, const Experiment *experiment, Error *error)
 {
     size_t features = experiment->shape.features;
-    Experiment at_once = *experiment;
-    at_once.settings.mode = MODE_TRAIN;
-    at_once.settings.momentum = 1;
+    Experiment full_momentum = *experiment;
+    full_momentum.settings.mode = MODE_TRAIN;
+    full_momentum.settings.momentum = 1;
     Pass pass = {0};
     bool measured = doubles_reserve(&comparison->limit, 2 * features, error) &&
-                    measure(&pass, at_once, NORM_BATCH, error);
+                    measure(&pass, full_momentum, NORM_BATCH, error);
     if (measured)
         forward_update_running(&pass, comparison->limit.at, comparison->limit.at + features);
     pass_free(&pass);

@@ -6,6 +6,7 @@
 
 enum { COMPARE_BATCH_SIZES = 3 };
 
+/* A change that is made to see whether the output moves. */
 typedef enum {
     PROBE_SCALE_SAMPLE,
     PROBE_SHIFT_SAMPLE,
@@ -20,13 +21,14 @@ typedef enum {
 
 extern const char *const probe_names[PROBE_COUNT];
 
-/* An output that moves by no more than this, relative to 1 + |y|, has not noticed the change. */
+/* An output that moves by no more than this, relative to 1 + |y|, counts as unchanged. */
 #define COMPARE_TOLERANCE 1e-3
 
-typedef enum { SIGHT_BLIND, SIGHT_SEES, SIGHT_COLLAPSED, SIGHT_UNTESTED } Sight;
+/* What an output does under a probe. A collapsed one is all β, so its not moving says nothing. */
+typedef enum { REACTION_BLIND, REACTION_MOVES, REACTION_COLLAPSED, REACTION_UNTESTED } Reaction;
 
 typedef struct {
-    Sight sight;
+    Reaction reaction;
     double change; /* the largest that was measured */
 } Blindness;
 

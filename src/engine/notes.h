@@ -1,4 +1,4 @@
-/* Warnings about a result: what looks like a fault, and why it is not one. */
+/* Warnings about a result: they explain an output that looks like a bug, such as all zeros. */
 #ifndef NORMLAB_ENGINE_NOTES_H
 #define NORMLAB_ENGINE_NOTES_H
 

@@ -12,7 +12,7 @@ Pinned pinned_statistics(const Pass *pass, double mean, double std, double rms)
 {
     if (!pass->normalizes || pass->uses_running)
         return (Pinned){0};
-    /* A collapsed set's mean is 0 too, but only because nothing is left. */
+    /* A collapsed set's mean is 0 too, but only because every cell is 0, so it does not count. */
     return (Pinned){
         .mean = pass->subtracts_mean && fabs(mean) < TOLERANCE && std > 0,
         .std = pass->centred && fabs(std - 1) < TOLERANCE,

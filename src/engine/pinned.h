@@ -1,4 +1,4 @@
-/* Which statistics of the output a norm really holds fixed, and what has come in the way. */
+/* Which statistics of the output a norm really holds fixed, and why others are not. */
 #ifndef NORMLAB_ENGINE_PINNED_H
 #define NORMLAB_ENGINE_PINNED_H
 

@@ -42,8 +42,8 @@ static double add(const Terms *terms, double a, double b)
     return terms->pass->settings.dtype == DTYPE_FP64 ? a + b : dtype_round(DTYPE_FP32, a + b);
 }
 
-/* What survives a cancellation depends on the order of the additions. This is pairwise summation
- * with eight partial sums, the order in which NumPy adds up a row. */
+/* The error of a one-pass variance depends on the order of the additions. This is pairwise
+ * summation with eight partial sums, the order in which NumPy adds up a row. */
 static double pairwise_sum(const Terms *terms, Range range)
 {
     size_t count = range_length(range);

@@ -27,13 +27,14 @@ static void scan(Survey *survey, const double *grid, Cell size, double *feature_
     double largest = -1;
     for (size_t row = 0; row < size.row; row++) {
         double *patch = survey->map.at + row * survey->rows / size.row * survey->columns;
-        size_t passed = 0; /* column × map columns, less what earlier patches took */
+        /* Steps to the next patch without a division: (column × map columns) % grid columns. */
+        size_t remainder = 0;
         for (size_t column = 0; column < size.column; column++) {
             double x = grid[row * size.column + column];
             *patch = more_extreme(*patch, x);
-            passed += survey->columns;
-            if (passed >= size.column) {
-                passed -= size.column;
+            remainder += survey->columns;
+            if (remainder >= size.column) {
+                remainder -= size.column;
                 patch++;
             }
             if (!isfinite(x)) {

@@ -115,13 +115,13 @@ VECTORIZED(dense_relu_gradient, (const double *y, double *gradient, size_t count
 KERNEL dense_adam_loop(const Parameters *parameters, double rate, int step)
 {
     Parameters p = *parameters;
-    double stride = rate / (1 - pow(ADAM_BETA1, step));
+    double step_size = rate / (1 - pow(ADAM_BETA1, step));
     double correction = 1 / sqrt(1 - pow(ADAM_BETA2, step));
 #pragma omp simd
     for (size_t i = 0; i < p.count; i++) {
         p.mean[i] = ADAM_BETA1 * p.mean[i] + (1 - ADAM_BETA1) * p.gradient[i];
         p.square[i] = ADAM_BETA2 * p.square[i] + (1 - ADAM_BETA2) * p.gradient[i] * p.gradient[i];
-        p.value[i] -= stride * p.mean[i] / (sqrt(p.square[i]) * correction + ADAM_EPS);
+        p.value[i] -= step_size * p.mean[i] / (sqrt(p.square[i]) * correction + ADAM_EPS);
     }
 }
 VECTORIZED(dense_adam, (const Parameters *parameters, double rate, int step),

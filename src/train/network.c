@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PARAMETER_ARRAYS = 4, FLOW_ARRAYS = 3 };
+enum { PARAMETER_ARRAYS = 4, DY_ARRAYS = 3 };
 
 static size_t parameter_count(const Layer *layer)
 {
@@ -79,8 +79,8 @@ bool network_build(Network *network, const NetworkPlan *plan, Random *random, Er
     network->layers = memory_try(plan->layer_count, sizeof(Layer), error);
     if (!network->layers)
         return false;
-    size_t flow = plan->rows * DENSE_MAX_WIDTH;
-    size_t total = size_layers(network, plan) + (1 + FLOW_ARRAYS) * flow;
+    size_t widest_layer = plan->rows * DENSE_MAX_WIDTH;
+    size_t total = size_layers(network, plan) + (1 + DY_ARRAYS) * widest_layer;
     Parameters *parameters = &network->parameters;
     total += PARAMETER_ARRAYS * parameters->count;
     if (!doubles_reserve(&network->memory, total, error))
@@ -90,10 +90,10 @@ bool network_build(Network *network, const NetworkPlan *plan, Random *random, Er
     parameters->gradient = take(&memory, parameters->count);
     parameters->mean = take(&memory, parameters->count);
     parameters->square = take(&memory, parameters->count);
-    network->input = take(&memory, flow);
-    network->flow = take(&memory, flow);
-    network->spare_flow = take(&memory, flow);
-    network->skip_flow = take(&memory, flow);
+    network->input = take(&memory, widest_layer);
+    network->dy = take(&memory, widest_layer);
+    network->spare_dy = take(&memory, widest_layer);
+    network->skip_dy = take(&memory, widest_layer);
     for (Layer *layer = network->layers; layer < network->layers + network->layer_count; layer++) {
         layer->output = has_own_output(layer) ? take(&memory, plan->rows * layer->outputs)
                                               : input_of(network, layer);
@@ -165,13 +165,13 @@ double network_forward(Network *network, const double *target, size_t rows, Mode
 static void backward_linear(Network *network, const Layer *layer)
 {
     Product product = {network->rows, layer->inputs, layer->outputs};
-    double *dy = network->flow;
+    double *dy = network->dy;
     dense_weight_gradient(product, input_of(network, layer), dy,
                           network->parameters.gradient + layer->first_parameter);
     dense_input_gradient(product, dy, network->parameters.value + layer->first_parameter,
-                         network->spare_flow);
-    network->flow = network->spare_flow;
-    network->spare_flow = dy;
+                         network->spare_dy);
+    network->dy = network->spare_dy;
+    network->spare_dy = dy;
 }
 
 void network_backward(Network *network, const double *target)
@@ -179,7 +179,7 @@ void network_backward(Network *network, const double *target)
     Layer *last = &network->layers[network->layer_count - 1];
     double weight = 2 / (double)(network->rows * NETWORK_WIDTH);
     for (size_t i = 0; i < network->rows * NETWORK_WIDTH; i++)
-        network->flow[i] = weight * (last->output[i] - target[i]);
+        network->dy[i] = weight * (last->output[i] - target[i]);
     for (size_t index = network->layer_count; index-- > 0;) {
         const Layer *layer = &network->layers[index];
         double *gradient = network->parameters.gradient + layer->first_parameter;
@@ -191,23 +191,23 @@ void network_backward(Network *network, const double *target)
         case LAYER_BIAS:
             doubles_fill(gradient, layer->outputs, 0);
             for (size_t start = 0; start < cells; start += layer->outputs)
-                dense_add(gradient, network->flow + start, layer->outputs);
+                dense_add(gradient, network->dy + start, layer->outputs);
             break;
         case LAYER_RELU:
-            dense_relu_gradient(layer->output, network->flow, cells);
+            dense_relu_gradient(layer->output, network->dy, cells);
             break;
         case LAYER_NORM:
-            fast_backward(&layer->pass, network->flow, network->flow, &layer->gradients);
+            fast_backward(&layer->pass, network->dy, network->dy, &layer->gradients);
             memcpy(gradient, layer->gradients.dgamma, layer->outputs * sizeof(double));
             if (settings_use_beta(&layer->pass.settings))
                 memcpy(gradient + layer->outputs, layer->gradients.dbeta,
                        layer->outputs * sizeof(double));
             break;
         case LAYER_JOIN:
-            memcpy(network->skip_flow, network->flow, cells * sizeof(double));
+            memcpy(network->skip_dy, network->dy, cells * sizeof(double));
             break;
         case LAYER_FORK:
-            dense_add(network->flow, network->skip_flow, cells);
+            dense_add(network->dy, network->skip_dy, cells);
             break;
         }
     }

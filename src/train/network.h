@@ -35,7 +35,8 @@ typedef struct {
     size_t layer_count, block_count;
     Parameters parameters;
     double *input;
-    double *flow, *spare_flow, *skip_flow; /* gradients on their way back */
+    double *dy, *skip_dy; /* ∂L/∂y of the current layer, and of the skip path */
+    double *spare_dy;
     Doubles memory;
 } Network;
 

@@ -11,9 +11,9 @@
 #define SECONDS_PER_ROW_AND_BLOCK 2e-7
 
 enum { HELD_OUT_ROWS = 1024, LOSSES_AVERAGED = 20, DIVERGED_FACTOR = 10, ROWS_OF_OVERHEAD = 8 };
-enum { STREAM_TEACHER, STREAM_WEIGHTS, STREAM_DATA, STREAM_HELD_OUT };
+enum { STREAM_TARGET, STREAM_WEIGHTS, STREAM_DATA, STREAM_HELD_OUT };
 enum {
-    TEACHER_MATRIX = NETWORK_WIDTH * NETWORK_WIDTH,
+    TARGET_MATRIX = NETWORK_WIDTH * NETWORK_WIDTH,
     HELD_OUT_CELLS = HELD_OUT_ROWS * NETWORK_WIDTH
 };
 
@@ -23,10 +23,10 @@ static void draw_examples(const Race *race, Random *random, size_t rows, double 
     Product one_row = {1, NETWORK_WIDTH, NETWORK_WIDTH};
     for (size_t start = 0; start < rows * NETWORK_WIDTH; start += NETWORK_WIDTH) {
         double hidden[NETWORK_WIDTH];
-        dense_forward(one_row, x + start, race->teacher, hidden);
+        dense_forward(one_row, x + start, race->target_weights, hidden);
         for (size_t i = 0; i < NETWORK_WIDTH; i++)
             hidden[i] = tanh(hidden[i]) / TARGET_SCALE;
-        dense_forward(one_row, hidden, race->teacher + TEACHER_MATRIX, y + start);
+        dense_forward(one_row, hidden, race->target_weights + TARGET_MATRIX, y + start);
     }
 }
 
@@ -35,15 +35,16 @@ static Random stream(const Race *race, uint64_t which)
     return random_seeded((uint64_t)race->settings.seed, which);
 }
 
-static bool start_task(Race *race, Error *error)
+static bool prepare_data(Race *race, Error *error)
 {
-    if (!doubles_reserve(&race->memory, 2 * (size_t)(TEACHER_MATRIX + HELD_OUT_CELLS), error))
+    if (!doubles_reserve(&race->memory, 2 * (size_t)(TARGET_MATRIX + HELD_OUT_CELLS), error))
         return false;
     race->held_out_x = race->memory.at;
     race->held_out_y = race->held_out_x + HELD_OUT_CELLS;
-    race->teacher = race->held_out_y + HELD_OUT_CELLS;
-    Random random = stream(race, STREAM_TEACHER);
-    random_normals(&random, race->teacher, 2 * (size_t)TEACHER_MATRIX, 1 / sqrt(NETWORK_WIDTH));
+    race->target_weights = race->held_out_y + HELD_OUT_CELLS;
+    Random random = stream(race, STREAM_TARGET);
+    random_normals(&random, race->target_weights, 2 * (size_t)TARGET_MATRIX,
+                   1 / sqrt(NETWORK_WIDTH));
     random = stream(race, STREAM_HELD_OUT);
     draw_examples(race, &random, HELD_OUT_ROWS, race->held_out_x, race->held_out_y);
     race->baseline = moments_of_run(race->held_out_y, HELD_OUT_CELLS).squares / HELD_OUT_CELLS;
@@ -51,7 +52,7 @@ static bool start_task(Race *race, Error *error)
 }
 
 /* Leaves the gradients ready for the next update, so that they can be shown before it. */
-static double look_at_next_batch(const Race *race, Run *run)
+static double run_next_batch(const Race *race, Run *run)
 {
     Network *network = &run->network;
     draw_examples(race, &run->data, network->rows, network->input, run->target);
@@ -78,7 +79,7 @@ static bool start_run(const Race *race, Run *run, Error *error)
     run->initial = (LayerSizes){run->loss + steps, run->loss + steps + blocks};
     run->live = (LayerSizes){run->initial.gradient + blocks, run->initial.gradient + 2 * blocks};
     run->data = stream(race, STREAM_DATA);
-    run->loss[0] = look_at_next_batch(race, run);
+    run->loss[0] = run_next_batch(race, run);
     network_measure(&run->network, run->initial.activation, run->initial.gradient);
     network_measure(&run->network, run->live.activation, run->live.gradient);
     return true;
@@ -91,7 +92,7 @@ Race *race_start(RaceSettings settings, Error *error)
         return NULL;
     *race = (Race){.settings = race_settings_resolve(settings),
                    .run_count = race_racer_count(&settings)};
-    bool started = start_task(race, error);
+    bool started = prepare_data(race, error);
     for (size_t i = 0; started && i < race->run_count; i++) {
         race->runs[i].racer = race_racer(&race->settings, i);
         started = start_run(race, &race->runs[i], error);
@@ -136,15 +137,15 @@ static void take_step(const Race *race, Run *run)
 {
     run->stopped = run->stopped || !isfinite(run->loss[run->steps_done]);
     int step = ++run->steps_done;
-    double warmth = step < run->racer.warmup ? (double)step / run->racer.warmup : 1;
+    double warmup_factor = step < run->racer.warmup ? (double)step / run->racer.warmup : 1;
     if (!run->stopped)
-        dense_adam(&run->network.parameters, race->settings.lr * warmth, step);
+        dense_adam(&run->network.parameters, race->settings.lr * warmup_factor, step);
     while (race->settings.kind != RACE_DEPTH && run->evaluations_done < RACE_EVALUATIONS &&
            race_evaluation_step(race, run->evaluations_done) <= step)
         run->evaluation[run->evaluations_done++] =
             run->stopped ? NAN : evaluate(race, &run->network);
     if (step < race->settings.steps && !run->stopped)
-        run->loss[step] = look_at_next_batch(race, run);
+        run->loss[step] = run_next_batch(race, run);
 }
 
 static void advance_run(void *context, size_t index)

@@ -32,7 +32,8 @@ typedef struct {
     Run runs[RACE_MOST_RUNS];
     size_t run_count;
     int steps_done, goal;
-    double *teacher, *held_out_x, *held_out_y;
+    double *target_weights; /* T₁, then T₂ */
+    double *held_out_x, *held_out_y;
     double baseline; /* the loss of predicting zero */
     Doubles memory;
 } Race;

@@ -115,12 +115,12 @@ static void draw_maps(Canvas *canvas, Rect *area, const App *app)
 static void draw_sight(Canvas *canvas, Rect cell, Blindness blindness)
 {
     bool roomy = cell.width > (int)sizeof "collapsed" - 1;
-    if (blindness.sight == SIGHT_BLIND)
+    if (blindness.reaction == REACTION_BLIND)
         canvas_label(canvas, cell, ALIGN_RIGHT, BOLD(GOOD), roomy ? "✓ blind" : "✓");
-    else if (blindness.sight == SIGHT_SEES)
+    else if (blindness.reaction == REACTION_MOVES)
         canvas_label(canvas, cell, ALIGN_RIGHT, STYLE(PLAIN),
                      number_fit(blindness.change, 5, blindness.change).text);
-    else if (blindness.sight == SIGHT_COLLAPSED)
+    else if (blindness.reaction == REACTION_COLLAPSED)
         canvas_label(canvas, cell, ALIGN_RIGHT, STYLE(WARN), roomy ? "collapsed" : "coll.");
     else
         canvas_label(canvas, cell, ALIGN_RIGHT, STYLE(DIM), "n/a");

@@ -50,11 +50,11 @@ static void draw_modes(Canvas *canvas, Rect line, const App *app)
     Pen pen = {canvas, line};
     pen_write(&pen, STYLE(DIM), line.width > 70 ? "From train to eval: " : "In eval: ");
     for (Norm norm = NORM_BATCH; norm < NORM_COUNT; norm++) {
-        Sight sight = app->analysis.comparison.blindness[PROBE_MODE][norm].sight;
-        Phrase text =
-            phrase("%s %s  ", norms[norm].short_title, sight == SIGHT_SEES ? "moves" : "same");
-        if (sight != SIGHT_COLLAPSED && pen_fits(&pen, text.text))
-            pen_write(&pen, sight == SIGHT_SEES ? BOLD(WARN) : STYLE(GOOD), text.text);
+        Reaction reaction = app->analysis.comparison.blindness[PROBE_MODE][norm].reaction;
+        Phrase text = phrase("%s %s  ", norms[norm].short_title,
+                             reaction == REACTION_MOVES ? "moves" : "same");
+        if (reaction != REACTION_COLLAPSED && pen_fits(&pen, text.text))
+            pen_write(&pen, reaction == REACTION_MOVES ? BOLD(WARN) : STYLE(GOOD), text.text);
     }
 }
 

@@ -406,9 +406,9 @@ TEST(rounding_has_ties_to_even_subnormals_and_overflow)
 
 TEST(blindness_is_measured_and_a_collapse_is_not_blindness)
 {
-    /* In the order of Probe: b is blind, s sees, c is collapsed. */
-    static const char *const expected[NORM_COUNT] = {"ssssbbbb", "ssbbssss", "bbssbbbb",
-                                                     "bbssbbbb", "bsssbbbb", "cccccccc"};
+    /* In the order of Probe: b is blind, m moves, c is collapsed. */
+    static const char *const expected[NORM_COUNT] = {"mmmmbbbb", "mmbbmmmm", "bbmmbbbb",
+                                                     "bbmmbbbb", "bmmmbbbb", "cccccccc"};
     Experiment experiment = on_grid(default_data, 4, 6, NORM_NONE);
     Comparison comparison = {0};
     assert_ok(compare_norms(&comparison, &experiment, &error) &&
@@ -416,13 +416,13 @@ TEST(blindness_is_measured_and_a_collapse_is_not_blindness)
     for (Norm norm = 0; norm < NORM_COUNT; norm++) {
         char got[PROBE_COUNT + 1] = {0};
         for (Probe probe = 0; probe < PROBE_COUNT; probe++)
-            got[probe] = "bscu"[comparison.blindness[probe][norm].sight];
+            got[probe] = "bmcu"[comparison.blindness[probe][norm].reaction];
         assert_string_equal(got, expected[norm]);
     }
     experiment.settings.eps = 10;
     assert_ok(compare_norms(&comparison, &experiment, &error) &&
               compare_blindness(&comparison, &experiment, (Range){0, 1}, &error));
-    assert_int_equal(comparison.blindness[PROBE_SCALE_SAMPLE][NORM_LAYER].sight, SIGHT_SEES);
+    assert_int_equal(comparison.blindness[PROBE_SCALE_SAMPLE][NORM_LAYER].reaction, REACTION_MOVES);
     compare_free(&comparison);
 }
 
