@@ -1,6 +1,8 @@
 /* Running a pass on a tensor of any size. This is the one place that chooses between the plain code
  * (forward.h, backward.h) and the tuned code (fast/), which agree to within rounding. It goes by
- * the number of cells alone, so every machine makes the same choice. */
+ * the number of cells alone, so every machine makes the same choice.
+ *
+ * Only the training races do not ask: they always call the tuned code. */
 #ifndef NORMLAB_ENGINE_COMPUTE_H
 #define NORMLAB_ENGINE_COMPUTE_H
 

@@ -18,14 +18,14 @@ static double mean_of(const Pass *pass, size_t set, double d)
     return first + sum / d;
 }
 
-/* σ² = Σ (x − μ)² / d, or / (d − 1) if it is unbiased. */
+/* σ² = Σ (x − μ)² / d, or / (d − 1) if it is unbiased. With no finite μ, there is no σ². */
 static double variance_of(const Pass *pass, size_t set, double d, double mean)
 {
     const double *x = pass->x;
     double sum = 0;
     for (Walk at = walk_start(&pass->sharing, set); !at.done; walk_next(&at))
         sum += (x[at.index] - mean) * (x[at.index] - mean);
-    return sum / pass_degrees_of_freedom(pass, d);
+    return isfinite(mean) ? sum / pass_degrees_of_freedom(pass, d) : NAN;
 }
 
 /* std = √(σ² + ε), or σ + ε if ε is outside the root. */

@@ -322,6 +322,18 @@ TEST(the_plain_variance_survives_a_huge_mean)
     result_free(&result);
 }
 
+TEST(a_mean_that_overflows_leaves_no_variance)
+{
+    const double data[] = {1e308, -1e308};
+    Experiment experiment = on_grid(data, 1, COUNT_OF(data), NORM_LAYER);
+    experiment.grad_output = default_data;
+    for (int tuned = 0; tuned <= 1; tuned++) {
+        Result result = run_passes(&experiment, tuned);
+        assert_true(isnan(result.pass.variance[0]));
+        result_free(&result);
+    }
+}
+
 TEST(the_variance_survives_a_huge_mean_and_any_number_of_threads)
 {
     enum { ROWS = 1500, FEATURES = 1100, CELLS = ROWS * FEATURES };
@@ -497,6 +509,7 @@ int main(void)
         cmocka_unit_test(
             a_grid_runs_on_the_plain_code_up_to_the_limit_and_on_the_tuned_code_past_it),
         cmocka_unit_test(the_plain_variance_survives_a_huge_mean),
+        cmocka_unit_test(a_mean_that_overflows_leaves_no_variance),
         cmocka_unit_test(the_variance_survives_a_huge_mean_and_any_number_of_threads),
         cmocka_unit_test(equal_values_give_exactly_beta_and_no_gradient_even_without_eps),
         cmocka_unit_test(rounding_has_ties_to_even_subnormals_and_overflow),
