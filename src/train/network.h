@@ -1,9 +1,10 @@
 /* A small network: a chain of layers, in which a skip path can leave and rejoin. Its norms are the
- * engine's own forward and backward passes. Nothing is allocated after network_build. */
+ * engine's tuned passes, however small the batch, since a race runs them so many times. Nothing is
+ * allocated after network_build. */
 #ifndef NORMLAB_TRAIN_NETWORK_H
 #define NORMLAB_TRAIN_NETWORK_H
 
-#include "engine/backward.h"
+#include "engine/gradients.h"
 #include "engine/random.h"
 #include "train/dense.h"
 
@@ -34,7 +35,8 @@ typedef struct {
     size_t layer_count, block_count;
     Parameters parameters;
     double *input;
-    double *flow, *spare_flow, *skip_flow; /* gradients on their way back */
+    double *dy, *skip_dy; /* ∂L/∂y of the current layer, and of the skip path */
+    double *spare_dy;
     Doubles memory;
 } Network;
 
