@@ -17,11 +17,7 @@ bool notes_collapsed(const Pass *pass)
 /* Some set is a single cell in a layer that PyTorch refuses to run that way. */
 static bool pytorch_refuses(const Pass *pass)
 {
-    const Sharing *sharing = &pass->sharing;
-    bool per_feature = pass->normalizes && norms[pass->settings.norm].across == ACROSS_FEATURE;
-    /* Shards get smaller towards the end. */
-    return per_feature && !pass->uses_running &&
-           range_length(sharing_band_rows(sharing, sharing->bands - 1)) == 1;
+    return pass->normalizes && !pass->uses_running && sharing_isolates_a_value(&pass->sharing);
 }
 
 static void note_small_sets(const Pass *pass, Notes *notes)

@@ -124,6 +124,11 @@ bool shape_is_in_grid_order(const Shape *shape)
     return layouts[shape->layout].features_last;
 }
 
+int shape_feature_axis(const Shape *shape)
+{
+    return shape_is_in_grid_order(shape) ? shape->dims.rank - 1 : 1;
+}
+
 size_t shape_grid_index(const Shape *shape, size_t index)
 {
     if (shape_is_in_grid_order(shape))

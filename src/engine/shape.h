@@ -60,6 +60,8 @@ Shape shape_with_samples(Shape shape, size_t samples);
 size_t shape_rows(const Shape *shape);
 size_t shape_cells(const Shape *shape);
 bool shape_is_in_grid_order(const Shape *shape);
+/* Which axis of the file holds the features. */
+int shape_feature_axis(const Shape *shape);
 /* Where the file's value number `index` is stored. */
 size_t shape_grid_index(const Shape *shape, size_t index);
 void shape_to_grid_order(const Shape *shape, const double *in_file_order, double *grid);

@@ -10,6 +10,7 @@ Sharing sharing_make(const Shape *shape, const Settings *settings, const size_t 
         .features = shape->features,
         .rows = samples * shape->positions,
         .down = norm->down,
+        .across = norm->across,
         .shards = MIN((size_t)settings->devices, samples),
         .lengths = settings->mask ? lengths : NULL,
     };
@@ -22,9 +23,42 @@ Sharing sharing_make(const Shape *shape, const Settings *settings, const size_t 
                              [ACROSS_GROUP] = (size_t)settings->groups,
                              [ACROSS_ALL] = 1};
     sharing.bands = bands[sharing.down];
-    sharing.blocks = blocks[norm->across];
+    sharing.blocks = blocks[sharing.across];
     sharing.block_width = shape->features / sharing.blocks;
     return sharing;
+}
+
+SetKind sharing_kind(const Sharing *sharing)
+{
+    if (sharing->down == DOWN_BATCH)
+        return sharing->shards > 1 ? SET_COLUMN_ON_DEVICE : SET_COLUMN;
+    bool one_row = sharing->down == DOWN_ROW || sharing->positions == 1;
+    if (sharing->blocks == 1)
+        return one_row ? SET_ROW : SET_SAMPLE;
+    if (sharing->across == ACROSS_FEATURE)
+        return one_row ? SET_CELL : SET_FEATURE_OF_SAMPLE;
+    return one_row ? SET_GROUP_OF_ROW : SET_GROUP_OF_SAMPLE;
+}
+
+Span sharing_span(const Sharing *sharing, const Shape *shape, int axis)
+{
+    if (axis == shape_feature_axis(shape)) {
+        if (sharing->across != ACROSS_FEATURE && sharing->blocks == 1)
+            return SPAN_WHOLE;
+        return sharing->block_width > 1 ? SPAN_PART : SPAN_ONE;
+    }
+    if (axis > 0)
+        return sharing->down == DOWN_ROW ? SPAN_ONE : SPAN_WHOLE;
+    if (sharing->down != DOWN_BATCH)
+        return SPAN_ONE;
+    return sharing->shards > 1 ? SPAN_PART : SPAN_WHOLE;
+}
+
+bool sharing_isolates_a_value(const Sharing *sharing)
+{
+    /* Shards get smaller towards the end. */
+    return sharing->across == ACROSS_FEATURE &&
+           range_length(sharing_band_rows(sharing, sharing->bands - 1)) == 1;
 }
 
 size_t sharing_shard_of(const Sharing *sharing, size_t sample)

@@ -1,5 +1,6 @@
-/* Which cells share statistics. The forward pass, the backward pass, the highlight on screen and
- * `diagnose` all ask this one description, so the picture cannot disagree with the numbers.
+/* Which cells share statistics. The forward pass, the backward pass, the highlight, the labels,
+ * the generated Python and `diagnose` all ask this one description, so none can disagree with the
+ * numbers.
  *
  * The grid is cut down into bands of rows, and across into blocks of columns. Each band and block
  * meet in one set. Sets are numbered band by band. Masked rows belong to no set. */
@@ -15,13 +16,35 @@ typedef struct {
 typedef struct {
     size_t samples, positions, features, rows; /* of the batch */
     ReachDown down;
+    ReachAcross across;
     size_t shards;
     size_t bands, blocks, block_width;
     const size_t *lengths; /* NULL unless padding is masked */
 } Sharing;
 
+/* What one set is on the grid. A sample with a single position counts as a row, and a single group
+ * as the whole row or sample. */
+typedef enum {
+    SET_CELL,
+    SET_ROW,
+    SET_GROUP_OF_ROW,
+    SET_COLUMN,
+    SET_COLUMN_ON_DEVICE,
+    SET_SAMPLE,
+    SET_GROUP_OF_SAMPLE,
+    SET_FEATURE_OF_SAMPLE
+} SetKind;
+
+/* How far a set reaches along one axis: one index, some (a group, or a device's shard), or all. */
+typedef enum { SPAN_ONE, SPAN_PART, SPAN_WHOLE } Span;
+
 /* The settings must be resolved. */
 Sharing sharing_make(const Shape *shape, const Settings *settings, const size_t *lengths);
+SetKind sharing_kind(const Sharing *sharing);
+/* `axis` counts the axes of the data's file, from 0. */
+Span sharing_span(const Sharing *sharing, const Shape *shape, int axis);
+/* Whether some set, its padding included, is a single value of a single feature. */
+bool sharing_isolates_a_value(const Sharing *sharing);
 size_t sharing_shard_of(const Sharing *sharing, size_t sample);
 /* How many cells each set of this band has, without the masked ones. */
 size_t sharing_set_size(const Sharing *sharing, size_t band);

@@ -58,15 +58,22 @@ Phrase label_region(const Scene *scene, const Sharing *sharing, Region region)
 {
     Phrase columns = brief(label_feature(scene, region.columns.begin));
     Phrase sample = brief(label_sample(scene, region.rows.begin / sharing->positions));
-    if (sharing->down == DOWN_BATCH && sharing->shards > 1)
+    switch (sharing_kind(sharing)) {
+    case SET_COLUMN_ON_DEVICE:
         return phrase("%s on device %zu", columns.text,
                       sharing_band_of(sharing, region.rows.begin) + 1);
-    if (sharing->down == DOWN_BATCH)
+    case SET_COLUMN:
         return phrase("column %s", columns.text);
-    if (sharing->blocks == 1 && range_length(region.rows) == 1)
+    case SET_ROW:
         return phrase("row %s", brief(label_row(scene, region.rows.begin)).text);
-    if (sharing->blocks == 1)
+    case SET_SAMPLE:
         return phrase("all of %s", sample.text);
+    case SET_CELL:
+    case SET_FEATURE_OF_SAMPLE:
+    case SET_GROUP_OF_ROW:
+    case SET_GROUP_OF_SAMPLE:
+        break;
+    }
     if (sharing->block_width > 1)
         phrase_add(&columns, "–%s", brief(label_feature(scene, region.columns.end - 1)).text);
     return phrase("%s of %s", columns.text, sample.text);

@@ -11,9 +11,8 @@ static const char *const statistic_names[SHOW_COUNT] = {"mean", "std", "rms"};
 /* Whether the right margin shows the cursor's group of each row, instead of the whole row. */
 static bool shows_groups(const App *app)
 {
-    const Pass *pass = &app->now.result.pass;
-    return norms[pass->settings.norm].across == ACROSS_GROUP && pass->sharing.positions == 1 &&
-           pass->sharing.blocks > 1 && !app_hides(app, HIDE_NORM);
+    return sharing_kind(&app->now.result.pass.sharing) == SET_GROUP_OF_ROW &&
+           !app_hides(app, HIDE_NORM);
 }
 
 static Rect statistic_area(const Drawing *d, int slot, int y)
@@ -71,9 +70,7 @@ void grid_margins_draw_row(const Drawing *d, size_t row, int y)
         value[SHOW_STD] = moments_std(group);
         value[SHOW_RMS] = moments_rms(group);
     }
-    bool is_set = sharing->down != DOWN_BATCH &&
-                  (sharing->down == DOWN_ROW || sharing->positions == 1) &&
-                  (sharing->blocks == 1 || shows_groups(d->app));
+    bool is_set = sharing_kind(sharing) == SET_ROW || shows_groups(d->app);
     for (int slot = 0; slot < d->pane->statistics && !sharing_is_masked(sharing, row); slot++)
         draw_statistic(d, statistic_area(d, slot, y), statistic_in(d, slot), value, is_set,
                        is_set && range_has(d->lit.rows, row));
@@ -83,9 +80,9 @@ void grid_margins_draw_row(const Drawing *d, size_t row, int y)
 static void draw_columns(const Drawing *d, int y)
 {
     bool running = d->pass->uses_running && !d->output;
-    bool are_sets = d->pass->sharing.down == DOWN_BATCH;
-    bool are_used =
-        are_sets && (running || (d->pass->sharing.shards == 1 && !d->pass->uses_running));
+    SetKind kind = sharing_kind(&d->pass->sharing);
+    bool are_sets = kind == SET_COLUMN || kind == SET_COLUMN_ON_DEVICE;
+    bool are_used = running || (kind == SET_COLUMN && !d->pass->uses_running);
     for (Statistic statistic = SHOW_MEAN; statistic <= SHOW_STD; statistic++, y++) {
         draw_footer_label(d, y, STYLE(DIM),
                           running ? (statistic == SHOW_MEAN ? "run μ" : "run σ")
