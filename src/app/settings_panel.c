@@ -71,10 +71,8 @@ void settings_panel_open(App *app, int selected)
         return;
     }
     const Result *result = &app->now.result;
-    Phrase title =
-        is_for_race(app)
-            ? phrase("Race settings")
-            : phrase("Settings · %s", pytorch_layer(&result->pass.settings, &result->shape).text);
+    Phrase title = is_for_race(app) ? phrase("Race settings")
+                                    : phrase("Settings · %s", pytorch_line(result).text);
     Dialog *dialog = dialog_list(app, title.text, "↑↓ choose  ←→ change  Enter type  Esc close");
     Options options = options_of(app);
     for (const Option *option = options.rows; option < options.rows + options.count; option++)

@@ -4,6 +4,7 @@
 #include "cli/writers.h"
 #include "diagnose/doubts.h"
 #include "diagnose/explain.h"
+#include "engine/python.h"
 #include "engine/pytorch.h"
 #include "formats/json_write.h"
 #include "ui/loop.h"
@@ -36,25 +37,40 @@ static void print_fitted(FILE *stream, const char *name, const double *values, s
           stream);
 }
 
-static void print_recipe(FILE *stream, const Candidate *candidate, bool matches)
+static Recipe candidate_recipe(const Evidence *evidence, const Candidate *candidate)
 {
-    const Settings *settings = &candidate->settings;
+    Recipe recipe = recipe_make(&candidate->shape, &candidate->settings, evidence->lengths);
+    /* A match in eval has its running statistics folded into γ and β. */
+    recipe.normalizes &= !recipe.uses_running;
+    recipe.scales = candidate->affine.source != AFFINE_NONE;
+    recipe.gamma_offset = candidate->affine.gamma_offset;
+    for (size_t feature = 0; recipe.scales && feature < candidate->shape.features; feature++)
+        recipe.shifts |= candidate->beta[feature] != 0;
+    return recipe;
+}
+
+static void print_recipe(FILE *stream, const Evidence *evidence, const Candidate *candidate,
+                         bool matches)
+{
     const Shape *shape = &candidate->shape;
     fprintf(stream, "\n%s\n", matches ? "This reproduces it:" : "The candidate is:");
     if (affine_fits_gamma(candidate->affine))
         print_fitted(stream, "gamma", candidate->gamma, shape->features);
     if (affine_is_fitted(candidate->affine) && candidate->affine.source != AFFINE_FIT_GAMMA)
         print_fitted(stream, "beta", candidate->beta, shape->features);
-    Buffer line = {0};
-    explain_python(candidate, &line);
-    fprintf(stream, "  %s", line.bytes);
-    buffer_free(&line);
-    bool axes_suit = shape->dims.rank == 2 ||
-                     pytorch_wants_features_last(settings) == shape_is_in_grid_order(shape);
-    if (pytorch_has_layer(settings, settings->mask) && axes_suit && settings->devices == 1 &&
-        settings->mode == MODE_TRAIN && !candidate->collapsed &&
+    Recipe recipe = candidate_recipe(evidence, candidate);
+    if (recipe.narrow_arithmetic || recipe.one_pass)
+        fprintf(stream, "  # with x in %s%s\n", dtypes[recipe.settings.dtype].torch_name,
+                recipe.one_pass ? ", summed in NumPy's order" : "");
+    if (recipe.masks)
+        fprintf(stream, "  # mask is true where x is real, and has size 1 on axis %d\n",
+                shape_feature_axis(shape));
+    PythonCode code = python_torch(&recipe);
+    for (size_t i = 0; i < code.count; i++)
+        fprintf(stream, "  %s\n", code.line[i].text);
+    if (pytorch_layer_suffices(&recipe) && !recipe.uses_running && !candidate->collapsed &&
         !explain_is_any_affine_map(candidate))
-        fprintf(stream, "  # as a layer: %s\n", pytorch_layer(settings, shape).text);
+        fprintf(stream, "  # as a layer: %s\n", pytorch_nearest(&recipe).text);
 }
 
 bool diagnosis_report_text(FILE *stream, const void *context, Error *error)
@@ -86,7 +102,7 @@ bool diagnosis_report_text(FILE *stream, const void *context, Error *error)
                    ? "Against PyTorch's default, on the simplest of several readings that fit:"
                    : "Against PyTorch's default:",
                &lines);
-    print_recipe(stream, best, matches);
+    print_recipe(stream, evidence, best, matches);
     if (matches)
         doubts_about_match(evidence, report->diagnosis, &lines);
     else

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "engine/pinned.h"
-#include "engine/pytorch.h"
 #include "lesson/labels.h"
 
 #include <math.h>

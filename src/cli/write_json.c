@@ -1,6 +1,20 @@
 #include "cli/writers.h"
+#include "engine/python.h"
 #include "engine/pytorch.h"
 #include "formats/json_write.h"
+
+static void add_python(JsonObject *root, const Result *result)
+{
+    Recipe recipe = recipe_of(result);
+    json_write_string(json_key(root, "pytorch"), pytorch_nearest(&recipe).text);
+    json_write_string(json_key(root, "pytorch_line"), pytorch_line(result).text);
+    PythonCode code = python_numpy(result);
+    Buffer text = {0};
+    for (size_t i = 0; i < code.count; i++)
+        buffer_format(&text, "%s%s", i ? "\n" : "", code.line[i].text);
+    json_write_string(json_key(root, "numpy"), buffer_text(&text));
+    buffer_free(&text);
+}
 
 bool write_json(FILE *stream, const void *context, Error *error)
 {
@@ -16,8 +30,7 @@ bool write_json(FILE *stream, const void *context, Error *error)
         if (values_get(result, i, &values))
             json_write_values(json_key(&root, names_at(values_names(), i)), &values);
     }
-    json_write_string(json_key(&root, "pytorch"),
-                      pytorch_layer(&result->pass.settings, &result->shape).text);
+    add_python(&root, result);
     Notes notes = notes_about(result);
     const char *texts[MOST_NOTES];
     for (size_t i = 0; i < notes.count; i++)

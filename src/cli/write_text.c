@@ -65,13 +65,8 @@ bool write_text(FILE *stream, const void *context, Error *error)
 {
     const Printing *printing = context;
     const Result *result = &printing->now->result;
-    const Settings *settings = &result->pass.settings;
     fprintf(stream, "%s\n%s\n", printing->scenario->title, sheet_headline(result).text);
-    fprintf(stream, "%s: %s\n",
-            pytorch_has_layer(settings, result->pass.sharing.lengths != NULL)
-                ? "PyTorch"
-                : "Nearest in PyTorch",
-            pytorch_layer(settings, &result->shape).text);
+    fprintf(stream, "PyTorch: %s\n", pytorch_line(result).text);
     bool abridged = false;
     for (SheetKind kind = 0; kind < SHEET_COUNT; kind++) {
         Sheet sheet;

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "diagnose/fit.h"
 #include "engine/moments.h"
-#include "engine/pytorch.h"
 
 #include <float.h>
 #include <math.h>
@@ -239,31 +238,4 @@ void explain_differences(const Evidence *evidence, const Candidate *candidate, B
                         "dim=-1 and keepdim=True.\n");
     }
     explain_affine(evidence, candidate, out);
-}
-
-void explain_python(const Candidate *candidate, Buffer *out)
-{
-    const Settings *s = &candidate->settings;
-    const Shape *shape = &candidate->shape;
-    const char *spread = shape->dims.rank == 3 ? "[:, None]" : "[:, None, None]";
-    const char *index = shape_is_in_grid_order(shape) ? "" : spread;
-    Phrase normalized = settings_use_running(s) ? phrase("x") : pytorch_expression(s, shape);
-    if (s->devices > 1)
-        buffer_format(out, "y = torch.cat([%s for x in x.tensor_split(%d)])", normalized.text,
-                      s->devices);
-    else
-        buffer_format(out, "y = %s", normalized.text);
-    int offset = candidate->affine.gamma_offset;
-    if (candidate->affine.source != AFFINE_NONE)
-        buffer_format(out, " * %s%s", offset ? phrase("(%d + gamma)", offset).text : "gamma",
-                      index);
-    if (candidate->affine.source != AFFINE_NONE &&
-        moments_of_run(candidate->beta, shape->features).squares > 0)
-        buffer_format(out, " + beta%s", index);
-    if (!s->upcast || s->one_pass)
-        buffer_format(out, "  # with x in %s%s", dtypes[s->dtype].torch_name,
-                      s->one_pass ? ", summed in NumPy's order" : "");
-    if (s->mask)
-        buffer_add(out, "  # over the real positions only");
-    buffer_add(out, "\n");
 }

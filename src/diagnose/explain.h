@@ -16,7 +16,5 @@ Phrase explain_what(const Candidate *candidate);
 void explain_differences(const Evidence *evidence, const Candidate *candidate, Buffer *out);
 /* The frameworks whose defaults these are, or "". */
 Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate);
-/* The Python line that reproduces the output. */
-void explain_python(const Candidate *candidate, Buffer *out);
 
 #endif

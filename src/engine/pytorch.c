@@ -7,117 +7,154 @@
 #define PYTORCH_EPS 1e-5
 #define PYTORCH_MOMENTUM 0.1
 
-bool pytorch_wants_features_last(const Settings *settings)
+/* The other layers take their features on the second axis. */
+static bool wants_features_last(const Recipe *recipe)
 {
-    return norms[settings->norm].down == DOWN_ROW;
+    return recipe->sharing.across == ACROSS_ALL;
 }
 
-static Phrase leading_arguments(const Settings *settings, const Shape *shape)
+static bool drops_beta(const Recipe *recipe)
 {
-    const NormInfo *norm = &norms[settings->norm];
-    if (norm->across == ACROSS_GROUP)
-        return phrase("(%d, %zu", settings->groups, shape->features);
-    if (norm->across == ACROSS_FEATURE)
+    return recipe->settings.affine && recipe->centred && !recipe->settings.bias;
+}
+
+static Phrase leading_arguments(const Recipe *recipe)
+{
+    const Shape *shape = &recipe->shape;
+    if (recipe->sharing.across == ACROSS_GROUP)
+        return phrase("(%zu, %zu", recipe->sharing.blocks, shape->features);
+    if (recipe->sharing.across == ACROSS_FEATURE)
         return phrase("%dd(%zu", shape->dims.rank == 4 ? 2 : 1, shape->features);
-    if (settings->layer_over == OVER_FEATURES || shape->dims.rank < 3)
-        return phrase("(%zu", shape->features);
-    Phrase arguments = phrase("([");
-    int first = shape_is_in_grid_order(shape) ? 1 : 2;
-    for (int axis = first; axis < first + shape->dims.rank - 2; axis++)
-        phrase_add(&arguments, "%zu, ", shape->dims.size[axis]);
-    phrase_add(&arguments, "%zu]", shape->features);
-    return arguments;
+    Phrase positions = {{0}};
+    for (int axis = 0; axis < shape->dims.rank; axis++)
+        if (axis != shape_feature_axis(shape) &&
+            sharing_span(&recipe->sharing, shape, axis) == SPAN_WHOLE)
+            phrase_add(&positions, "%zu, ", shape->dims.size[axis]);
+    return phrase(*positions.text ? "([%s%zu]" : "(%s%zu", positions.text, shape->features);
 }
 
-Phrase pytorch_layer(const Settings *settings, const Shape *shape)
+Phrase pytorch_layer(const Recipe *recipe)
 {
+    const Settings *settings = &recipe->settings;
     const NormInfo *norm = &norms[settings->norm];
-    if (!norm->normalizes)
+    if (!recipe->normalizes)
         return phrase("nn.Identity()");
-    Phrase line = phrase("nn.%s%s", norm->title, leading_arguments(settings, shape).text);
+    Phrase line = phrase("nn.%s%s", norm->title, leading_arguments(recipe).text);
     /* RMSNorm's default ε depends on the dtype, so it is always spelled out. */
-    if (settings->eps != PYTORCH_EPS || !norm->centred)
+    if (settings->eps != PYTORCH_EPS || !recipe->centred)
         phrase_add(&line, ", eps=%s", number_exact(settings->eps).text);
     if (norm->keeps_running && settings->momentum != PYTORCH_MOMENTUM)
         phrase_add(&line, ", momentum=%s", number_exact(settings->momentum).text);
     if (settings->affine == (settings->norm == NORM_INSTANCE))
-        phrase_add(&line, ", %saffine=%s",
-                   pytorch_wants_features_last(settings) ? "elementwise_" : "",
+        phrase_add(&line, ", %saffine=%s", wants_features_last(recipe) ? "elementwise_" : "",
                    settings->affine ? "True" : "False");
-    bool drops_beta = settings->affine && norm->centred && !settings->bias;
-    if (drops_beta && settings->norm == NORM_LAYER)
+    if (drops_beta(recipe) && wants_features_last(recipe))
         phrase_add(&line, ", bias=False");
-    phrase_add(&line, ")%s", settings_use_running(settings) ? ".eval()" : "");
-    if (drops_beta && settings->norm != NORM_LAYER)
+    phrase_add(&line, ")%s", recipe->uses_running ? ".eval()" : "");
+    return line;
+}
+
+/* Python that goes after x to give the layer the axes that it expects, and after y to undo that. */
+typedef struct {
+    const char *there, *back;
+} Rearrangement;
+
+static Rearrangement rearrangement(const Recipe *recipe)
+{
+    int rank = recipe->shape.dims.rank;
+    bool last = wants_features_last(recipe);
+    bool in_place = rank < 3 || last == shape_is_in_grid_order(&recipe->shape);
+    if (!recipe->normalizes || (in_place && (last || rank >= 3)))
+        return (Rearrangement){"", ""};
+    if (rank == 4)
+        return last ? (Rearrangement){".movedim(1, -1)", ".movedim(-1, 1)"}
+                    : (Rearrangement){".movedim(-1, 1)", ".movedim(1, -1)"};
+    if (rank == 3)
+        return (Rearrangement){".mT", ".mT"};
+    /* InstanceNorm1d would read two axes as features and positions. */
+    if (recipe->settings.norm == NORM_INSTANCE)
+        return rank == 2 ? (Rearrangement){"[..., None]", "[..., 0]"}
+                         : (Rearrangement){"[:, None]", "[:, 0]"};
+    return rank == 2 ? (Rearrangement){"", ""} : (Rearrangement){"[None]", "[0]"};
+}
+
+Phrase pytorch_call(const Recipe *recipe, const char *layer)
+{
+    Rearrangement axes = rearrangement(recipe);
+    if (recipe->per_device)
+        return phrase("torch.cat([%s(d) for d in x%s.tensor_split(%zu)])%s", layer, axes.there,
+                      recipe->sharing.shards, axes.back);
+    return phrase("%s(x%s)%s", layer, axes.there, axes.back);
+}
+
+Phrase pytorch_nearest(const Recipe *recipe)
+{
+    Phrase line = pytorch_layer(recipe);
+    if (recipe->per_device || *rearrangement(recipe).there)
+        line = pytorch_call(recipe, line.text);
+    if (drops_beta(recipe) && !wants_features_last(recipe))
         phrase_add(&line, "  # bias held at 0");
     return line;
 }
 
-bool pytorch_has_layer(const Settings *settings, bool masks_padding)
+/* Why PyTorch raises an error instead of running the layer, or NULL. */
+static const char *refusal(const Recipe *recipe)
 {
-    const NormInfo *norm = &norms[settings->norm];
-    if (masks_padding || !norm->normalizes)
-        return !masks_padding;
-    bool centred_as_usual =
-        settings->subtract_mean && settings->variance == VARIANCE_BIASED && !settings->one_pass;
-    return settings->eps_position == EPS_INSIDE && (centred_as_usual || !norm->centred) &&
-           (settings->upcast || !dtype_is_16_bit(settings->dtype));
+    const Sharing *sharing = &recipe->sharing;
+    bool lone_value = sharing->across == ACROSS_GROUP ? sharing->rows * sharing->block_width == 1
+                                                      : sharing_isolates_a_value(sharing);
+    if (recipe->normalizes && !recipe->uses_running && lone_value)
+        return "a set of one value";
+    if (recipe->settings.norm == NORM_BATCH && recipe->settings.eps == 0)
+        return "eps=0, in PyTorch 2.10";
+    return NULL;
 }
 
-/* The axes that a set spans, as a Python tuple. */
-static Phrase set_axes(const Settings *settings, const Shape *shape)
+static void mention(Phrase *list, bool applies, const char *what)
 {
-    const NormInfo *norm = &norms[settings->norm];
-    int rank = shape->dims.rank;
-    int feature_axis = shape_is_in_grid_order(shape) ? rank - 1 : 1;
-    bool spans_positions = norm->down != DOWN_ROW || settings->layer_over == OVER_SAMPLE;
-    Phrase axes = {{0}};
-    int count = 0;
-    for (int axis = 0; axis < rank; axis++) {
-        bool spanned = axis == 0 ? norm->down == DOWN_BATCH : spans_positions;
-        if (axis == feature_axis ? norm->across != ACROSS_FEATURE : spanned)
-            phrase_add(&axes, "%s%d", count++ ? ", " : "", axis);
-    }
-    return count == 1 ? axes : phrase("(%s)", axes.text);
+    if (applies)
+        phrase_add(list, "%s%s", *list->text ? ", " : "", what);
 }
 
-static Phrase formula(const Settings *settings, const char *x, const char *axes)
+/* What no argument of the layer can ask for. */
+static void mention_conventions(Phrase *list, const Recipe *recipe)
 {
-    Phrase mean = phrase("%s.mean(%s, keepdim=True)", x, axes);
-    Phrase squares = phrase("%s.square().mean(%s, keepdim=True)", x, axes);
-    Phrase variance = phrase("%s.var(%s, keepdim=True, correction=%d)", x, axes,
-                             settings->variance == VARIANCE_UNBIASED);
-    if (!norms[settings->norm].centred)
-        variance = squares;
-    else if (settings->one_pass && settings->variance == VARIANCE_BIASED)
-        variance = phrase("(%s - %s.square()).clamp(min=0)", squares.text, mean.text);
-    else if (!settings->upcast && settings->variance == VARIANCE_BIASED) /* var() would upcast */
-        variance = phrase("(%s - %s).square().mean(%s, keepdim=True)", x, mean.text, axes);
-    Phrase line =
-        settings_subtract_mean(settings) ? phrase("(%s - %s)", x, mean.text) : phrase("%s", x);
-    Number eps = number_exact(settings->eps);
-    if (settings->eps_position == EPS_INSIDE)
-        phrase_add(&line, " / (%s + %s).sqrt()", variance.text, eps.text);
-    else
-        phrase_add(&line, " / (%s.sqrt() + %s)", variance.text, eps.text);
+    mention(list, recipe->masks, "the mask");
+    mention(list, recipe->unbiased, "unbiased variance");
+    mention(list, recipe->one_pass, "one-pass variance");
+    mention(list, recipe->eps_outside, "ε outside the root");
+    mention(list, recipe->centred && !recipe->subtracts_mean, "keeping the mean");
+    mention(list, recipe->divides_by_zero, "x/0 = 0");
+}
+
+bool pytorch_layer_suffices(const Recipe *recipe)
+{
+    Phrase conventions = {{0}};
+    mention_conventions(&conventions, recipe);
+    return !*conventions.text && !recipe->narrow_arithmetic && !refusal(recipe);
+}
+
+static Phrase caveat(const Recipe *recipe)
+{
+    const char *refused = refusal(recipe);
+    if (refused)
+        return phrase("raises: %s", refused);
+    Dtype dtype = recipe->settings.dtype;
+    Phrase list = {{0}};
+    mention(&list, recipe->scales, recipe->shifts ? "γ and β values" : "γ values");
+    mention(&list, recipe->shifts && !recipe->scales, "β values");
+    mention(&list, recipe->running_moved, "the stored running statistics");
+    mention_conventions(&list, recipe);
+    mention(&list, dtype != DTYPE_FP64, phrase("%s rounding", dtypes[dtype].name).text);
+    return *list.text ? phrase("leaves out %s", list.text) : list;
+}
+
+Phrase pytorch_line(const Result *result)
+{
+    Recipe recipe = recipe_of(result);
+    Phrase line = pytorch_nearest(&recipe);
+    Phrase comment = caveat(&recipe);
+    if (*comment.text)
+        phrase_add(&line, "%s%s", strchr(line.text, '#') ? "; " : "  # ", comment.text);
     return line;
-}
-
-Phrase pytorch_expression(const Settings *settings, const Shape *shape)
-{
-    const NormInfo *norm = &norms[settings->norm];
-    if (!norm->normalizes)
-        return phrase("x");
-    Phrase axes = set_axes(settings, shape);
-    /* With no axes named, PyTorch would take the statistics of the whole tensor. */
-    if (strcmp(axes.text, "()") == 0)
-        return phrase("(%s)[..., 0]", formula(settings, "x[..., None]", "-1").text);
-    if (norm->across != ACROSS_GROUP)
-        return formula(settings, "x", axes.text);
-    Phrase grouped = formula(settings, "g", shape_is_in_grid_order(shape) ? "(1, 3)" : "(2, 3)");
-    size_t width = shape->features / (size_t)settings->groups;
-    Phrase split = shape_is_in_grid_order(shape) ? phrase("-1, %d, %zu", settings->groups, width)
-                                                 : phrase("%d, %zu, -1", settings->groups, width);
-    return phrase("(lambda g: %s)(x.reshape(%zu, %s)).reshape(x.shape)", grouped.text,
-                  shape->samples, split.text);
 }

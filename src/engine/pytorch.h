@@ -1,18 +1,21 @@
-/* The PyTorch layer that matches an experiment. */
+/* The PyTorch layer for a norm, how to call it on the data, and what that leaves out. */
 #ifndef NORMLAB_ENGINE_PYTORCH_H
 #define NORMLAB_ENGINE_PYTORCH_H
 
-#include "engine/experiment.h"
+#include "engine/recipe.h"
 
-/* "nn.LayerNorm(512)", with only the arguments that differ from PyTorch's defaults. The settings
- * must be resolved. */
-Phrase pytorch_layer(const Settings *settings, const Shape *shape);
-/* False where the layer alone cannot do what the settings ask, and plain tensor code is needed. */
-bool pytorch_has_layer(const Settings *settings, bool masks_padding);
-/* Whether the layer takes its features on the last axis, rather than on the second. */
-bool pytorch_wants_features_last(const Settings *settings);
-/* A Python expression in `x` that gives the output, for data in the shape's own layout, before
- * γ and β. It ignores masks, shards and precision. */
-Phrase pytorch_expression(const Settings *settings, const Shape *shape);
+/* The line that users see. It is a layer to call on `x`, as "nn.LayerNorm(6)", or, where the
+ * layout or the devices need more, an expression in `x`, as "nn.BatchNorm1d(4)(x.mT).mT". Either it
+ * gives the result's output, or it ends in a comment: "leaves out …", or "raises: …". */
+Phrase pytorch_line(const Result *result);
+/* The same, but silent about what it leaves out and whether it raises. */
+Phrase pytorch_nearest(const Recipe *recipe);
+
+/* "nn.LayerNorm(512)", with only the arguments that differ from PyTorch's defaults. */
+Phrase pytorch_layer(const Recipe *recipe);
+/* An expression that applies `layer` to `x`, in the data's own layout. */
+Phrase pytorch_call(const Recipe *recipe, const char *layer);
+/* Whether that call gives the output, once it has the dtype, γ, β and the running statistics. */
+bool pytorch_layer_suffices(const Recipe *recipe);
 
 #endif

@@ -136,18 +136,6 @@ static void read_header(const Table *table, size_t columns)
     table->array->column_labels = adopt_labels(table->array, &names, columns);
 }
 
-static Phrase python_for(const Table *table)
-{
-    const Dialect *dialect = &table->dialect;
-    size_t skipped = 0;
-    for (const char *at = table->text; at < dialect->data; at++)
-        skipped += *at == '\n';
-    return phrase(
-        "read_table(path, skip=%zu, delimiter=\"%s\", decimal=\"%c\", columns=slice(%zu, %zu))",
-        skipped, dialect->delimiter == '\t' ? "\\t" : phrase("%c", dialect->delimiter).text,
-        dialect->decimal_mark, dialect_numbers(dialect).begin, dialect_numbers(dialect).end);
-}
-
 static bool read_table(Table *table)
 {
     Array *array = table->array;
@@ -157,7 +145,6 @@ static bool read_table(Table *table)
         if (!read_record(table, &fields))
             return false;
     array->dims = (Dims){2, {rows, range_length(dialect_numbers(&table->dialect))}};
-    array->python = python_for(table);
     if (!dims_check(array->dims, table->error))
         return false;
     if (table->dialect.labelled || table->dialect.text_columns)

@@ -57,20 +57,21 @@ static Phrase describe_obstacle(const App *app)
 static Phrase describe_layer(const App *app, int width)
 {
     const Result *result = &app->now.result;
-    const Settings *settings = &result->pass.settings;
-    Phrase layer = pytorch_layer(settings, &result->shape);
-    if (!pytorch_has_layer(settings, result->pass.sharing.lengths != NULL))
-        layer = phrase("≈ %s", layer.text);
-    if (app->tutor.asking)
-        return layer;
+    /* That PyTorch raises an error could be the answer. */
+    if (app->tutor.asking) {
+        Recipe recipe = recipe_of(result);
+        return pytorch_nearest(&recipe);
+    }
+    Phrase layer = pytorch_line(result);
     Number sets = number_grouped(result_sets(result));
     Number parameters = number_grouped(result_parameters(result));
     const char *ending = plural(result_sets(result));
     Phrase whole = phrase("%s · %s set%s of statistics · %s parameters", layer.text, sets.text,
                           ending, parameters.text);
-    return text_width(whole.text) <= width ? whole
-                                           : phrase("%s · %s set%s · %s parameters", layer.text,
-                                                    sets.text, ending, parameters.text);
+    if (text_width(whole.text) > width)
+        whole =
+            phrase("%s · %s set%s · %s parameters", layer.text, sets.text, ending, parameters.text);
+    return text_width(whole.text) <= width ? whole : layer;
 }
 
 /* The settings that neither the bar nor the layer's line shows. */

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import math
 import os
 import struct
 import subprocess
@@ -15,6 +16,7 @@ from support import (
     ROOT,
     assert_close,
     flat,
+    npy,
     refusal,
     result,
     run,
@@ -186,7 +188,46 @@ def test_npy_holds_the_output_in_the_data_layout(dtype, code):
 def test_the_torch_export_is_python(flags):
     script = run("print", hostile_scenario(), *flags.split(), "--format", "torch").stdout
     compile(script, "export", "exec")
-    assert ("nn.GroupNorm(2, 6)" in script) != ("def normalize" in script)
+    assert ("nn.GroupNorm(2, 6)" in script) != ("correction=1" in script)
+
+
+@pytest.mark.parametrize(
+    "shape, flags, line",
+    [
+        ([4, 6], "--norm layer", "nn.LayerNorm(6)"),
+        ([4, 6], "--norm layer --devices 2 --mask on --mode eval", "nn.LayerNorm(6)"),
+        ([4, 6], "--norm rms --variance unbiased", "nn.RMSNorm(6, eps=1e-6)"),
+        ([2, 3, 4], "--norm batch", "nn.BatchNorm1d(4)(x.mT).mT"),
+        ([2, 4, 2, 2], "--norm layer", "nn.LayerNorm(4)(x.movedim(1, -1)).movedim(-1, 1)"),
+        (
+            [4, 6],
+            "--norm batch --devices 2",
+            "torch.cat([nn.BatchNorm1d(6)(d) for d in x.tensor_split(2)])",
+        ),
+        (
+            [2, 3, 4],
+            "--norm layer --lengths 3,1 --mask on --dtype bf16",
+            "nn.LayerNorm(4)  # leaves out the mask, bf16 rounding",
+        ),
+        ([1, 6], "--norm batch", "nn.BatchNorm1d(6)  # raises: a set of one value"),
+    ],
+)
+def test_the_pytorch_line_says_only_what_matters(shape, flags, line):
+    count = math.prod(shape)
+    words = [write("x.npy", npy(tuple(shape), struct.pack(f"<{count}d", *range(count))))]
+    words += flags.split()
+    assert f"\nPyTorch: {line}\n" in run("print", *words).stdout
+    got = result(*words)
+    assert (got["pytorch_line"], got["pytorch"]) == (line, line.split("  #")[0])
+
+
+@pytest.mark.parametrize("norm, axis", [("batch", 0), ("layer", 1)])
+def test_in_numpy_batchnorm_and_layernorm_differ_only_in_the_axis(norm, axis):
+    assert result("--norm", norm)["numpy"].splitlines() == [
+        f"mu = x.mean(axis={axis}, keepdims=True)",
+        f"var = x.var(axis={axis}, keepdims=True)",
+        "y = (x - mu) / np.sqrt(var + 1e-5)",
+    ]
 
 
 def test_output_keeps_a_link_and_its_permissions():
