@@ -100,8 +100,8 @@ oracle: | $(PEER_PYTHON) ## regenerate the expected values and sample files from
 	$(PEER_PYTHON) tests/oracle/make_expected.py
 	$(PEER_PYTHON) tests/oracle/make_samples.py
 
-test-peers: $(NORMLAB) | $(PEER_PYTHON) ## run the exports under the real PyTorch and NumPy
-	$(PEER_PYTHON) tests/oracle/run_exports.py $(NORMLAB)
+test-peers: $(NORMLAB) | $(PEER_PYTHON) ## run the generated Python under the real PyTorch and NumPy
+	$(PEER_PYTHON) tests/oracle/run_python.py $(NORMLAB)
 
 $(BUILD)/tests/bench/kernels: $(BUILD)/tests/bench/kernels.o $(OBJECTS)
 	@$(LINK) -o $@ $^ $(LIBRARIES)

@@ -1,0 +1,284 @@
+"""Runs all the Python that normlab writes under the real PyTorch and NumPy: `make test-peers`."""
+
+import contextlib
+import csv
+import io
+import itertools
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import textwrap
+import traceback
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from safetensors.torch import save_file
+from torch import nn
+
+NORMLAB = sys.argv[1]
+RANDOM_SCENARIOS = 1200
+NORMS = ("none", "batch", "layer", "group", "rms", "instance")
+SHAPES = [
+    ("NC", (6,)),
+    ("NC", (4, 6)),
+    ("NLC", (3, 2, 6)),
+    ("NLC", (3, 1, 6)),
+    ("NCL", (3, 6, 4)),
+    ("NCHW", (2, 6, 2, 3)),
+    ("NHWC", (2, 3, 2, 6)),
+]
+CHOICES = {
+    "groups": [1, 3, 6],
+    "eps": [0, 0.1],
+    "eps_position": ["outside"],
+    "variance": ["unbiased"],
+    "subtract_mean": [False],
+    "one_pass": [True],
+    "layer_over": ["sample"],
+    "affine": [False],
+    "bias": [False],
+    "mode": ["eval"],
+    "momentum": [0.5],
+    "devices": [2, 3],
+    "mask": [True],
+    "dtype": ["fp32", "fp16", "bf16"],
+    "upcast": [False],
+}
+# What a line may say that it leaves out. The test gives these to the layer…
+SUPPLIED = {
+    "γ values": {"weight": "gamma"},
+    "β values": {"bias": "beta"},
+    "γ and β values": {"weight": "gamma", "bias": "beta"},
+    "the stored running statistics": {"running_mean": "running_mean", "running_var": "running_var"},
+}
+# …and takes these away from normlab.
+UNDONE = {
+    "the mask": ["--mask", "off"],
+    "unbiased variance": ["--variance", "biased"],
+    "one-pass variance": ["--one-pass", "off"],
+    "ε outside the root": ["--eps-position", "inside"],
+    "keeping the mean": ["--subtract-mean", "on"],
+    **{f"{dtype} rounding": ["--dtype", "fp64"] for dtype in CHOICES["dtype"]},
+}
+
+
+def normlab(*words):
+    return subprocess.run([NORMLAB, *map(str, words)], check=True, capture_output=True).stdout
+
+
+def result(*words):
+    got = json.loads(normlab("print", *words, "--format", "json"))
+    for key in got.keys() & {"input", "output", "gamma", "beta", "running_mean", "running_var"}:
+        got[key] = np.array(got[key], dtype=float)
+    return got
+
+
+def assert_same(y, expected, code, tolerance=1e-7):
+    assert y.shape == expected.shape, code
+    np.testing.assert_allclose(y, expected, rtol=tolerance, atol=tolerance, err_msg=code)
+
+
+def mask_of(words, got):
+    """With no norm, the padding is the rows of zeros at the end of each sample's output."""
+    plain = result(*words, "--norm", "none", "--dtype", "fp64")
+    features = -1 if got["layout"].endswith("C") else 1
+    real = (plain["output"] != 0).any(features, keepdims=True)
+    backwards = real.reshape(len(real), -1)[:, ::-1]
+    return np.logical_or.accumulate(backwards, 1)[:, ::-1].reshape(real.shape)
+
+
+def run_line(code, got, supplied):
+    def build(kind):
+        def layer(*arguments, **options):
+            made = kind(*arguments, **options).double()
+            for attribute, key in supplied.items():
+                getattr(made, attribute).data.copy_(torch.tensor(got[key]))
+            return made
+
+        return layer
+
+    layers = {name: build(getattr(nn, name)) for name in re.findall(r"nn\.(\w+)", code)}
+    x = torch.tensor(got["input"])
+    y = eval(code, {"torch": torch, "nn": type("nn", (), layers), "x": x})
+    return (y(x) if callable(y) else y).detach().numpy()
+
+
+def check_line(words, got):
+    line = got["pytorch_line"]
+    assert line.startswith(got["pytorch"])
+    version = line.partition("in PyTorch ")[2]
+    if version and not torch.__version__.startswith(f"{version}."):
+        return
+    if "raises: " in line:
+        with contextlib.suppress(ValueError):
+            run_line(line, got, {})
+            raise AssertionError(f"{line} did not raise")
+        return
+    omitted = line.partition("leaves out ")[2].split(", ") if "leaves out " in line else []
+    assert set(omitted) <= {*SUPPLIED, *UNDONE, "x/0 = 0"}, line
+    supplied = {k: v for what in omitted for k, v in SUPPLIED.get(what, {}).items()}
+    flags = [flag for what in omitted for flag in UNDONE.get(what, [])]
+    if flags:
+        got = result(*words, *flags)
+    y = run_line(line, got, supplied)
+    # Without the mask, the padding too can divide by zero.
+    if "x/0 = 0" in line + got["pytorch_line"]:
+        y = np.where(np.isfinite(y), y, got["output"])
+    assert_same(y, got["output"], line)
+
+
+def check_numpy(words, got):
+    code, dtype = got["numpy"], got["settings"]["dtype"]
+    if dtype != "fp64":
+        assert re.match(f"# normlab rounds .* to {dtype}", code), code
+        got = result(*words, "--dtype", "fp64")
+    names = {key: got.get(key) for key in ("gamma", "beta", "running_mean", "running_var")}
+    names |= {"np": np, "x": got["input"].copy()}
+    if "mask" in code:
+        names["mask"] = mask_of(words, got)
+    exec(code, names)
+    assert_same(names["y"], got["output"], code)
+
+
+def check_export(*words):
+    script = normlab("print", *words, "--format", "torch").decode()
+    with contextlib.redirect_stdout(io.StringIO()) as said:
+        exec(script, {})
+    assert said.getvalue().startswith("PyTorch agrees")
+    return script
+
+
+def check_all(*words):
+    got = result(*words)
+    check_line(words, got)
+    check_numpy(words, got)
+    check_export(*words)
+
+
+def check_npy(path):
+    exported = np.load(io.BytesIO(normlab("print", path, "--format", "npy")))
+    np.testing.assert_array_equal(exported, result(path)["output"])
+
+
+def check_large_file(path, norm, read_again):
+    assert ("path = " in check_export(path, "--norm", norm, "--batch-size", 150)) == read_again
+
+
+def check_diagnosis(folder, *words):
+    """The code that diagnose prints must turn its input into its output."""
+    got = result(*words)
+    for name in ("input", "output", "gamma", "beta"):
+        np.save(folder / f"{name}.npy", got[name])
+    flags = ["--gamma", folder / "gamma.npy", "--beta", folder / "beta.npy"]
+    names = {"torch": torch, "x": torch.tensor(got["input"])}
+    if got["settings"]["mask"]:
+        flags += ["--lengths", ",".join(map(str, json.loads(words[0].read_text())["lengths"]))]
+        names["mask"] = torch.tensor(mask_of(words, got).copy())
+    command = ["diagnose", folder / "input.npy", folder / "output.npy", "--layout", got["layout"]]
+    report = normlab(*command, *flags).decode()
+    code = textwrap.dedent(report.split("This reproduces it:\n")[1].split("\n\n")[0])
+    names |= {key: torch.tensor(got[key]) for key in ("gamma", "beta")}
+    exec(code, names)
+    assert_same(names["y"].numpy(), got["output"], code, tolerance=1e-4)
+
+
+def built_in_steps():
+    for name in (line.split()[0] for line in normlab("list").decode().splitlines()):
+        yield check_all, name
+        for step in itertools.count(1):
+            words = [name, "--step", str(step)]
+            tried = subprocess.run([NORMLAB, "print", *words], capture_output=True, text=True)
+            if re.search("has (no steps|steps 1 to)", tried.stderr):
+                break
+            yield check_all, *words
+            if tried.returncode != 0:
+                break
+
+
+def random_scenario(norm, unusual):
+    layout, shape = random.choice(SHAPES)
+    samples = shape[0] if len(shape) > 1 else 1
+    positions = int(np.prod(shape)) // samples // 6
+    choices = CHOICES | {"batch_size": [1, min(2, samples)]}
+    settings = {key: random.choice(v) for key, v in choices.items() if random.random() < unusual}
+    vectors = [k for k in ("gamma", "beta", "running_mean", "running_var") if random.random() < 0.5]
+    return {key: np.random.uniform(0.5, 2, 6).tolist() for key in vectors} | {
+        "data": np.random.normal(1, 3, shape).tolist(),
+        "layout": layout,
+        "lengths": [random.randint(0, positions) for _ in range(samples)],
+        "settings": settings | {"norm": norm},
+    }
+
+
+def random_scenarios(folder):
+    for count in range(RANDOM_SCENARIOS):
+        path = folder / f"{count}.json"
+        path.write_text(json.dumps(random_scenario(NORMS[count % 6], count / RANDOM_SCENARIOS / 2)))
+        yield check_all, path
+        yield check_npy, path
+
+
+def diagnoses(folder):
+    mistakes = ["", "--variance unbiased", "--devices 2", "--mask on", "--mode eval"]
+    for layout, shape in [("NLC", (4, 5, 6)), ("NCHW", (4, 6, 2, 3))]:
+        scenario = {key: np.random.uniform(0.5, 2, 6).tolist() for key in ("gamma", "beta")}
+        scenario |= {"data": np.random.normal(1, 3, shape).tolist(), "lengths": [5, 3, 4, 2]}
+        path = folder / f"{layout}.json"
+        path.write_text(json.dumps(scenario))
+        for norm, flags in itertools.product(NORMS[1:], mistakes):
+            yield check_diagnosis, folder, path, "--norm", norm, *flags.split()
+
+
+def data_files(folder):
+    x = np.random.normal(1, 3, (200, 64))
+    np.save(folder / 'a "b".npy', np.asfortranarray(x))
+    save_file({"h.0": torch.tensor(x).bfloat16()}, folder / "x.safetensors")
+    for name, norm in itertools.product(('a "b".npy', "x.safetensors", "x.safetensors:h.0"), NORMS):
+        yield check_large_file, folder / name, norm, True
+
+    table = pd.DataFrame(x + 1000, [f'é ##ing # """ {row}' for row in range(len(x))])
+    table.to_csv(folder / "utf-16.csv", sep=";", decimal=",", encoding="utf-16")
+    table.to_csv(folder / "quoted.csv", quoting=csv.QUOTE_NONNUMERIC)
+    grouped = table.map(lambda v: f"{v:,.3f}".replace(",", "\xa0").replace(".", ","))
+    grouped.to_csv(folder / "windows.csv", sep=";", encoding="cp1252")
+    for name in ("utf-16.csv", "quoted.csv", "windows.csv"):
+        yield check_large_file, folder / name, "layer", False
+    for path in sorted((Path(__file__).parents[1] / "data" / "tables").iterdir()):
+        header = "off" if "numpy" in path.name else "on"
+        yield check_export, path, "--norm", "batch", "--header", header
+
+
+def main(folder):
+    random.seed(1)
+    np.random.seed(1)
+    torch.set_num_threads(1)
+    warnings.simplefilter("ignore", RuntimeWarning)  # NaN and empty samples are among the cases
+    failures = 0
+    for title, cases in {
+        "built-in steps": built_in_steps(),
+        "random scenarios": random_scenarios(folder),
+        "diagnoses": diagnoses(folder),
+        "data files": data_files(folder),
+    }.items():
+        passed = failed = 0
+        for check, *words in cases:
+            try:
+                check(*words)
+                passed += 1
+            except Exception:
+                failed += 1
+                print("FAILED:", check.__name__, *words)
+                traceback.print_exc(file=sys.stdout)
+        print(f"{title}: {passed} passed, {failed} failed")
+        failures += failed or not passed
+    return failures > 0
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    sys.exit(main(Path(scratch)))
