@@ -35,11 +35,14 @@ $(BUILD)/tests/unit/%.o: CPPFLAGS += $(call headers_of,cmocka)
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/support.o $(OBJECTS)
 	@$(LINK) -o $@ $^ $(call libraries_of,cmocka) $(LIBRARIES)
 
-$(BUILD)/tests/unit/test_screens: $(BUILD)/tests/unit/stored_screens.o
+$(BUILD)/tests/unit/test_screens $(BUILD)/tests/unit/test_draw: $(BUILD)/tests/unit/stored_screens.o
 
-screens: $(BUILD)/tests/unit/test_screens ## store today's screens in tests/screens; read the diff
+screens: $(BUILD)/tests/unit/test_screens $(BUILD)/tests/unit/test_draw ## store today's screens in tests/screens; read the diff
 	@rm -f tests/screens/*.txt
-	@NORMLAB_STORE_SCREENS=1 $<
+	@for test in $^; do NORMLAB_STORE_SCREENS=1 $$test || exit 1; done
+
+blanking: $(BUILD)/tests/unit/test_screens $(BUILD)/tests/unit/test_draw ## prove that blanking any picture fails a test
+	@$(PYTHON) tests/blanking.py $(BUILD) "$(COMPILE) -O0 -w" "$(call libraries_of,cmocka) $(LIBRARIES) -pthread" $(OBJECTS)
 
 # The engine must link with libm alone, so its tests get nothing else.
 $(BUILD)/tests/unit/test_engine: $(BUILD)/tests/unit/test_engine.o $(BUILD)/tests/unit/support.o \
@@ -89,12 +92,12 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@clang-tidy --quiet $< -- $(LANGUAGE) -D_GNU_SOURCE $(call headers_of,ncursesw libcjson cmocka) 2>/dev/null
 	@touch $@
 
-lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES))) ## check the format, the linters and the layering
+lint: $(OBJECTS) $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES))) ## check the format, the linters and the layering
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $$(grep -rlE '^#!.*(/sh|bash)$$' .ci src tests)
 	ruff format --no-cache --check tests
 	ruff check --no-cache tests
-	.ci/layers
+	@.ci/layers $(filter $(BUILD)/src/%,$(OBJECTS))
 
 peers: ## install PyTorch, NumPy, pandas and safetensors under build/peers
 	@.ci/deps peers $(PEERS)
@@ -106,8 +109,8 @@ oracle: | $(PEER_PYTHON) ## regenerate the expected values and sample files from
 	$(PEER_PYTHON) tests/oracle/make_expected.py
 	$(PEER_PYTHON) tests/oracle/make_samples.py
 
-test-peers: $(NORMLAB) | $(PEER_PYTHON) ## run the exports under the real PyTorch and NumPy
-	$(PEER_PYTHON) tests/oracle/run_exports.py $(NORMLAB)
+test-peers: $(NORMLAB) | $(PEER_PYTHON) ## run the generated Python under the real PyTorch and NumPy
+	$(PEER_PYTHON) tests/oracle/run_python.py $(NORMLAB)
 
 $(BUILD)/tests/bench/kernels: $(BUILD)/tests/bench/kernels.o $(OBJECTS)
 	@$(LINK) -o $@ $^ $(LIBRARIES)

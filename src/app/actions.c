@@ -89,7 +89,7 @@ static const Action actions[] = {
      edits_feed, .offered = shows_running},
     {{SECTION_NORM, "m", "Mode: train or eval", {'m'}, "m train/eval", 7},
      edits_toggle_mode, .offered = shows_running},
-    {{SECTION_NORM, ",", "All settings; in the Train view, the race's", {','}, ", settings", 2},
+    {{SECTION_NORM, ",", "All settings; where a race is shown, the race's", {','}, ", settings", 2},
      settings_panel_open},
 
     {{SECTION_NUMBERS, "arrows h j k l", "Move the cursor; γ and β are below the last row",

@@ -165,7 +165,7 @@ void edits_toggle_mode(App *app, int unused)
     const Settings *settings = settings_of(app);
     if (!norms[settings->norm].keeps_running)
         session_say(&app->session, "mode = %s, which only BatchNorm (2) notices.",
-                    settings->mode == MODE_EVAL ? "eval" : "train");
+                    option_format(settings_option("mode"), settings->mode).text);
 }
 
 void edits_feed(App *app, int unused)

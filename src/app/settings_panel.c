@@ -67,11 +67,9 @@ void settings_panel_open(App *app, int selected)
         session_say(&app->session, "The settings would give the answer away.");
         return;
     }
-    const Result *result = &app->session.scene->result;
-    Phrase title =
-        kind_of(app) == CHANGE_RACE
-            ? phrase("Race settings")
-            : phrase("Settings · %s", pytorch_layer(&result->pass.settings, &result->shape).text);
+    const Result *result = session_result(&app->session);
+    Phrase title = kind_of(app) == CHANGE_RACE ? phrase("Race settings")
+                                               : phrase("Settings · %s", pytorch_line(result).text);
     Dialog *dialog = &app->dialog;
     dialog_list(dialog, title.text, "↑↓ choose  ←→ change  Enter type  Esc close");
     Options options = options_of(app);

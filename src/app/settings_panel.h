@@ -1,4 +1,4 @@
-/* The list of all settings: the norm's, or in the Train view the race's. */
+/* The list of all settings: the norm's, or where a race is shown the race's. */
 #ifndef NORMLAB_APP_SETTINGS_PANEL_H
 #define NORMLAB_APP_SETTINGS_PANEL_H
 

@@ -1,5 +1,6 @@
 #include "app/terminal.h"
 
+#include "base/memory.h"
 #include "base/rescue.h"
 #include "base/text.h"
 

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "engine/moments.h"
 #include "engine/pinned.h"
-#include "engine/pytorch.h"
 #include "lesson/labels.h"
 
 #include <math.h>

@@ -51,7 +51,7 @@ static const KeyInfo step_keys[] = {
     {"set", REF("settings"),
      "Settings, added to those of the steps before; null restores a default"},
     {"edit", LIST_OF(REF("edit")), "Changes to the numbers, made after `set`"},
-    {"race", REF("race"), "Settings of the training race; opens the Train view"},
+    {"race", REF("race"), "Settings of the training race; opens the view that shows it"},
     {"view", REF("view"), "The view, from here on"},
     {"panel", TEXT, "The panel of that view"},
     {"cursor", LIST_OF(COUNT) ", 'minItems': 2, 'maxItems': 2",

@@ -1,6 +1,8 @@
 /* The Gradient view: what the backward pass removes, and which inputs one output depends on. */
 #include "base/number.h"
 #include "draw/heat.h"
+#include "engine/backward.h"
+#include "engine/compute.h"
 #include "engine/forward.h"
 #include "lesson/labels.h"
 #include "session/cursor.h"
@@ -287,7 +289,8 @@ static bool make_up(Gradient *gradient, const Scene *scene, Error *error)
                  gradients_prepare(&gradient->of_made_up, &scene->result.pass, error);
     if (ready) {
         scene_make_up_gradient(gradient->made_up.at, cells);
-        backward(&scene->result.pass, gradient->made_up.at, unused.at, &gradient->of_made_up);
+        compute_backward(&scene->result.pass, gradient->made_up.at, unused.at,
+                         &gradient->of_made_up);
     }
     doubles_free(&unused);
     return ready;

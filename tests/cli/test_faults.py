@@ -119,3 +119,23 @@ def test_a_disk_that_fills_at_any_point_leaves_the_old_file(room):
 
 def test_a_full_device_is_an_error():
     assert "No space left" in refusal("print", "--output", "/dev/full")
+
+
+def long_lesson(steps, expect):
+    """Each step edits a cell of a 3 MB tensor."""
+    edits = [{"edit": [{"row": 0, "column": 0, "value": n}]} for n in range(1, steps + 1)]
+    lesson = [edit | {"expect": [expect(n)]} for n, edit in enumerate(edits, 1)]
+    data = {"shape": [8, 100, 512]}
+    return write("long.json", {"data": data, "settings": {"norm": "layer"}, "steps": lesson})
+
+
+@pytest.mark.parametrize(
+    "expect",
+    [
+        lambda n: {"value": "row_std", "equals": f"row_std@{(n + 1) // 2}", "within": 0.01},
+        lambda n: {"value": "max(input)", "above": f"max(input@{n - 1}) - 9"},
+    ],
+)
+def test_a_long_lesson_keeps_only_what_is_still_to_be_quoted(expect):
+    done = run("check", long_lesson(300, expect), env={"NORMLAB_THREADS": "1"}, **capped(96))
+    assert "ok (300 steps, 300 expectations" in done.stdout

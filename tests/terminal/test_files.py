@@ -34,6 +34,27 @@ def test_what_is_saved_gives_the_same_result(start, name):
     )
 
 
+def test_saving_invents_no_gradient_and_keeps_the_race(start):
+    app = start()
+    app.send("Tab", "Tab", "Tab", "+", "Tab", "wcopy.json", "Enter")
+    app.wait_for("Saved copy.json")
+    saved = json.loads(Path("copy.json").read_text())
+    assert "grad_output" not in saved and saved["race"] == {"layers": 48}
+    app = start("copy.json")
+    app.send("Tab", "Tab", "Tab")
+    app.wait_for("48 layers")
+
+
+def test_undo_after_a_reload_brings_back_what_was_on_screen(start):
+    app = start(write("b.json", {"data": [[1, 2, 4], [10, 30, 20]]}))
+    app.send("x10", "Enter")
+    app.wait_for("40.00")
+    write("b.json", {"data": [[7, 8]]})
+    app.wait_for("u brings back your edits", gone=["40.00"])
+    app.send("u")
+    app.wait_for("10.00] 20.00 40.00", "30.00")
+
+
 def test_saving_asks_before_it_overwrites_and_quitting_before_it_loses_edits(start):
     app = start(write("mine.json", DEFAULT_DATA))
     app.send("Enter", "0.1", "Enter", "q")

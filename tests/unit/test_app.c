@@ -4,7 +4,9 @@
 #include "app/frame.h"
 #include "base/text.h"
 #include "draw/theme.h"
+#include "engine/backward.h"
 #include "lesson/check.h"
+#include "lesson/live_text.h"
 #include "lesson/practice.h"
 #include "session/course.h"
 #include "session/steps.h"
@@ -222,6 +224,67 @@ TEST(text_follows_the_screen_only_while_its_claims_hold)
     app_close(app);
 }
 
+TEST(changing_the_race_is_one_step_of_undo)
+{
+    App *app = open_app("default", 1, false);
+    type(app, "\t\t\t++du");
+    assert_int_equal(app->session.scene->race.kind, RACE_DEPTH);
+    assert_int_equal(app->session.scene->race.layers, 96);
+    app_close(app);
+}
+
+TEST(a_view_is_found_as_it_was_left)
+{
+    App *app = open_app("default", 2, false);
+    type(app, "]]]");
+    Look left = app->session.look;
+    type(app, "\tv");
+    app_press(app, PRESS_BACK_TAB);
+    assert_near(*look_option(views_known, &app->session.look, "stage"), 2, 0);
+    assert_int_equal(app->session.look.view, left.view);
+    app_press(app, PRESS_TAB);
+    assert_int_equal(app->session.look.panel, 1);
+    app_close(app);
+}
+
+/* Each step adds 1 to a cell, and quotes a step that is now near and now far. */
+static Scenario *counting_lesson(size_t steps)
+{
+    Buffer json = {0};
+    Scenario *scenario = NULL;
+    buffer_add(&json, "{\"data\": [[0, 5]], \"steps\": [");
+    for (size_t step = 1; step <= steps; step++)
+        buffer_format(
+            &json, "%s{\"edit\": [{\"shift\": 1}], \"text\": \"{input[0][0]} {input[0][0]@%zu}\"}",
+            step > 1 ? "," : "", step % 3 ? step - 1 : step / 2);
+    buffer_add(&json, "]}");
+    assert_ok(scenario =
+                  load_from_text("counting", json.bytes, &LOAD_OPTIONS(views_known), &error));
+    buffer_free(&json);
+    return scenario;
+}
+
+TEST(steps_visited_in_any_order_give_their_own_numbers_and_those_that_they_quote)
+{
+    Scenario *scenario = counting_lesson(200);
+    Playback *playback = playback_start(scenario);
+    Random random = random_seeded(1, 0);
+    Scene scene = {0};
+    for (size_t visit = 0, step = 200; visit < 1000; visit++) {
+        Buffer text = {0};
+        step = visit % 50 == 49 ? 1 + random_below(&random, 200)
+                                : MAX(step + random_below(&random, 3), 3) - 2;
+        assert_ok(playback_visit(playback, step, (Changes){0}, &scene, &error));
+        assert_ok(live_text_fill(scenario->steps[step].text, &scene, &text, &error));
+        assert_string_equal(text.bytes,
+                            phrase("%zu %zu", step, step % 3 ? step - 1 : step / 2).text);
+        buffer_free(&text);
+    }
+    scene_free(&scene);
+    playback_free(playback);
+    scenario_free(scenario);
+}
+
 static void fail_on_report(void *context, const Error *problem)
 {
     (void)context;
@@ -301,6 +364,10 @@ int main(void)
         cmocka_unit_test(undo_and_redo_retrace_any_sequence_of_actions_exactly),
         cmocka_unit_test(arriving_at_a_step_from_either_side_gives_the_same_state),
         cmocka_unit_test(text_follows_the_screen_only_while_its_claims_hold),
+        cmocka_unit_test(changing_the_race_is_one_step_of_undo),
+        cmocka_unit_test(a_view_is_found_as_it_was_left),
+        cmocka_unit_test(
+            steps_visited_in_any_order_give_their_own_numbers_and_those_that_they_quote),
         cmocka_unit_test(every_puzzle_has_exactly_one_norm_that_fits),
         cmocka_unit_test(text_is_legible_on_every_colour_of_every_theme),
     };
