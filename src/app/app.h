@@ -34,7 +34,7 @@ void app_close(App *app);
 bool app_settle(App *app, Error *error);
 
 /* These settle the app themselves, and show any error in its status line. */
-void app_press(App *app, int key);
+void app_press(App *app, int pressed);
 void app_click(App *app, Target target);
 /* Lets time pass. True if there is something new to draw. */
 bool app_advance(App *app, double seconds);

@@ -70,7 +70,7 @@ static void draw_item(Canvas *canvas, Rect area, const Item *item, Columns colum
                   1};
     Style style = item->heading ? BOLD(ACCENT) : BOLD(PLAIN);
     if (selected) {
-        style = BOLD(SELECTED);
+        style = SELECTED;
         canvas_put(canvas, area.x - 1, area.y, style, "▸");
         canvas_fill(canvas,
                     (Rect){area.x, area.y, MIN(columns.label + columns.value - 1, area.width), 1},

@@ -68,7 +68,7 @@ static void draw_prompt(Canvas *canvas, int y, const Dialog *dialog)
     for (int excess = canvas_measure(canvas, typed) + 1 - pen.line.width; excess > 0 && *typed;)
         excess -= text_character_width(text_decode(&typed));
     pen_write(&pen, BOLD(PLAIN), typed);
-    pen_write(&pen, STYLE(SELECTED), "_");
+    pen_write(&pen, SELECTED, "_");
     if (pen_fits(&pen, phrase("    %s", dialog->keys).text))
         canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM), dialog->keys);
     if (*dialog->problem.message)

@@ -6,7 +6,7 @@
 #include "app/lesson_panel.h"
 #include "session/tutor.h"
 
-enum { TITLE_FROM_HEIGHT = 22, SLIDE_BODY_LINES = 18 };
+enum { TITLE_FROM_HEIGHT = 30, WIDEST_STAGE = 160, SLIDE_BODY_LINES = 18 };
 
 static void draw_too_small(Canvas *canvas)
 {
@@ -32,6 +32,7 @@ void frame_draw(Canvas *canvas, const App *app)
         draw_too_small(canvas);
         return;
     }
+    area = rect_centre(area, WIDEST_STAGE, area.height);
     bool has_title = area.height >= TITLE_FROM_HEIGHT;
     if (has_title)
         header_draw_title(canvas, rect_take_top(&area, 1), app);

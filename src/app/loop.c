@@ -76,6 +76,7 @@ bool loop_run(App *app, bool unicode, Error *error)
                  .last_advance = clock_now()};
     if (!loop.terminal)
         return false;
+    loop.canvas.colours = terminal_colours(loop.terminal);
     app->session.document.watcher = (Watcher){watch_loading, &loop};
     app_report(app, app_settle(app, error), error);
     for (bool stale = true; !app->quitting; stale = wait_and_act(&loop)) {

@@ -23,7 +23,6 @@ struct Terminal {
     struct termios original;
     Phrase farewell; /* the bytes that undo what curses has set up */
     ColourDepth depth;
-    int theme; /* that the colour pairs are set for, or -1 */
 };
 
 bool terminal_check(bool data_on_stdin, Error *error)
@@ -70,7 +69,7 @@ static ColourDepth start_colours(void)
 {
     const char *no_colour = getenv("NO_COLOR");
     if ((no_colour && *no_colour) || !has_colors() || start_color() == ERR ||
-        use_default_colors() == ERR || COLOR_PAIRS <= INK_COUNT)
+        use_default_colors() == ERR || COLOR_PAIRS < BASIC_COLOURS * BASIC_COLOURS)
         return COLOURS_NONE;
     if (COLORS < BASIC_COLOURS)
         return COLOURS_NONE;
@@ -104,7 +103,6 @@ Terminal *terminal_open(Error *error)
 {
     Terminal *terminal = memory_small(1, sizeof *terminal);
     const char *type = getenv("TERM");
-    terminal->theme = -1;
     terminal->keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "r");
     terminal->descriptor = terminal->keyboard ? fileno(terminal->keyboard) : -1;
     if (tcgetattr(terminal->descriptor, &terminal->original) != 0) {
@@ -158,22 +156,35 @@ static int colour_number(int index)
                                                             : index;
 }
 
-static void use_theme(Terminal *terminal, ThemeId theme)
+ColourDepth terminal_colours(const Terminal *terminal)
 {
-    for (Ink ink = 0; ink < INK_COUNT && terminal->depth != COLOURS_NONE; ink++) {
-        Paint paint = theme_paint(theme, terminal->depth, ink);
-        init_extended_pair((int)ink + 1, colour_number(paint.text),
-                           colour_number(paint.background));
-    }
-    if (terminal->theme >= 0)
-        clearok(curscr, TRUE);
-    terminal->theme = (int)theme;
+    return terminal->depth;
+}
+
+typedef struct {
+    attr_t attributes;
+    int pair;
+} Rendition;
+
+static Rendition render(const Terminal *terminal, ThemeId theme, Style style)
+{
+    Paint paint = theme_paint(theme, terminal->depth, style);
+    bool coloured = paint.text != COLOUR_DEFAULT || paint.background != COLOUR_DEFAULT;
+    /* With eight colours, bold black is grey. */
+    bool bold = style.bold && (terminal->depth != COLOURS_8 || style.paper == INK_PLAIN);
+    bool dim = terminal->depth != COLOURS_256 && (style.ink == INK_DIM || style.ink == INK_FAINT) &&
+               style.paper == INK_PLAIN;
+    int pair =
+        coloured ? alloc_pair(colour_number(paint.text), colour_number(paint.background)) : 0;
+    return (Rendition){(bold ? A_BOLD : 0) | (dim ? A_DIM : 0) |
+                           (style.underline ? A_UNDERLINE : 0) | (paint.reverse ? A_REVERSE : 0),
+                       MAX(pair, 0)};
 }
 
 void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme)
 {
-    if (terminal->theme != (int)theme)
-        use_theme(terminal, theme);
+    Style style = {0};
+    Rendition rendition = {0};
     for (int y = 0; y < canvas->height; y++) {
         for (int x = 0; x < canvas->width; x++) {
             const Glyph *glyph = canvas_at(canvas, x, y);
@@ -181,18 +192,12 @@ void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme)
             const char *text = glyph->text;
             for (size_t i = 0; *text && i < CCHARW_MAX; i++)
                 characters[i] = (wchar_t)text_decode(&text);
-            Style style = glyph->style;
-            attr_t attributes =
-                (style.bold ? A_BOLD : 0) | (style.underline ? A_UNDERLINE : 0) |
-                (theme_paint(theme, terminal->depth, style.ink).reverse ? A_REVERSE : 0);
-            /* With eight colours, bold black is grey. */
-            if (terminal->depth == COLOURS_8 && (style.ink >= INK_LIT || style.ink == INK_SELECTED))
-                attributes &= ~A_BOLD;
+            if (!style_equal(style, glyph->style))
+                rendition = render(terminal, theme, glyph->style);
+            style = glyph->style;
             cchar_t cell;
-            short pair =
-                (short)(terminal->depth == COLOURS_NONE || style.ink == INK_PLAIN ? 0
-                                                                                  : style.ink + 1);
-            if (*characters && setcchar(&cell, characters, attributes, pair, NULL) == OK)
+            if (*characters &&
+                setcchar(&cell, characters, rendition.attributes, 0, &rendition.pair) == OK)
                 mvadd_wch(y, x, &cell);
         }
     }

@@ -15,6 +15,7 @@ bool terminal_check(bool data_on_stdin, Error *error);
 Terminal *terminal_open(Error *error);
 void terminal_close(Terminal *terminal);
 
+ColourDepth terminal_colours(const Terminal *terminal);
 void terminal_size(int *width, int *height);
 void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme);
 Input terminal_read(Terminal *terminal, double timeout_seconds);

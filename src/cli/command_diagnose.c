@@ -26,8 +26,10 @@ typedef struct {
 static bool read_tensor(const char *file, const LoadOptions *options, Pool *memory, Tensor *tensor,
                         Error *error)
 {
-    Scenario *scenario =
-        opening_load(file, &(LoadOptions){.read = options->read, .layout = options->layout}, error);
+    Scenario *scenario = opening_load(
+        file,
+        &(LoadOptions){.views = options->views, .read = options->read, .layout = options->layout},
+        error);
     if (!scenario)
         return false;
     if (*scenario->notice.text)

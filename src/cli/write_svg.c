@@ -14,11 +14,6 @@ enum {
 };
 enum { DARK_PAPER = 0x181818, DARK_INK = 0xE4E4E4, LIGHT_PAPER = 0xFFFFFF, LIGHT_INK = 0x1C1C1C };
 
-static bool same_style(Style a, Style b)
-{
-    return a.ink == b.ink && a.bold == b.bold && a.underline == b.underline;
-}
-
 /* A word of ASCII is one piece of text; anything else is placed alone, as fonts differ on it. */
 static void write_words(FILE *stream, const Canvas *canvas, int y, Range run, int ink)
 {
@@ -62,9 +57,9 @@ static void write_canvas(FILE *stream, const Canvas *canvas, ThemeId theme)
     for (int y = 0; y < canvas->height; y++) {
         for (int x = 0, end = 0; x < canvas->width; x = end) {
             Style style = canvas_at(canvas, x, y)->style;
-            while (end < canvas->width && same_style(style, canvas_at(canvas, end, y)->style))
+            while (end < canvas->width && style_equal(style, canvas_at(canvas, end, y)->style))
                 end++;
-            Paint paint = theme_paint(theme, COLOURS_256, style.ink);
+            Paint paint = theme_paint(theme, COLOURS_256, style);
             if (paint.background != COLOUR_DEFAULT)
                 fprintf(stream,
                         "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>\n",

@@ -36,6 +36,23 @@ Rect rect_take_left(Rect *area, int columns)
     return taken;
 }
 
+Rect rect_take_right(Rect *area, int columns)
+{
+    Rect taken = *area;
+    taken.width = CLAMP(columns, 0, area->width);
+    area->width -= taken.width;
+    taken.x += area->width;
+    return taken;
+}
+
+Rect rect_centre(Rect area, int width, int height)
+{
+    width = CLAMP(width, 0, area.width);
+    height = CLAMP(height, 0, area.height);
+    return (Rect){area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width,
+                  height};
+}
+
 Rect rect_inset(Rect area, int columns)
 {
     return (Rect){area.x + columns, area.y, MAX(area.width - 2 * columns, 0), area.height};

@@ -11,10 +11,13 @@ typedef struct {
     int x, y, width, height;
 } Rect;
 
-/* Cuts lines off the top or the bottom of an area, or columns off its left, and returns them. */
+/* Cuts lines off the top or the bottom of an area, or columns off a side, and returns them. */
 Rect rect_take_top(Rect *area, int lines);
 Rect rect_take_bottom(Rect *area, int lines);
 Rect rect_take_left(Rect *area, int columns);
+Rect rect_take_right(Rect *area, int columns);
+/* The middle of an area, at most that large. */
+Rect rect_centre(Rect area, int width, int height);
 Rect rect_inset(Rect area, int columns);
 
 typedef struct {
@@ -26,6 +29,7 @@ typedef struct {
 typedef struct {
     int width, height;
     bool ascii;
+    ColourDepth colours;
     Glyph *glyphs;
 } Canvas;
 

@@ -4,7 +4,7 @@
 
 #include "draw/canvas.h"
 
-/* The chosen one is in brackets, and its neighbour shares its padding. */
+/* Takes two columns more than the text. Without colour, the chosen one is in brackets. */
 void choice_draw(Pen *pen, const char *text, bool chosen, Target target);
 
 #endif

@@ -6,7 +6,8 @@
 
 #define WIDEST_HEAT_RATIO 1e4
 
-static const char *const symbols[HEAT_STEPS] = {"=", "-", ",", " ", ".", "+", "#"};
+static const char *const symbols[HEAT_STEPS] = {"=", "=", "-", "-", ",", " ",
+                                                ".", "+", "+", "#", "#"};
 
 HeatScale heat_scale(const double *row_rms, size_t rows)
 {
@@ -30,8 +31,8 @@ static int step_of(HeatScale scale, double value)
 Style heat_style(HeatScale scale, double value, bool lit)
 {
     if (!isfinite(value))
-        return (Style){.ink = INK_NON_FINITE, .bold = true, .underline = lit};
-    return (Style){.ink = (Ink)((lit ? INK_LIT : INK_HEAT) + step_of(scale, value))};
+        return (Style){.paper = INK_WARN, .bold = true, .underline = lit};
+    return (Style){.paper = lit ? INK_SET : (Ink)(INK_HEAT + step_of(scale, value))};
 }
 
 const char *heat_symbol(HeatScale scale, double value)
@@ -45,6 +46,6 @@ void heat_legend(Pen *pen, HeatScale scale)
 {
     pen_write(pen, STYLE(DIM), phrase("%s ", number_digits(-scale.top, 2).text).text);
     for (int step = 0; step < HEAT_STEPS; step++)
-        pen_write(pen, (Style){.ink = (Ink)(INK_HEAT + step)}, symbols[step]);
+        pen_write(pen, (Style){.paper = (Ink)(INK_HEAT + step)}, symbols[step]);
     pen_write(pen, STYLE(DIM), phrase(" %s", number_digits(scale.top, 2).text).text);
 }

@@ -1,33 +1,49 @@
-/* What a character is for. A theme turns that into colours. */
+/* What a character is for. Each role has one meaning in every view, and a theme gives it a colour.
+ */
 #ifndef NORMLAB_DRAW_INK_H
 #define NORMLAB_DRAW_INK_H
 
 #include "base/common.h"
 
-enum { HEAT_LEVELS = 3, HEAT_STEPS = 2 * HEAT_LEVELS + 1, SERIES_INKS = 4 };
+enum { SERIES_INKS = 4, TINT_INKS = 8, HEAT_LEVELS = 5, HEAT_STEPS = 2 * HEAT_LEVELS + 1 };
 
 typedef enum {
     INK_PLAIN,
-    INK_DIM,
-    INK_ACCENT,
-    INK_GOOD,
-    INK_WARN,
-    INK_MEAN,   /* μ, wherever it appears */
-    INK_SPREAD, /* σ, likewise */
-    INK_SELECTED,
-    INK_NON_FINITE,
-    INK_SERIES,                          /* the first of SERIES_INKS */
-    INK_HEAT = INK_SERIES + SERIES_INKS, /* the first of HEAT_STEPS, from most negative */
-    INK_LIT = INK_HEAT + HEAT_STEPS,     /* the same, in the cursor's set */
-    INK_COUNT = INK_LIT + HEAT_STEPS,
+    INK_DIM,                             /* context */
+    INK_FAINT,                           /* rules and axes; too weak for words */
+    INK_ACCENT,                          /* a key, or what it has chosen */
+    INK_GOOD,                            /* controlled, or right */
+    INK_WARN,                            /* trouble */
+    INK_MEAN,                            /* μ */
+    INK_SPREAD,                          /* σ */
+    INK_PARAMETER,                       /* γ and β */
+    INK_MOVED,                           /* by the last change */
+    INK_SET,                             /* behind the cells that share the cursor's statistics */
+    INK_CURSOR,                          /* behind the cursor */
+    INK_SERIES,                          /* the first of SERIES_INKS, for curves */
+    INK_TINT = INK_SERIES + SERIES_INKS, /* the first of TINT_INKS, which tell sets apart */
+    INK_HEAT = INK_TINT + TINT_INKS,     /* the first of HEAT_STEPS, from most negative */
+    INK_COUNT = INK_HEAT + HEAT_STEPS,
 } Ink;
 
+/* Plain ink on any paper is black or white, whichever reads better. Ink on paper of the same role
+ * shows only where there is no colour, which suits a mark that stands in for the colour. */
 typedef struct {
     Ink ink;
     bool bold, underline;
+    Ink paper; /* INK_PLAIN: the terminal's own background */
 } Style;
 
 #define STYLE(name) ((Style){.ink = INK_##name})
 #define BOLD(name) ((Style){.ink = INK_##name, .bold = true})
+#define ON(name) ((Style){.paper = INK_##name})
+#define SELECTED ((Style){.paper = INK_ACCENT, .bold = true})
+
+static inline bool style_equal(Style a, Style b)
+{
+    return a.ink == b.ink && a.paper == b.paper && a.bold == b.bold && a.underline == b.underline;
+}
+
+typedef enum { COLOURS_256, COLOURS_8, COLOURS_NONE } ColourDepth;
 
 #endif

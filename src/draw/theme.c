@@ -1,70 +1,74 @@
 #include "draw/theme.h"
 
+#include <math.h>
+
 const char *const theme_names[THEME_COUNT] = {"dark", "light", "contrast"};
 
 enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE, NONE = COLOUR_DEFAULT };
 enum { PURE_BLACK = 16, PURE_WHITE = 231, FIRST_GREY = 232 };
 
-typedef struct {
-    int text[INK_SELECTED]; /* in the order of Ink */
-    Paint selected, non_finite;
-    int series[SERIES_INKS];
-    int heat_text[HEAT_STEPS], heat[HEAT_STEPS];
-    int lit_text, lit[HEAT_STEPS];
-} Palette;
-
+/* In the order of Ink. */
 // clang-format off
-static const Palette palettes[THEME_COUNT] = {
+static const int palettes[THEME_COUNT][INK_COUNT] = {
     [THEME_DARK] = {
-        .text = {NONE, 245, 33, 35, 172, 37, 170},
-        .selected = {PURE_WHITE, 25}, .non_finite = {PURE_WHITE, 90},
-        .series = {NONE, 172, 170, 33},
-        .heat_text = {PURE_WHITE, 153, 111, 250, 216, 223, PURE_WHITE},
-        .heat = {19, 17, 235, 235, 235, 52, 88},
-        .lit_text = PURE_BLACK, .lit = {75, 117, 153, 255, 223, 215, 208},
-    },
+        NONE, 246, 240, 75, 114, 209, 80, 213, 147, 227, 24, 231,
+        209, 177, 186, 117,
+        67, 137, 72, 139, 174, 109, 143, 103,
+        117, 75, 32, 25, 24, 236, 94, 130, 166, 208, 222},
     [THEME_LIGHT] = {
-        .text = {NONE, 242, 25, 28, 130, 23, 127},
-        .selected = {PURE_WHITE, 25}, .non_finite = {PURE_WHITE, 90},
-        .series = {NONE, 130, 127, 25},
-        .heat_text = {17, 17, 17, 238, 52, 52, 52},
-        .heat = {117, 153, 195, 255, 230, 223, 216},
-        .lit_text = PURE_WHITE, .lit = {20, 25, 24, 238, 94, 130, 124},
-    },
+        NONE, 242, 249, 25, 28, 160, 23, 127, 56, 94, 153, 236,
+        160, 91, 94, 25,
+        110, 180, 115, 182, 217, 152, 186, 146,
+        19, 26, 33, 75, 153, 255, 223, 216, 208, 166, 124},
     [THEME_CONTRAST] = {
-        .text = {NONE, NONE, NONE, NONE, NONE, NONE, NONE},
-        .selected = {PURE_BLACK, 226}, .non_finite = {PURE_WHITE, 53},
-        .series = {NONE, 208, 201, 39},
-        .heat_text = {PURE_WHITE, PURE_WHITE, PURE_WHITE, PURE_WHITE, PURE_WHITE, PURE_WHITE, PURE_WHITE},
-        .heat = {20, 18, 17, PURE_BLACK, 52, 88, 124},
-        .lit_text = PURE_BLACK, .lit = {51, 123, 195, PURE_WHITE, 230, 228, 226},
-    },
+        NONE, 252, 245, 51, 46, 208, 87, 219, 189, 226, 19, 231,
+        208, 219, 226, 51,
+        39, 214, 48, 213, 210, 123, 227, 147,
+        159, 51, 39, 27, 19, 16, 88, 160, 202, 214, 229},
 };
 
-static const Palette basic = {
-    .text = {NONE, NONE, CYAN, GREEN, RED, CYAN, MAGENTA},
-    .selected = {BLACK, CYAN}, .non_finite = {WHITE, MAGENTA},
-    .series = {NONE, RED, MAGENTA, CYAN},
-    .heat_text = {WHITE, WHITE, NONE, NONE, NONE, WHITE, WHITE},
-    .heat = {BLUE, BLUE, NONE, NONE, NONE, RED, RED},
-    .lit_text = BLACK, .lit = {CYAN, CYAN, CYAN, WHITE, YELLOW, YELLOW, YELLOW},
-};
+static const int basic[INK_COUNT] = {
+    NONE, NONE, NONE, CYAN, GREEN, RED, CYAN, MAGENTA, YELLOW, YELLOW, BLUE, WHITE,
+    RED, MAGENTA, YELLOW, CYAN,
+    BLUE, YELLOW, GREEN, MAGENTA, RED, CYAN, YELLOW, BLUE,
+    BLUE, BLUE, BLUE, NONE, NONE, NONE, NONE, NONE, RED, RED, RED};
 // clang-format on
 
-Paint theme_paint(ThemeId theme, ColourDepth depth, Ink ink)
+static double luminance(int index)
 {
-    const Palette *palette = depth == COLOURS_256 ? &palettes[theme] : &basic;
+    static const double weights[] = {0.0722, 0.7152, 0.2126};
+    double sum = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        double level = (theme_rgb(index) >> 8 * channel & 0xFF) / 255.0;
+        sum += weights[channel] *
+               (level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
+    }
+    return sum;
+}
+
+double theme_contrast(int first, int second)
+{
+    double ratio = (luminance(first) + 0.05) / (luminance(second) + 0.05);
+    return fmax(ratio, 1 / ratio);
+}
+
+static int legible_on(int paper)
+{
+    if (paper < PURE_BLACK)
+        return paper == BLUE || paper == RED || paper == MAGENTA ? WHITE : BLACK;
+    return theme_contrast(paper, PURE_WHITE) > theme_contrast(paper, PURE_BLACK) ? PURE_WHITE
+                                                                                 : PURE_BLACK;
+}
+
+Paint theme_paint(ThemeId theme, ColourDepth depth, Style style)
+{
     if (depth == COLOURS_NONE)
-        return (Paint){NONE, NONE, .reverse = ink >= INK_LIT || ink == INK_SELECTED};
-    if (ink >= INK_LIT)
-        return (Paint){palette->lit_text, .background = palette->lit[ink - INK_LIT]};
-    if (ink >= INK_HEAT)
-        return (Paint){palette->heat_text[ink - INK_HEAT],
-                       .background = palette->heat[ink - INK_HEAT]};
-    if (ink == INK_SELECTED || ink == INK_NON_FINITE)
-        return ink == INK_SELECTED ? palette->selected : palette->non_finite;
-    return (Paint){ink >= INK_SERIES ? palette->series[ink - INK_SERIES] : palette->text[ink],
-                   .background = NONE};
+        return (Paint){NONE, NONE, .reverse = style.paper != INK_PLAIN && style.paper < INK_HEAT};
+    const int *palette = depth == COLOURS_256 ? palettes[theme] : basic;
+    Paint paint = {palette[style.ink], palette[style.paper]};
+    if (paint.text == NONE && paint.background != NONE)
+        paint.text = legible_on(paint.background);
+    return paint;
 }
 
 int theme_rgb(int index)

@@ -11,14 +11,14 @@ extern const char *const theme_names[THEME_COUNT];
 
 enum { COLOUR_DEFAULT = -1 };
 
-typedef enum { COLOURS_NONE, COLOURS_8, COLOURS_256 } ColourDepth;
-
 typedef struct {
     int text, background; /* palette indexes, or COLOUR_DEFAULT */
     bool reverse;
 } Paint;
 
-Paint theme_paint(ThemeId theme, ColourDepth depth, Ink ink);
+Paint theme_paint(ThemeId theme, ColourDepth depth, Style style);
+/* From 1 to 21, as WCAG measures it, for two indexes from 16 to 255. */
+double theme_contrast(int first, int second);
 /* 0xRRGGBB, for an index from 16 to 255. */
 int theme_rgb(int index);
 

@@ -9,6 +9,7 @@ enum { MOST_VIEWS = 16, MOST_VIEW_OPTIONS = 8 };
 
 typedef struct {
     const char *key, *title;
+    const char *purpose; /* what it is for, in at most 42 columns */
     Names panels;
     /* Keys that a step may set, which opens the view. Their values are in Look. */
     Options options;

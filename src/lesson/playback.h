@@ -26,6 +26,6 @@ bool playback_look_up(const Scene *scene, const Reference *reference, Value *val
 const RaceOutcome *playback_outcome(const Playback *playback, RaceSettings race);
 void playback_add_outcome(Playback *playback, RaceOutcome outcome);
 /* Runs the race unless its outcome is known. NULL on failure. */
-const RaceOutcome *playback_run_race(Playback *playback, RaceSettings race, Error *error);
+const RaceOutcome *playback_run_race(Playback *playback, RaceSettings settings, Error *error);
 
 #endif

@@ -270,5 +270,8 @@ static void release(void *state)
     compare_free(&((Compare *)state)->comparison);
 }
 
-const View view_compare = {
-    {"compare", "Compare", NAMES_OF(panels)}, sizeof(Compare), update, draw, .free = release};
+const View view_compare = {{"compare", "Compare", "The norms side by side", NAMES_OF(panels)},
+                           sizeof(Compare),
+                           update,
+                           draw,
+                           .free = release};

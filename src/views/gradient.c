@@ -333,7 +333,7 @@ static void move(Session *session, Direction direction)
 }
 
 const View view_gradient = {
-    {"gradient", "Gradient", NAMES_OF(panels)},
+    {"gradient", "Gradient", "What flows back through the norm", NAMES_OF(panels)},
     sizeof(Gradient),
     update,
     draw,

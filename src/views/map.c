@@ -263,7 +263,7 @@ static const ViewAction actions[] = {
 // clang-format on
 
 const View view_map = {
-    {"map", "Map", NAMES_OF(panels)},
+    {"map", "Map", "The whole tensor, however large", NAMES_OF(panels)},
     sizeof(Map),
     update,
     draw,

@@ -115,7 +115,8 @@ static void release(void *state)
 static const char *const panels[] = {"statistics"};
 
 const View view_running = {
-    {"running", "Running", NAMES_OF(panels), .subject = CHANGE_FEED},
+    {"running", "Running", "What BatchNorm remembers for later", NAMES_OF(panels),
+     .subject = CHANGE_FEED},
     sizeof(Comparison),
     update,
     draw,

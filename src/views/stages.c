@@ -228,7 +228,7 @@ static const ViewAction actions[] = {
 static const char *const panels[] = {"dots"};
 
 const View view_stages = {
-    {"stages", "Stages", NAMES_OF(panels), TABLE_OF(options)},
+    {"stages", "Stages", "The norm, one stage at a time", NAMES_OF(panels), TABLE_OF(options)},
     sizeof(Stages),
     update,
     draw,

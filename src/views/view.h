@@ -80,6 +80,7 @@ typedef struct {
     bool (*animate)(void *state, Session *session, double seconds);
 
     bool covers_output; /* can hide its results during a question; else the first view stands in */
+    const char *(*obstacle)(const Session *session); /* why it cannot show this data, or NULL */
     bool (*has_panel)(const Session *session, int panel);
     /* What Enter edits in place of the data, and its values. */
     ArrayId edits;

@@ -7,19 +7,35 @@
 
 #define UNDERLINE "\u0332"
 
-/* In the order of Ink. */
+/* Each names the inks from its own to the next. */
 static const struct {
-    const char *name, *letter, *bold;
+    Ink first;
+    const char *name, *letters, *bold;
 } roles[] = {
-    {"plain", ".", "P"},    {"dim", "d", "D"},      {"accent", "a", "A"},   {"good", "g", "G"},
-    {"warn", "w", "W"},     {"mean", "m", "M"},     {"spread", "s", "S"},   {"selected", "x", "X"},
-    {"NaN", "n", "N"},      {"series 1", "h", "H"}, {"series 2", "i", "I"}, {"series 3", "j", "J"},
-    {"series 4", "k", "K"}, {"heat -3", "b", "B"},  {"heat -2", "c", "C"},  {"heat -1", "e", "E"},
-    {"heat 0", "o", "O"},   {"heat 1", "r", "R"},   {"heat 2", "t", "T"},   {"heat 3", "u", "U"},
-    {"lit -3", "δ", "Δ"},   {"lit -2", "θ", "Θ"},   {"lit -1", "λ", "Λ"},   {"lit 0", "ξ", "Ξ"},
-    {"lit 1", "π", "Π"},    {"lit 2", "φ", "Φ"},    {"lit 3", "ψ", "Ψ"},
+    {INK_PLAIN, "plain", ".", "P"},
+    {INK_DIM, "dim", "d", "D"},
+    {INK_FAINT, "faint", "f", "F"},
+    {INK_ACCENT, "accent", "a", "A"},
+    {INK_GOOD, "good", "g", "G"},
+    {INK_WARN, "warn", "w", "W"},
+    {INK_MEAN, "mean", "m", "M"},
+    {INK_SPREAD, "spread", "s", "S"},
+    {INK_PARAMETER, "parameter", "b", "B"},
+    {INK_MOVED, "moved", "v", "V"},
+    {INK_SET, "set", "e", "E"},
+    {INK_CURSOR, "cursor", "c", "C"},
+    {INK_SERIES, "series", "hijk", "HIJK"},
+    {INK_TINT, "tints", "noqrtuxy", "NOQRTUXY"},
+    {INK_HEAT, "heat", "0123456789+", "0123456789+"},
 };
-_Static_assert(COUNT_OF(roles) == INK_COUNT, "every ink needs a letter");
+
+static size_t role_of(Ink ink)
+{
+    size_t role = COUNT_OF(roles) - 1;
+    while (roles[role].first > ink)
+        role--;
+    return role;
+}
 
 static void end_line(Buffer *text)
 {
@@ -28,37 +44,50 @@ static void end_line(Buffer *text)
     buffer_add(text, "\n");
 }
 
-static void add_role(Buffer *text, const Glyph *glyph)
+static Ink role_shown(const Glyph *glyph, bool paper)
 {
-    Style style = glyph->style;
-    if (*glyph->text == ' ' && style.ink == INK_PLAIN && !style.underline)
-        buffer_add(text, " ");
-    else
-        buffer_format(text, "%s%s", style.bold ? roles[style.ink].bold : roles[style.ink].letter,
-                      style.underline ? UNDERLINE : "");
+    if (paper)
+        return glyph->style.paper;
+    return *glyph->text == ' ' ? INK_PLAIN : glyph->style.ink;
+}
+
+static void add_role(Buffer *text, const Glyph *glyph, bool paper)
+{
+    Ink ink = role_shown(glyph, paper);
+    size_t role = role_of(ink);
+    const char *letters = glyph->style.bold && !paper ? roles[role].bold : roles[role].letters;
+    bool blank = paper ? ink == INK_PLAIN : *glyph->text == ' ';
+    buffer_format(text, "%c%s", blank ? ' ' : letters[ink - roles[role].first],
+                  glyph->style.underline && !paper ? UNDERLINE : "");
+}
+
+static void add_roles(Buffer *text, const Canvas *canvas, bool paper)
+{
+    bool used[COUNT_OF(roles)] = {0};
+    for (int i = 0; i < canvas->width * canvas->height; i++)
+        used[role_of(role_shown(&canvas->glyphs[i], paper))] = true;
+    buffer_add(text, paper ? "-- paper:" : "-- ink (capitals are bold):");
+    for (size_t role = paper; role < COUNT_OF(roles); role++)
+        if (used[role])
+            buffer_format(text, "  %s %s", roles[role].letters, roles[role].name);
+    end_line(text);
+    for (int y = 0; y < canvas->height; y++) {
+        for (int x = 0; x < canvas->width; x++)
+            add_role(text, canvas_at(canvas, x, y), paper);
+        end_line(text);
+    }
 }
 
 void stored_screens_add(Buffer *text, const char *title, const Canvas *canvas)
 {
-    bool used[INK_COUNT] = {0};
     buffer_format(text, "== %s, %d×%d\n", title, canvas->width, canvas->height);
     for (int y = 0; y < canvas->height; y++) {
-        for (int x = 0; x < canvas->width; x++) {
-            buffer_add(text, canvas_at(canvas, x, y)->text);
-            used[canvas_at(canvas, x, y)->style.ink] = true;
-        }
-        end_line(text);
-    }
-    buffer_add(text, "-- roles (capitals are bold):");
-    for (Ink ink = 0; ink < INK_COUNT; ink++)
-        if (used[ink])
-            buffer_format(text, "  %s %s", roles[ink].letter, roles[ink].name);
-    end_line(text);
-    for (int y = 0; y < canvas->height; y++) {
         for (int x = 0; x < canvas->width; x++)
-            add_role(text, canvas_at(canvas, x, y));
+            buffer_add(text, canvas_at(canvas, x, y)->text);
         end_line(text);
     }
+    add_roles(text, canvas, false);
+    add_roles(text, canvas, true);
 }
 
 static bool matches_file(const char *path, const char *text)

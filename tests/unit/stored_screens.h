@@ -1,5 +1,5 @@
 /* Screens as text that a person can read in a diff: the characters, and below them a letter for
- * the role of each. They are kept in tests/screens/. */
+ * the role of the ink and of the paper of each. They are kept in tests/screens/. */
 #ifndef NORMLAB_UNIT_STORED_SCREENS_H
 #define NORMLAB_UNIT_STORED_SCREENS_H
 

@@ -149,10 +149,9 @@ TEST(the_lit_cells_are_exactly_those_that_the_output_depends_on)
         int cells = 0;
         for (const Glyph *glyph = canvas.glyphs; glyph < canvas.glyphs + (size_t)(120 * 40);
              glyph++) {
-            if (glyph->target.kind != TARGET_CELL || glyph->target.index != ARRAY_DATA ||
-                glyph->style.ink < INK_HEAT)
+            if (glyph->target.kind != TARGET_CELL || glyph->target.index != ARRAY_DATA)
                 continue;
-            assert_int_equal(glyph->style.ink >= INK_LIT,
+            assert_int_equal(glyph->style.paper == INK_SET || glyph->style.paper == INK_CURSOR,
                              backward_jacobian(&app->session.scene->result.pass,
                                                app->session.look.cursor, glyph->target.cell) != 0);
             cells++;
@@ -323,32 +322,20 @@ TEST(every_puzzle_has_exactly_one_norm_that_fits)
         assert_in_range(asked[norm], 25, 75);
 }
 
-static double luminance(int colour)
-{
-    static const double weights[] = {0.0722, 0.7152, 0.2126};
-    double sum = 0;
-    for (int channel = 0; channel < 3; channel++) {
-        double level = (theme_rgb(colour) >> 8 * channel & 0xFF) / 255.0;
-        sum += weights[channel] *
-               (level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
-    }
-    return sum + 0.05;
-}
-
-TEST(text_is_legible_on_every_colour_of_every_theme)
+TEST(text_is_legible_in_every_colour_of_every_theme)
 {
     for (ThemeId theme = 0; theme < THEME_COUNT; theme++) {
-        for (Ink ink = 0; ink < INK_COUNT; ink++) {
-            Paint paint = theme_paint(theme, COLOURS_256, ink);
-            int paper = theme == THEME_LIGHT ? 231 : 16;
-            double ratio =
-                paint.text == COLOUR_DEFAULT
-                    ? INFINITY
-                    : luminance(paint.text) /
-                          luminance(paint.background == COLOUR_DEFAULT ? paper : paint.background);
-            if (fmax(ratio, 1 / ratio) < 4.5)
+        for (Ink ink = INK_DIM; ink < INK_COUNT; ink++) {
+            bool is_text = ink < INK_TINT && ink != INK_FAINT && ink != INK_SET;
+            Paint as_text = theme_paint(theme, COLOURS_256, (Style){ink});
+            Paint as_paper = theme_paint(theme, COLOURS_256, (Style){.paper = ink});
+            double contrast = theme_contrast(as_paper.text, as_paper.background);
+            if (is_text)
+                contrast =
+                    fmin(contrast, theme_contrast(as_text.text, theme == THEME_LIGHT ? 231 : 16));
+            if (contrast < 4.5)
                 fail_msg("%s theme, ink %d: the contrast is %.2f", theme_names[theme], (int)ink,
-                         fmax(ratio, 1 / ratio));
+                         contrast);
         }
     }
 }
@@ -369,7 +356,7 @@ int main(void)
         cmocka_unit_test(
             steps_visited_in_any_order_give_their_own_numbers_and_those_that_they_quote),
         cmocka_unit_test(every_puzzle_has_exactly_one_norm_that_fits),
-        cmocka_unit_test(text_is_legible_on_every_colour_of_every_theme),
+        cmocka_unit_test(text_is_legible_in_every_colour_of_every_theme),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,7 +142,7 @@ static void move(Session *session, Direction direction)
 static const char *const panels[] = {"cells"};
 
 const View view_grid = {
-    {"grid", "Grid", NAMES_OF(panels)},
+    {"grid", "Grid", "The numbers before and after the norm", NAMES_OF(panels)},
     sizeof(Grid),
     update,
     draw,

@@ -180,7 +180,7 @@ static void draw_parameters(const Drawing *d, int y)
                         in_use && value != scene_arrays[array].initial ? BOLD(WARN) : STYLE(DIM),
                         number.text, "");
             if (session->look.array == array && cell.column == session->look.cursor.column)
-                draw_brackets(d, number_area(d, area), STYLE(SELECTED), number.text);
+                draw_brackets(d, number_area(d, area), SELECTED, number.text);
             canvas_link(d->canvas, area, (Target){TARGET_CELL, (int)array, cell});
         }
     }

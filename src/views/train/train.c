@@ -219,7 +219,7 @@ static const ViewAction actions[] = {
 // clang-format on
 
 const View view_train = {
-    {"train", "Train", NAMES_OF(panels), .subject = CHANGE_RACE},
+    {"train", "Train", "Small networks racing to learn", NAMES_OF(panels), .subject = CHANGE_RACE},
     .draw = draw,
     .actions = TABLE_OF(actions),
     .covers_output = true,
