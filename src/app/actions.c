@@ -1,12 +1,15 @@
 #include "app/actions.h"
 
+#include "app/answering.h"
 #include "app/edits.h"
 #include "app/file_dialogs.h"
 #include "app/help.h"
 #include "app/leaving.h"
 #include "app/lesson_keys.h"
 #include "app/looking.h"
+#include "app/nudges.h"
 #include "app/settings_panel.h"
+#include "app/switcher.h"
 #include "session/door.h"
 #include "session/tutor.h"
 
@@ -28,9 +31,9 @@ CONDITION(has_hint)
     return tutor_has_hint(session);
 }
 
-CONDITION(has_wandered)
+CONDITION(has_left_the_step)
 {
-    return session->tutor.wandered;
+    return session->tutor.left;
 }
 
 CONDITION(can_undo)
@@ -40,8 +43,8 @@ CONDITION(can_undo)
 
 CONDITION(view_offers)
 {
-    for (const char *key = view_at(session->look.view)->offers; key && *key; key++)
-        if (keymap_binds(binding, *key))
+    for (size_t i = 0; i < BINDING_MOST_KEYS && !tutor_is_listening(session); i++)
+        if (view_offers_key(view_at(session->look.view), binding->keys[i]))
             return true;
     return false;
 }
@@ -59,7 +62,9 @@ CONDITION(shows_groups)
 
 CONDITION(has_panels)
 {
-    return session_view(session)->panels.count > 1;
+    return session_view(session)->panels.count > 1 && !session->tutor.asking &&
+           (session->look.view > 0 || session->look.panel > 0 ||
+            session_shows(session, PART_LAYER));
 }
 
 // clang-format off
@@ -68,11 +73,11 @@ static const Action actions[] = {
       "n next", 9}, lesson_keys_next, .offered = has_lesson},
     {{SECTION_LESSONS, "p PgUp", "Go back", {'p', PRESS_PAGE_UP}, "p back", 4},
      lesson_keys_back, .offered = has_lesson},
-    {{SECTION_LESSONS, "a", "Answer the question", {'a'}, "a answer", 9},
-     lesson_keys_answer, .offered = is_asking},
+    {{SECTION_LESSONS, "a", "Answer the question; so do its digits, or arrows and Enter", {'a'}, "a answer", 2},
+     answering_begin, .offered = is_asking},
     {{SECTION_LESSONS, "i", "Get a hint for the task", {'i'}, "i hint", 8},
      lesson_keys_hint, .offered = has_hint},
-    {{SECTION_LESSONS, "c", "Contents of the course", {'c'}, "c contents", 1}, lesson_keys_contents},
+    {{SECTION_LESSONS, "c", "Contents of the course", {'c'}, "c contents", 4}, lesson_keys_contents},
     {{SECTION_LESSONS, "C", "Continue where you left off last time", {'C'}}, lesson_keys_resume},
     {{SECTION_LESSONS, "P", "Practice: which norm was it?", {'P'}}, lesson_keys_practise},
 
@@ -89,7 +94,7 @@ static const Action actions[] = {
      edits_feed, .offered = shows_running},
     {{SECTION_NORM, "m", "Mode: train or eval", {'m'}, "m train/eval", 7},
      edits_toggle_mode, .offered = shows_running},
-    {{SECTION_NORM, ",", "All settings; where a race is shown, the race's", {','}, ", settings", 2},
+    {{SECTION_NORM, ",", "All settings; where a race is shown, the race's", {','}, ", settings", 1},
      settings_panel_open},
 
     {{SECTION_NUMBERS, "arrows h j k l", "Move the cursor; γ and β are below the last row",
@@ -101,6 +106,12 @@ static const Action actions[] = {
     {{SECTION_NUMBERS, .keys = {PRESS_END}}, looking_jump, PRESS_END},
     {{SECTION_NUMBERS, "Enter", "Edit the cell, or its incoming gradient", {PRESS_ENTER}, "Enter edit", 5},
      edits_ask, EDIT_CELL, view_offers},
+    {{SECTION_NUMBERS, "> <", "Nudge the cell up, down; so does the mouse wheel", {'>'}, "</> nudge", 3},
+     nudges_cell, 1, view_offers},
+    {{SECTION_NUMBERS, .keys = {'<'}}, nudges_cell, -1},
+    {{SECTION_NUMBERS, ") (", "Make the row larger, smaller; so does the wheel, beside the cells", {')'}, "(/) row", 2},
+     nudges_row, 1, view_offers},
+    {{SECTION_NUMBERS, .keys = {'('}}, nudges_row, -1},
     {{SECTION_NUMBERS, "x s", "Scale, shift the cursor's row", {'x'}, "x scale row", 0},
      edits_ask, EDIT_SCALE_ROW, view_offers},
     {{SECTION_NUMBERS, .keys = {'s'}}, edits_ask, EDIT_SHIFT_ROW},
@@ -108,15 +119,20 @@ static const Action actions[] = {
     {{SECTION_NUMBERS, .keys = {'S'}}, edits_ask, EDIT_SHIFT_COLUMN},
     {{SECTION_NUMBERS, "*", "Scale the whole input", {'*'}, "* scale all", 4},
      edits_ask, EDIT_SCALE_ALL, view_offers},
+    {{SECTION_NUMBERS, "A D", "Add a copy of the cursor's sample; delete the sample", {'A'}}, nudges_reshape, CHANGE_ADD_SAMPLE},
+    {{SECTION_NUMBERS, .keys = {'D'}}, nudges_reshape, CHANGE_REMOVE_SAMPLE},
+    {{SECTION_NUMBERS, "F O", "Add a copy of the cursor's feature; omit the feature", {'F'}}, nudges_reshape, CHANGE_ADD_FEATURE},
+    {{SECTION_NUMBERS, .keys = {'O'}}, nudges_reshape, CHANGE_REMOVE_FEATURE},
     {{SECTION_NUMBERS, "u", "Undo", {'u'}, "u undo", 6}, edits_travel, MOVE_UNDO, can_undo},
     {{SECTION_NUMBERS, "U Ctrl-R", "Redo", {'U', PRESS_CTRL_R}}, edits_travel, MOVE_REDO},
     {{SECTION_NUMBERS, "r", "Reset to the step's own state", {'r'}, "r reset", 8},
-     lesson_keys_reset, .offered = has_wandered},
+     lesson_keys_reset, .offered = has_left_the_step},
 
-    {{SECTION_VIEWS, "Tab Shift-Tab", "Next, previous view", {PRESS_TAB}, "Tab view", 3}, looking_turn_view, 1},
-    {{SECTION_VIEWS, .keys = {PRESS_BACK_TAB}}, looking_turn_view, -1},
+    {{SECTION_VIEWS, "Tab Shift-Tab", "Next, previous view, with a list of them all", {PRESS_TAB}, "Tab views", 6}, switcher_turn, 1},
+    {{SECTION_VIEWS, .keys = {PRESS_BACK_TAB}}, switcher_turn, -1},
     {{SECTION_VIEWS, "v", "Next panel of the view", {'v'}, "v panel", 8},
      looking_turn_panel, .offered = has_panels},
+    {{SECTION_VIEWS, "W", "The workbench: every part of the screen, on and off", {'W'}}, looking_toggle_workbench},
     {{SECTION_VIEWS, "L", "Lecture mode, on and off", {'L'}}, looking_toggle_lecture},
     {{SECTION_VIEWS, "T", "Theme: dark, light or high contrast", {'T'}}, looking_next_theme},
     {{SECTION_VIEWS, "M", "Motion, on and off", {'M'}}, looking_toggle_motion},

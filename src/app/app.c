@@ -1,6 +1,7 @@
 #include "app/app.h"
 
 #include "app/actions.h"
+#include "app/answering.h"
 #include "app/looking.h"
 #include "session/course.h"
 #include "session/door.h"
@@ -11,6 +12,7 @@
 
 #define FRAME_SECONDS (1.0 / 30)
 #define WATCH_SECONDS 0.25
+enum { MOST_ROWS_UNSCROLLED = 9 };
 
 App *app_open(Scenario *scenario, const Opening *opening, Preferences preferences, Error *error)
 {
@@ -94,15 +96,44 @@ static void dispatch(App *app, const Key *key, int pressed)
         app_report(app, run_view_action(app, key, "", &error), &error);
 }
 
+static void handle_key(App *app, int pressed)
+{
+    if (app->dialog.kind != DIALOG_NONE) {
+        if (dialog_press(&app->dialog, app, pressed))
+            return;
+        settle(app);
+    }
+    const Key *key = keymap_find(&app->keymap, app->session.look.view, pressed);
+    if (!answering_takes(app, pressed) && key)
+        dispatch(app, key, pressed);
+}
+
 void app_press(App *app, int pressed)
 {
     app->session.status = (Phrase){{0}};
-    const Key *key = keymap_find(&app->keymap, app->session.look.view, pressed);
-    if (app->dialog.kind != DIALOG_NONE)
-        dialog_press(&app->dialog, app, pressed);
-    else if (key)
-        dispatch(app, key, pressed);
+    app->key_is_held = pressed == app->last_key;
+    app->last_key = pressed;
+    handle_key(app, pressed);
     settle(app);
+}
+
+/* Where the grid scrolls, the wheel scrolls it, unless the pointer is on the cursor. */
+void app_scroll(App *app, Target under, bool up)
+{
+    const Session *session = &app->session;
+    const Shape *shape = &session_result(session)->shape;
+    Cell cursor = session->look.cursor;
+    bool on_cursor = under.kind == TARGET_CELL && under.cell.row == cursor.row &&
+                     under.cell.column == cursor.column;
+    bool nudges = app->dialog.kind == DIALOG_NONE && !tutor_is_listening(session) &&
+                  view_offers_key(view_at(session->look.view), '>') &&
+                  (on_cursor || shape_rows(shape) <= MOST_ROWS_UNSCROLLED);
+    if (nudges && under.kind == TARGET_ROW)
+        app_press(app, up ? ')' : '(');
+    else if (nudges)
+        app_press(app, up ? '>' : '<');
+    else
+        app_press(app, up ? PRESS_UP : PRESS_DOWN);
 }
 
 void app_click(App *app, Target target)
@@ -111,11 +142,13 @@ void app_click(App *app, Target target)
         app_press(app, target.index);
         return;
     }
+    app->last_key = 0;
     if (app->dialog.kind != DIALOG_NONE)
         dialog_click(&app->dialog, app, target);
-    else if (target.kind == TARGET_CELL)
+    else if (target.kind == TARGET_CELL || target.kind == TARGET_ROW)
         looking_click(app, (ArrayId)target.index, target.cell);
-    else if (target.kind == TARGET_VIEW)
+    else if (target.kind == TARGET_VIEW &&
+             !(view_at(target.index)->obstacle && view_at(target.index)->obstacle(&app->session)))
         session_show_view(&app->session, target.index);
     settle(app);
 }

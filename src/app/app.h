@@ -23,6 +23,9 @@ struct App {
     Pending pending;
     ThemeId theme;
     int batch_before; /* what `b` goes back to */
+    int last_key;
+    bool key_is_held; /* the key being handled is the one before, again */
+    double nudge;     /* the step, for as long as a key is held */
     bool quitting;
 };
 
@@ -36,6 +39,8 @@ bool app_settle(App *app, Error *error);
 /* These settle the app themselves, and show any error in its status line. */
 void app_press(App *app, int pressed);
 void app_click(App *app, Target target);
+/* `under` is what the pointer is on. */
+void app_scroll(App *app, Target under, bool up);
 /* Lets time pass. True if there is something new to draw. */
 bool app_advance(App *app, double seconds);
 /* Seconds until app_advance wants calling, or a negative number for never. */

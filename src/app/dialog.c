@@ -49,8 +49,12 @@ void dialog_add(Dialog *dialog, Item item)
 {
     Pool *memory = &dialog->memory;
     dialog->items = memory_resize(dialog->items, dialog->item_count + 1, sizeof(Item));
-    dialog->items[dialog->item_count++] = (Item){keep(memory, item.label), keep(memory, item.value),
-                                                 keep(memory, item.body), item.link, item.heading};
+    dialog->items[dialog->item_count++] = (Item){keep(memory, item.label),
+                                                 keep(memory, item.value),
+                                                 keep(memory, item.body),
+                                                 item.link,
+                                                 item.heading,
+                                                 item.disabled};
 }
 
 void dialog_close(Dialog *dialog)
@@ -120,10 +124,12 @@ static long list_move(const Dialog *dialog, int key)
     }
 }
 
-static void press_in_list(Dialog *dialog, App *app, int key)
+static bool press_in_list(Dialog *dialog, App *app, int key)
 {
     if (dialog->handle && dialog->handle(app, key))
-        return;
+        return true;
+    if (dialog->kind == DIALOG_NONE)
+        return false;
     int tabs = (int)dialog->tabs.count;
     int turn = (key == PRESS_TAB || key == PRESS_RIGHT || key == 'l') -
                (key == PRESS_BACK_TAB || key == PRESS_LEFT || key == 'h');
@@ -140,9 +146,10 @@ static void press_in_list(Dialog *dialog, App *app, int key)
         long selected = (long)dialog->selected + list_move(dialog, key);
         dialog->selected = (size_t)CLAMP(selected, 0, (long)dialog->item_count - 1);
     }
+    return true;
 }
 
-void dialog_press(Dialog *dialog, App *app, int key)
+bool dialog_press(Dialog *dialog, App *app, int key)
 {
     if (key == PRESS_ESCAPE || dialog->kind == DIALOG_MESSAGE)
         dialog_close(dialog);
@@ -151,7 +158,8 @@ void dialog_press(Dialog *dialog, App *app, int key)
     else if (dialog->kind == DIALOG_CONFIRM)
         press_in_confirm(dialog, app, key);
     else
-        press_in_list(dialog, app, key);
+        return press_in_list(dialog, app, key);
+    return true;
 }
 
 void dialog_click(Dialog *dialog, App *app, Target target)

@@ -13,7 +13,7 @@ typedef enum { DIALOG_NONE, DIALOG_PROMPT, DIALOG_CONFIRM, DIALOG_MESSAGE, DIALO
 typedef struct {
     const char *label, *value, *body;
     const char *link; /* what Enter follows, or NULL */
-    bool heading;
+    bool heading, disabled;
 } Item;
 
 /* Returns false to keep the prompt open and show the error. */
@@ -34,7 +34,8 @@ typedef struct {
 
     Item *items;
     size_t item_count, selected;
-    Names tabs; /* `subject` is the open one */
+    bool in_corner; /* it is no wider than it must be, and leaves the view in sight */
+    Names tabs;     /* `subject` is the open one */
     void (*open_tab)(App *app, int tab);
     void (*follow)(App *app, const char *link);
     /* Sees a list's keys first. True if it has dealt with one. */
@@ -49,8 +50,9 @@ void dialog_list(Dialog *dialog, const char *title, const char *keys);
 void dialog_add(Dialog *dialog, Item item);
 void dialog_close(Dialog *dialog);
 
-/* The app is only handed on to the handlers. */
-void dialog_press(Dialog *dialog, App *app, int key);
+/* The app is only handed on to the handlers. False if a handler closed the dialog and left the key.
+ */
+bool dialog_press(Dialog *dialog, App *app, int key);
 void dialog_click(Dialog *dialog, App *app, Target target);
 
 #endif

@@ -2,7 +2,14 @@
 
 #include "draw/choice.h"
 
-enum { WIDEST_LIST = 100, WIDEST_MESSAGE = 72, FRAME = 2, GAP = 2, NARROWEST_BODY = 22 };
+enum {
+    WIDEST_LIST = 100,
+    WIDEST_IN_CORNER = 56,
+    WIDEST_MESSAGE = 72,
+    FRAME = 2,
+    GAP = 2,
+    NARROWEST_BODY = 22
+};
 
 /* A list's columns. Where they leave the body too little room, it goes below its label. */
 typedef struct {
@@ -16,9 +23,11 @@ static Rect draw_frame(Canvas *canvas, int width, int lines, bool at_bottom, con
     int height = MIN(lines + 2, room);
     Rect box = {(canvas->width - width) / 2, at_bottom ? room - height : (room - height) / 2, width,
                 height};
+    if (dialog->in_corner)
+        box.x = canvas->width - width;
     int right = box.x + width - 1;
     int bottom = box.y + height - 1;
-    Style style = STYLE(ACCENT);
+    Style style = STYLE(DIM);
     canvas_link(canvas, (Rect){0, 0, canvas->width, canvas->height},
                 (Target){TARGET_KEY, .index = PRESS_ESCAPE});
     canvas_link(canvas, box, (Target){0});
@@ -31,11 +40,10 @@ static Rect draw_frame(Canvas *canvas, int width, int lines, bool at_bottom, con
     canvas_put(canvas, right, bottom, style, "╯");
     Pen pen = {canvas, rect_inset(box, FRAME)};
     if (*dialog->title)
-        pen_write(&pen, BOLD(ACCENT), phrase(" %s ", dialog->title).text);
+        pen_write(&pen, BOLD(PLAIN), phrase(" %s ", dialog->title).text);
     for (size_t tab = 0; tab < dialog->tabs.count; tab++) {
         choice_draw(&pen, names_at(dialog->tabs, tab), (int)tab == dialog->subject,
                     (Target){TARGET_TAB, .index = (int)tab});
-        rect_take_left(&pen.line, 1);
     }
     return (Rect){box.x + FRAME, box.y + 1, width - 2 * FRAME, height - 2};
 }
@@ -68,7 +76,7 @@ static void draw_item(Canvas *canvas, Rect area, const Item *item, Columns colum
 {
     Rect label = {area.x, area.y, item->heading || columns.stacked ? area.width : columns.label - 1,
                   1};
-    Style style = item->heading ? BOLD(ACCENT) : BOLD(PLAIN);
+    Style style = item->heading ? BOLD(ACCENT) : (item->disabled ? STYLE(DIM) : BOLD(PLAIN));
     if (selected) {
         style = SELECTED;
         canvas_put(canvas, area.x - 1, area.y, style, "▸");
@@ -81,13 +89,13 @@ static void draw_item(Canvas *canvas, Rect area, const Item *item, Columns colum
                  selected ? style : BOLD(ACCENT), item->value);
     rect_take_top(&area, columns.stacked);
     rect_take_left(&area, columns.indent);
-    canvas_paragraph(canvas, area, 0, STYLE(PLAIN), item->body);
+    canvas_paragraph(canvas, area, 0, item->disabled ? STYLE(DIM) : STYLE(PLAIN), item->body);
 }
 
 static void draw_list(Canvas *canvas, const App *app)
 {
     const Dialog *dialog = &app->dialog;
-    int width = MIN(canvas->width, WIDEST_LIST);
+    int width = MIN(canvas->width, dialog->in_corner ? WIDEST_IN_CORNER : WIDEST_LIST);
     Columns columns = measure_columns(canvas, dialog, width - 2 * FRAME);
     int total = 0;
     int below_selected = 0;
@@ -95,13 +103,9 @@ static void draw_list(Canvas *canvas, const App *app)
         total += item_lines(canvas, &dialog->items[i], columns);
         below_selected = i == dialog->selected ? total : below_selected;
     }
-    int question =
-        MIN(canvas_count_lines(canvas, dialog->text, width - 2 * FRAME), canvas->height / 2);
-    /* A question sits low, so that the grid it is about stays in sight. */
-    Rect area = draw_frame(canvas, width, dialog->tabs.count ? canvas->height : question + total,
-                           question > 0, dialog);
+    Rect area = draw_frame(canvas, width, dialog->tabs.count ? canvas->height : total,
+                           dialog->in_corner, dialog);
     Rect marks = {area.x + area.width - 8, area.y - 1, 8, 1};
-    canvas_paragraph(canvas, rect_take_top(&area, question), 0, BOLD(PLAIN), dialog->text);
     size_t index = 0;
     for (int hidden = MIN(below_selected - area.height / 2, total - area.height);
          hidden > 0 && index < dialog->selected; index++)

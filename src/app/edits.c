@@ -12,7 +12,7 @@ static const Settings *settings_of(const App *app)
     return &app->session.scene->result.pass.settings;
 }
 
-static Change change_for(const App *app, int edit)
+Change edits_change(const App *app, int edit)
 {
     const Shape *shape = &app->session.scene->experiment.shape;
     Cell cursor = app->session.look.cursor;
@@ -34,7 +34,7 @@ static Change change_for(const App *app, int edit)
 
 static bool submit_edit(App *app, const char *typed, Error *error)
 {
-    Change change = change_for(app, app->dialog.subject);
+    Change change = edits_change(app, app->dialog.subject);
     if (!*typed)
         return true;
     if (!number_parse(typed, &change.value))
@@ -50,7 +50,7 @@ static bool submit_edit(App *app, const char *typed, Error *error)
     return true;
 }
 
-static double value_at_cursor(const App *app, ArrayId array)
+double edits_value_at_cursor(const App *app, ArrayId array)
 {
     const Session *session = &app->session;
     int shown = deck_shown(session);
@@ -65,7 +65,7 @@ void edits_ask(App *app, int edit)
 {
     const Scene *scene = app->session.scene;
     Cell cursor = app->session.look.cursor;
-    Change change = change_for(app, edit);
+    Change change = edits_change(app, edit);
     Phrase feature = text_shorten(label_feature(scene, cursor.column).text, 12);
     const char *symbol = change.array == ARRAY_GAMMA ? "γ" : "β";
     Phrase what = phrase("row %s", text_shorten(label_row(scene, cursor.row).text, 12).text);
@@ -83,7 +83,7 @@ void edits_ask(App *app, int edit)
         phrase("%s %s by:", change.kind == CHANGE_SCALE ? "Scale" : "Shift", what.text);
     if (edit == EDIT_CELL)
         question = phrase("Set %s (now %s) to:", what.text,
-                          number_digits(value_at_cursor(app, change.array), 6).text);
+                          number_digits(edits_value_at_cursor(app, change.array), 6).text);
     dialog_prompt(&app->dialog, question.text, submit_edit, edit);
 }
 

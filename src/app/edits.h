@@ -13,6 +13,9 @@ enum {
     EDIT_SCALE_ALL
 };
 
+/* The edit at the cursor, still without its value. */
+Change edits_change(const App *app, int edit);
+double edits_value_at_cursor(const App *app, ArrayId array);
 /* Opens a prompt for the number. */
 void edits_ask(App *app, int edit);
 

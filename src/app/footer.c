@@ -6,14 +6,9 @@
 
 enum { GAP = 2, MOST_URGENT = 10, MOST_ACTIONS = 128, ROOM_TO_TYPE = 12 };
 
-bool footer_is_urgent(const App *app)
+static Rect clear_lines(Canvas *canvas, Rect last, int count)
 {
-    return *app->session.status.text || app->dialog.kind != DIALOG_NONE;
-}
-
-static Rect clear_lines(Canvas *canvas, int last, int count)
-{
-    Rect lines = {0, last - count + 1, canvas->width, count};
+    Rect lines = {last.x, last.y - count + 1, last.width, count};
     canvas_fill(canvas, lines, STYLE(PLAIN), " ");
     canvas_link(canvas, lines, (Target){0});
     return rect_inset(lines, 1);
@@ -40,7 +35,7 @@ static void draw_keys(Pen *pen, const App *app)
         const char *what = strchr(keymap->at[i].binding->hint, ' ');
         Target press = {TARGET_KEY, .index = keymap->at[i].binding->keys[0]};
         pen_button(
-            pen, BOLD(ACCENT),
+            pen, STYLE(ACCENT),
             phrase("%.*s", (int)(what - keymap->at[i].binding->hint), keymap->at[i].binding->hint)
                 .text,
             press);
@@ -49,16 +44,16 @@ static void draw_keys(Pen *pen, const App *app)
     }
 }
 
-static void draw_message(Canvas *canvas, int y, Style style, const char *text)
+static void draw_message(Canvas *canvas, Rect line, Style style, const char *text)
 {
     canvas_paragraph(canvas,
-                     clear_lines(canvas, y, canvas_count_lines(canvas, text, canvas->width - 2)), 0,
+                     clear_lines(canvas, line, canvas_count_lines(canvas, text, line.width - 2)), 0,
                      style, text);
 }
 
-static void draw_prompt(Canvas *canvas, int y, const Dialog *dialog)
+static void draw_prompt(Canvas *canvas, Rect line, const Dialog *dialog)
 {
-    Pen pen = {canvas, clear_lines(canvas, y, 1)};
+    Pen pen = {canvas, clear_lines(canvas, line, 1)};
     Rect question = pen.line;
     question.width = MIN(canvas_measure(canvas, dialog->text), question.width - ROOM_TO_TYPE);
     canvas_label(canvas, question, ALIGN_LEFT, BOLD(ACCENT), dialog->text);
@@ -72,24 +67,25 @@ static void draw_prompt(Canvas *canvas, int y, const Dialog *dialog)
     if (pen_fits(&pen, phrase("    %s", dialog->keys).text))
         canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM), dialog->keys);
     if (*dialog->problem.message)
-        draw_message(canvas, y - 1, BOLD(WARN), dialog->problem.message);
+        draw_message(canvas, (Rect){line.x, line.y - 1, line.width, 1}, BOLD(WARN),
+                     dialog->problem.message);
 }
 
-void footer_draw(Canvas *canvas, int y, const App *app)
+void footer_draw(Canvas *canvas, Rect line, const App *app)
 {
     if (app->dialog.kind == DIALOG_PROMPT)
-        draw_prompt(canvas, y, &app->dialog);
+        draw_prompt(canvas, line, &app->dialog);
     else if (*app->session.status.text)
-        draw_message(canvas, y, BOLD(WARN), app->session.status.text);
+        draw_message(canvas, line, BOLD(ACCENT), app->session.status.text);
     else if (app->dialog.kind != DIALOG_NONE)
-        draw_message(canvas, y, STYLE(ACCENT), app->dialog.keys);
+        draw_message(canvas, line, STYLE(ACCENT), app->dialog.keys);
     else
-        draw_keys(&(Pen){canvas, clear_lines(canvas, y, 1)}, app);
+        draw_keys(&(Pen){canvas, clear_lines(canvas, line, 1)}, app);
 }
 
 void footer_draw_loading(Canvas *canvas, double fraction)
 {
-    Pen pen = {canvas, clear_lines(canvas, canvas->height - 1, 1)};
+    Pen pen = {canvas, clear_lines(canvas, (Rect){0, canvas->height - 1, canvas->width, 1}, 1)};
     pen_write(&pen, BOLD(WARN),
               fraction < 0 ? "Loading, Esc cancels "
                            : phrase("Loading %3.0f%%, Esc cancels ", 100 * fraction).text);

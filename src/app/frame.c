@@ -6,7 +6,7 @@
 #include "app/lesson_panel.h"
 #include "session/tutor.h"
 
-enum { TITLE_FROM_HEIGHT = 30, WIDEST_STAGE = 160, SLIDE_BODY_LINES = 18 };
+enum { TABS_FROM_HEIGHT = 22, WIDEST_STAGE = 160, SLIDE_BODY_LINES = 18, AIRY_FROM_HEIGHT = 36 };
 
 static void draw_too_small(Canvas *canvas)
 {
@@ -18,57 +18,74 @@ static void draw_too_small(Canvas *canvas)
                      text.text);
 }
 
+typedef struct {
+    Rect tabs, norms, view, panel;
+} Frame;
+
+static bool is_too_small(const Canvas *canvas)
+{
+    return canvas->width < FRAME_MIN_WIDTH || canvas->height < FRAME_MIN_HEIGHT;
+}
+
+/* A wide terminal keeps all of it together in the middle, so that the picture stays with its text.
+ */
+static Frame lay_out(const Canvas *canvas, const Session *session)
+{
+    Rect area =
+        rect_centre((Rect){0, 0, canvas->width, canvas->height}, WIDEST_STAGE, canvas->height);
+    Frame frame;
+    bool has_footer = !session->preferences.presenting;
+    frame.tabs = rect_take_top(&area, session_shows(session, PART_TABS) && has_footer &&
+                                          area.height >= TABS_FROM_HEIGHT);
+    frame.norms = rect_take_top(&area, 1);
+    rect_take_bottom(&area, has_footer + (canvas->height >= AIRY_FROM_HEIGHT));
+    frame.panel = rect_take_bottom(&area, lesson_panel_height(canvas, area.width, session));
+    frame.view = area;
+    return frame;
+}
+
 void frame_fit(App *app, const Canvas *canvas)
 {
-    Rect panel = {0, 0, canvas->width, lesson_panel_height(canvas, app)};
-    if (canvas->width >= FRAME_MIN_WIDTH && canvas->height >= FRAME_MIN_HEIGHT)
-        tutor_set_page_count(&app->session.tutor, lesson_panel_pages(canvas, panel, app));
+    Session *session = &app->session;
+    if (!is_too_small(canvas))
+        tutor_set_page_count(&session->tutor,
+                             lesson_panel_pages(canvas, lay_out(canvas, session).panel, session));
 }
 
 void frame_draw(Canvas *canvas, const App *app)
 {
-    Rect area = {0, 0, canvas->width, canvas->height};
-    if (area.width < FRAME_MIN_WIDTH || area.height < FRAME_MIN_HEIGHT) {
+    const Session *session = &app->session;
+    if (is_too_small(canvas)) {
         draw_too_small(canvas);
         return;
     }
-    area = rect_centre(area, WIDEST_STAGE, area.height);
-    bool has_title = area.height >= TITLE_FROM_HEIGHT;
-    if (has_title)
-        header_draw_title(canvas, rect_take_top(&area, 1), app);
-    header_draw_norms(canvas, rect_take_top(&area, 1), app);
-    /* A lecture has no footer, but what must be said there still is, over the last line. */
-    bool has_footer = !app->session.preferences.presenting;
-    rect_take_bottom(&area, has_footer);
-    Rect panel = rect_take_bottom(&area, lesson_panel_height(canvas, app));
-    deck_draw(&app->deck, &app->session, canvas, area);
-    lesson_panel_draw(canvas, panel, app, has_title ? PANEL_PLAIN : PANEL_NAMES_VIEW);
+    Frame frame = lay_out(canvas, session);
+    header_draw_tabs(canvas, frame.tabs, session);
+    header_draw_norms(canvas, frame.norms, session);
+    deck_draw(&app->deck, session, canvas, frame.view);
+    lesson_panel_draw(canvas, frame.panel, session, false);
     dialog_box_draw(canvas, app);
-    if (has_footer || footer_is_urgent(app))
-        footer_draw(canvas,
-                    has_footer || app->dialog.kind != DIALOG_NONE
-                        ? canvas->height - 1
-                        : MIN(panel.y, canvas->height - 1),
-                    app);
-}
-
-static int slide_panel_height(const Canvas *canvas, const App *app)
-{
-    int lines =
-        canvas_count_lines(canvas, buffer_text(&app->session.tutor.text), canvas->width - 2);
-    return lines ? lines + 1 : 0;
+    /* A lecture has no footer, but what must be said there still is, over the panel's rule. */
+    bool at_bottom = !session->preferences.presenting || app->dialog.kind != DIALOG_NONE;
+    Rect footer = {frame.view.x,
+                   at_bottom ? canvas->height - 1 : MIN(frame.panel.y, canvas->height - 1),
+                   frame.view.width, 1};
+    if (at_bottom || *session->status.text)
+        footer_draw(canvas, footer, app);
 }
 
 int frame_slide_height(const Canvas *canvas, const App *app)
 {
-    return 1 + SLIDE_BODY_LINES + slide_panel_height(canvas, app);
+    return 1 + SLIDE_BODY_LINES + lesson_panel_full_height(canvas, canvas->width, &app->session);
 }
 
 void frame_draw_slide(Canvas *canvas, const App *app)
 {
+    const Session *session = &app->session;
     Rect area = {0, 0, canvas->width, canvas->height};
-    header_draw_norms(canvas, rect_take_top(&area, 1), app);
-    lesson_panel_draw(canvas, rect_take_bottom(&area, slide_panel_height(canvas, app)), app,
-                      PANEL_SLIDE);
-    deck_draw(&app->deck, &app->session, canvas, area);
+    header_draw_norms(canvas, rect_take_top(&area, 1), session);
+    lesson_panel_draw(
+        canvas, rect_take_bottom(&area, lesson_panel_full_height(canvas, area.width, session)),
+        session, true);
+    deck_draw(&app->deck, session, canvas, area);
 }

@@ -3,28 +3,28 @@
 #include "base/text.h"
 #include "draw/choice.h"
 
-void header_draw_title(Canvas *canvas, Rect line, const App *app)
+enum { PADDING = 2 };
+
+void header_draw_tabs(Canvas *canvas, Rect line, const Session *session)
 {
-    int tabs_width = 1;
-    for (int view = 0; view < (int)views_known.count; view++)
-        tabs_width += 1 + text_width(views_known.at[view]->title);
-    const char *title = app->session.scenario->title;
-    bool all_tabs = canvas_measure(canvas, title) + 3 + tabs_width <= line.width;
+    ViewList views = session->views;
+    const char *title = session->scenario->title;
+    int width = 0;
+    for (size_t view = 0; view < views.count; view++)
+        width += PADDING + text_width(views.at[view]->title);
+    bool all_tabs = canvas_measure(canvas, title) + 2 * PADDING + width <= line.width;
+    const char *key = all_tabs ? "" : "Tab ";
     if (!all_tabs)
-        tabs_width = 2 + text_width(session_view(&app->session)->title);
-    Pen pen = {canvas, rect_inset(rect_take_left(&line, line.width - tabs_width), 1)};
-    if (pen_fits(&pen, phrase("normlab · %s", title).text)) {
-        pen_write(&pen, BOLD(ACCENT), "normlab");
-        pen_write(&pen, STYLE(DIM), " · ");
-    }
-    pen_write(&pen, BOLD(PLAIN), title);
-    pen.line = line;
-    for (int view = 0; view < (int)views_known.count; view++) {
-        bool chosen = view == app->session.look.view;
-        if (all_tabs || chosen)
-            choice_draw(&pen, views_known.at[view]->title, chosen,
-                        all_tabs ? (Target){TARGET_VIEW, .index = view}
-                                 : (Target){TARGET_KEY, .index = PRESS_TAB});
+        width = text_width(key) + text_width(session_view(session)->title) + (int)sizeof " view";
+    Pen pen = {canvas, rect_take_right(&line, width)};
+    canvas_label(canvas, rect_inset(line, 1), ALIGN_LEFT, BOLD(PLAIN), title);
+    for (int view = 0; all_tabs && view < (int)views.count; view++)
+        choice_draw(&pen, views.at[view]->title, view == session->look.view,
+                    (Target){TARGET_VIEW, .index = view});
+    if (!all_tabs) {
+        pen_button(&pen, STYLE(ACCENT), key, (Target){TARGET_KEY, .index = PRESS_TAB});
+        pen_button(&pen, STYLE(DIM), phrase("%s view", session_view(session)->title).text,
+                   (Target){TARGET_KEY, .index = PRESS_TAB});
     }
 }
 
@@ -33,45 +33,58 @@ typedef enum { ALL_LONG, CHOSEN_LONG, ALL_SHORT } Length;
 static Phrase norm_button(Norm norm, bool chosen, Length length)
 {
     bool whole = length == ALL_LONG || (length == CHOSEN_LONG && chosen);
-    return phrase(
-        length == ALL_LONG || chosen ? "%d %s" : "%d%s", (int)norm + 1,
-        whole ? norms[norm].title
-              : phrase("%s%s", length == CHOSEN_LONG ? " " : "", norms[norm].short_title).text);
+    return phrase("%d %s", (int)norm + 1, whole ? norms[norm].title : norms[norm].short_title);
 }
 
-static int bar_width(Norm chosen, Length length)
+static int bar_width(Norm count, Norm chosen, Length length)
 {
-    int width = 1;
-    for (Norm norm = 0; norm < NORM_COUNT; norm++)
-        width += 1 + text_width(norm_button(norm, norm == chosen, length).text);
+    int width = 0;
+    for (Norm norm = 0; norm < count; norm++)
+        width += PADDING + text_width(norm_button(norm, norm == chosen, length).text);
     return width;
 }
 
-void header_draw_norms(Canvas *canvas, Rect line, const App *app)
+static Phrase batch_switch(const Session *session, bool brief)
 {
-    const Settings *settings = &app->session.scene->result.pass.settings;
-    size_t samples = app->session.scene->experiment.shape.samples;
-    Norm chosen = session_hidden(&app->session).norm ? NORM_COUNT : settings->norm;
+    size_t size = session_pass(session)->sharing.samples;
+    if (size > 1 && size < session->scene->experiment.shape.samples)
+        return phrase(brief ? " of %zu" : " batch of %zu", size);
+    return phrase(brief ? " %s 1" : " %s batch of 1", size == 1 ? "■" : "□");
+}
+
+/* While a question takes the digits, the bar only says which norm it is about. */
+void header_draw_norms(Canvas *canvas, Rect line, const Session *session)
+{
+    Norm norm = session_pass(session)->settings.norm;
+    Norm chosen = session_hidden(session).norm ? NORM_COUNT : norm;
+    Norm count = session_shows(session, PART_INSTANCE) || chosen == NORM_INSTANCE ? NORM_COUNT
+                                                                                  : NORM_INSTANCE;
+    Pen pen = {canvas, line};
     /* A race has its own norms and batch, so there the line shows its settings. */
-    if (session_view(&app->session)->subject == CHANGE_RACE) {
-        RaceSettings race = race_settings_resolve(app->session.scene->race);
-        pen_button(&(Pen){canvas, rect_inset(line, 1)}, STYLE(DIM),
-                   race_settings_describe(&race).text, (Target){TARGET_KEY, .index = ','});
+    if (session_view(session)->subject == CHANGE_RACE) {
+        RaceSettings race = race_settings_resolve(session->scene->race);
+        pen_button(&pen, STYLE(DIM), phrase(" %s", race_settings_describe(&race).text).text,
+                   (Target){TARGET_KEY, .index = ','});
         return;
     }
-    Phrase batch = phrase("b batch %d/%zu", settings->batch_size, samples);
-    Length length =
-        bar_width(chosen, ALL_LONG) + text_width(batch.text) <= line.width ? ALL_LONG : CHOSEN_LONG;
-    if (bar_width(chosen, length) + text_width(batch.text) > line.width)
-        batch = phrase("b %d/%zu", settings->batch_size, samples);
-    if (bar_width(chosen, length) + text_width(batch.text) > line.width)
-        length = ALL_SHORT;
-    Pen pen = {canvas, line};
-    for (Norm norm = 0; norm < NORM_COUNT; norm++)
-        choice_draw(&pen, norm_button(norm, norm == chosen, length).text, norm == chosen,
-                    (Target){TARGET_KEY, .index = '1' + (int)norm});
-    int spare = pen.line.width - text_width(batch.text);
-    rect_take_left(&pen.line, MAX(spare - 1, 1));
-    pen_button(&pen, (size_t)settings->batch_size < samples ? BOLD(WARN) : STYLE(DIM), batch.text,
-               (Target){TARGET_KEY, .index = 'b'});
+    bool asking = session->tutor.asking && !session->tutor.left;
+    int room =
+        line.width - (int)sizeof "b" - canvas_measure(canvas, batch_switch(session, false).text);
+    bool brief = !asking && bar_width(count, chosen, ALL_SHORT) > room;
+    Phrase batch = batch_switch(session, brief);
+    Pen right = {canvas,
+                 rect_take_right(&pen.line, (int)sizeof "b" + canvas_measure(canvas, batch.text))};
+    Length length = ALL_LONG;
+    while (length < ALL_SHORT && bar_width(count, chosen, length) > pen.line.width)
+        length++;
+    if (asking && chosen < NORM_COUNT)
+        choice_draw(&pen, norms[chosen].title, true, (Target){0});
+    for (Norm each = 0; each < count && !asking; each++)
+        choice_draw(&pen, norm_button(each, each == chosen, length).text, each == chosen,
+                    (Target){TARGET_KEY, .index = '1' + (int)each});
+    bool partial =
+        session_pass(session)->sharing.samples < session->scene->experiment.shape.samples;
+    Target press = {TARGET_KEY, .index = 'b'};
+    pen_button(&right, STYLE(ACCENT), "b", press);
+    pen_button(&right, partial ? BOLD(ACCENT) : STYLE(DIM), batch.text, press);
 }

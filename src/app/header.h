@@ -2,10 +2,10 @@
 #ifndef NORMLAB_APP_HEADER_H
 #define NORMLAB_APP_HEADER_H
 
-#include "app/app.h"
 #include "draw/canvas.h"
+#include "session/session.h"
 
-void header_draw_title(Canvas *canvas, Rect line, const App *app);
-void header_draw_norms(Canvas *canvas, Rect line, const App *app);
+void header_draw_tabs(Canvas *canvas, Rect line, const Session *session);
+void header_draw_norms(Canvas *canvas, Rect line, const Session *session);
 
 #endif

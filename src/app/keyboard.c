@@ -27,9 +27,10 @@ static Input read_mouse(void)
         return (Input){INPUT_CLICK, .x = event.x, .y = event.y};
 #ifdef BUTTON5_PRESSED
     if (event.bstate & BUTTON5_PRESSED)
-        return key_input(PRESS_DOWN);
+        return (Input){INPUT_WHEEL, PRESS_DOWN, event.x, event.y};
 #endif
-    return key_input(event.bstate & BUTTON4_PRESSED ? PRESS_UP : 0);
+    return event.bstate & BUTTON4_PRESSED ? (Input){INPUT_WHEEL, PRESS_UP, event.x, event.y}
+                                          : key_input(0);
 }
 
 static const struct {

@@ -2,11 +2,18 @@
 #ifndef NORMLAB_APP_KEYBOARD_H
 #define NORMLAB_APP_KEYBOARD_H
 
-typedef enum { INPUT_NONE, INPUT_KEY, INPUT_CLICK, INPUT_RESIZE, INPUT_HANG_UP } InputKind;
+typedef enum {
+    INPUT_NONE,
+    INPUT_KEY,
+    INPUT_CLICK,
+    INPUT_WHEEL,
+    INPUT_RESIZE,
+    INPUT_HANG_UP
+} InputKind;
 
 typedef struct {
     InputKind kind;
-    int key, x, y;
+    int key, x, y; /* the wheel's key is PRESS_UP or PRESS_DOWN */
 } Input;
 
 /* A negative timeout waits for ever. */

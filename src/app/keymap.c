@@ -38,7 +38,7 @@ const Key *keymap_find(const Keymap *keymap, int view, int pressed)
             continue;
         if (key->view_action && key->view == view)
             return key;
-        if (!found && (key->action || key->view_action->elsewhere != ELSEWHERE_NOTHING))
+        if (!found && (!key->view_action || key->view_action->elsewhere != ELSEWHERE_NOTHING))
             found = key;
     }
     return found;

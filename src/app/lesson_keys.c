@@ -1,7 +1,6 @@
 #include "app/lesson_keys.h"
 
 #include "app/leaving.h"
-#include "base/number.h"
 #include "session/course.h"
 #include "session/steps.h"
 #include "session/tutor.h"
@@ -79,50 +78,6 @@ void lesson_keys_reset(App *app, int unused)
     (void)unused;
     Error error;
     app_report(app, steps_reset(&app->session, &error), &error);
-}
-
-static bool submit_number(App *app, const char *typed, Error *error)
-{
-    double guess;
-    return !*typed || (number_parse(typed, &guess) ? tutor_guess(&app->session, guess, error)
-                                                   : FAIL(error, "Type a number, such as 0.5."));
-}
-
-static bool handle_choice(App *app, int key)
-{
-    size_t chosen = key == PRESS_ENTER ? app->dialog.selected : (size_t)(key - '1');
-    if (chosen >= app->dialog.item_count)
-        return false;
-    dialog_close(&app->dialog);
-    tutor_choose(&app->session, chosen);
-    return true;
-}
-
-void lesson_keys_answer(App *app, int unused)
-{
-    (void)unused;
-    Session *session = &app->session;
-    Dialog *dialog = &app->dialog;
-    const Prediction *prediction = &session_step(session)->prediction;
-    if (!session->tutor.asking) {
-        session_say(session, "No question is open here.");
-        return;
-    }
-    if (prediction->answer) {
-        dialog_prompt(dialog, "Your answer:", submit_number, 0);
-        return;
-    }
-    dialog_list(dialog, "Your answer", "1-9 or ↑↓ Enter choose  Esc close");
-    Buffer question = {0};
-    tutor_fill(session, prediction->question, &question);
-    dialog->text = pool_adopt(&dialog->memory, buffer_take(&question));
-    dialog->handle = handle_choice;
-    for (size_t i = 0; i < prediction->choice_count; i++) {
-        Buffer text = {0};
-        tutor_fill(session, prediction->choices[i].text, &text);
-        dialog_add(dialog, (Item){.label = phrase("%zu", i + 1).text, .body = buffer_text(&text)});
-        buffer_free(&text);
-    }
 }
 
 void lesson_keys_hint(App *app, int unused)

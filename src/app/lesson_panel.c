@@ -1,112 +1,117 @@
 #include "app/lesson_panel.h"
 
+#include "app/answers.h"
 #include "session/course.h"
 
 enum {
-    WIDEST_TEXT = 118,
+    WIDEST_TEXT = 110,
     CAPTION_LINES = 2,
-    FEWEST_LINES = 2,
     USUAL_LINES = 4,
-    MOST_LINES = 6,
-    LINES_FOR_THE_REST = 20
+    LINES_FOR_THE_REST = 20,
+    FEWEST_FOR_THE_REST = 8,
+    MOST_STEPS_AS_DOTS = 12
 };
 
-static Rect text_area(Rect panel)
+static int text_width_in(int width)
 {
-    rect_take_top(&panel, 1);
-    panel = rect_inset(panel, 1);
-    panel.width = MIN(panel.width, WIDEST_TEXT);
-    return panel;
+    return MIN(width - 2, WIDEST_TEXT);
 }
 
-static int lines_of_text(const Canvas *canvas, const App *app)
+static bool shows_answers(const Session *session)
 {
-    return canvas_count_lines(canvas, buffer_text(&app->session.tutor.text),
-                              text_area((Rect){.width = canvas->width}).width);
+    const Tutor *tutor = &session->tutor;
+    return !tutor->left && !tutor->solved && !*session->document.problem.message;
 }
 
-int lesson_panel_height(const Canvas *canvas, const App *app)
+/* Takes the answers' lines off the bottom of the text's. */
+static Rect text_area(const Canvas *canvas, Rect panel, const Session *session, Rect *answers)
 {
-    int needed = lines_of_text(canvas, app);
-    if (needed == 0 && app->session.scene->step == 0)
+    Rect area = {panel.x + 1, panel.y + 1, text_width_in(panel.width), MAX(panel.height - 1, 0)};
+    int lines = shows_answers(session) ? answers_count_lines(canvas, session, area.width) : 0;
+    *answers = rect_take_bottom(&area, MIN(lines, area.height - 1));
+    return area;
+}
+
+int lesson_panel_height(const Canvas *canvas, int width, const Session *session)
+{
+    if (session->tutor.text.length == 0 && session->scene->step == 0)
         return 0;
-    int room = canvas->height - LINES_FOR_THE_REST;
-    /* A question is of no use without its choices, so it may crowd the covered view. */
-    if (app->session.tutor.asking)
-        room = MAX(room, MIN(needed, USUAL_LINES));
-    if (app->session.preferences.presenting)
-        return 1 + CLAMP(needed, room > USUAL_LINES ? CAPTION_LINES : 1,
-                         CLAMP(room, CAPTION_LINES, MOST_LINES));
-    return 1 + CLAMP(MIN(room, MAX(needed, USUAL_LINES)), FEWEST_LINES, MOST_LINES);
+    int lines = CLAMP(canvas->height - LINES_FOR_THE_REST, CAPTION_LINES, USUAL_LINES);
+    /* A question is of no use without its choices, so it may crowd the view. */
+    int answers = answers_count_lines(canvas, session, text_width_in(width));
+    return 1 + MIN(MAX(lines, answers + CAPTION_LINES), canvas->height - FEWEST_FOR_THE_REST);
 }
 
-int lesson_panel_pages(const Canvas *canvas, Rect panel, const App *app)
+int lesson_panel_full_height(const Canvas *canvas, int width, const Session *session)
 {
-    int per_page = MAX(text_area(panel).height, 1);
-    return (lines_of_text(canvas, app) + per_page - 1) / per_page;
+    int lines =
+        canvas_count_lines(canvas, buffer_text(&session->tutor.text), text_width_in(width)) +
+        answers_count_lines(canvas, session, text_width_in(width));
+    return lines ? 1 + lines : 0;
 }
 
-/* Doing a task is not wandering off. */
-static bool has_strayed(const App *app)
+int lesson_panel_pages(const Canvas *canvas, Rect panel, const Session *session)
 {
-    return app->session.tutor.wandered && !session_step(&app->session)->task.text;
+    Rect answers;
+    return canvas_count_pages(canvas, buffer_text(&session->tutor.text),
+                              text_area(canvas, panel, session, &answers));
 }
 
-/* What stands at the right end of the rule. */
-static Phrase outlook(const App *app, PanelKind kind)
+/* What stands at the right end of the rule. `brief` leaves out the lesson's number. */
+static Phrase whereabouts(const Session *session, bool brief)
 {
-    const Tutor *tutor = &app->session.tutor;
-    Phrase next = course_next_title(&app->session);
-    if (tutor->page + 1 < tutor->page_count)
-        return phrase("n more (%d/%d)", tutor->page + 1, tutor->page_count);
-    if (has_strayed(app))
-        return phrase("exploring: r returns");
-    if (tutor->wandered && !tutor->solved && !tutor->hints_given)
-        return phrase("text: before your changes");
-    if (app->session.course.practice.active && app->session.course.practice.answered)
-        return phrase("%zu of %zu right", app->session.course.practice.right,
-                      app->session.course.practice.answered);
-    if (app->session.scene->step == app->session.scenario->step_count && *next.text &&
-        !tutor->asking)
-        return phrase("n next: %s", next.text);
-    if (kind != PANEL_NAMES_VIEW)
-        return (Phrase){{0}};
-    return phrase("%s", app->session.look.view == 0 ? app->session.scenario->title
-                                                    : session_view(&app->session)->title);
+    const Practice *practice = &session->course.practice;
+    const CatalogEntry *lesson = course_lesson(session, 0);
+    size_t steps = session->scenario->step_count;
+    if (practice->active)
+        return practice->answered ? phrase("%zu of %zu right", practice->right, practice->answered)
+                                  : (Phrase){{0}};
+    if (!lesson || steps > MOST_STEPS_AS_DOTS)
+        return steps > 1 ? phrase("%zu of %zu", session->scene->step, steps) : (Phrase){{0}};
+    Phrase text = brief ? (Phrase){{0}} : phrase("Lesson %d  ", lesson->lesson);
+    for (size_t step = 1; step <= steps; step++)
+        phrase_add(&text, "%s", step <= session->scene->step ? "●" : "○");
+    return text;
 }
 
-static void draw_rule(Canvas *canvas, Rect line, const App *app, PanelKind kind)
+/* A title tends to say what the step finds, which a question must not, and a detour no longer does.
+ */
+static const char *title_of(const Session *session)
 {
-    const char *title = session_step(&app->session)->title;
-    canvas_fill(canvas, line, STYLE(DIM), "─");
-    Pen pen = {canvas, rect_inset(line, 1)};
-    if (app->session.scenario->step_count > 1 && kind != PANEL_SLIDE)
-        pen_write(&pen, STYLE(DIM),
-                  phrase(" %zu of %zu %s", app->session.scene->step,
-                         app->session.scenario->step_count, *title ? "·" : "")
-                      .text);
-    if (*title)
-        pen_write(&pen, BOLD(ACCENT), phrase(" %s ", title).text);
-    Phrase ahead = outlook(app, kind);
-    bool urgent = has_strayed(app) || app->session.tutor.page + 1 < app->session.tutor.page_count;
-    if (!pen_fits(&pen, phrase("  %s ", ahead.text).text))
-        ahead = phrase("%s", has_strayed(app) ? "r returns" : "n next");
-    ahead = phrase(*ahead.text ? " %s " : "%s", ahead.text);
-    if (kind != PANEL_SLIDE && pen_fits(&pen, ahead.text))
-        canvas_label(canvas, pen.line, ALIGN_RIGHT, urgent ? BOLD(WARN) : STYLE(DIM), ahead.text);
+    if (session->tutor.asking && !session->course.practice.active)
+        return "Predict";
+    return session->tutor.left && (session->tutor.solved || !session_step(session)->task.text)
+               ? "Exploring"
+               : session_step(session)->title;
 }
 
-void lesson_panel_draw(Canvas *canvas, Rect panel, const App *app, PanelKind kind)
+static void draw_rule(Canvas *canvas, Rect line, const Session *session, bool as_slide)
+{
+    const Tutor *tutor = &session->tutor;
+    canvas_fill(canvas, line, STYLE(FAINT), "─");
+    Pen pen = {canvas, line};
+    if (*title_of(session))
+        pen_write(&pen, BOLD(PLAIN), phrase(" %s ", title_of(session)).text);
+    bool more = tutor->page + 1 < tutor->page_count;
+    Phrase place = whereabouts(
+        session, !pen_fits(&pen, phrase("  %s ", whereabouts(session, false).text).text));
+    if (more)
+        place = phrase(session->preferences.presenting ? "more ▸" : "n for more ▸");
+    place = phrase(" %s ", place.text);
+    if (!as_slide && place.text[2] && pen_fits(&pen, place.text))
+        canvas_label(canvas, pen.line, ALIGN_RIGHT, more ? BOLD(ACCENT) : STYLE(DIM), place.text);
+}
+
+void lesson_panel_draw(Canvas *canvas, Rect panel, const Session *session, bool as_slide)
 {
     if (panel.height == 0)
         return;
-    Rect text = text_area(panel);
-    Style style = {.ink = has_strayed(app) ? INK_DIM : INK_PLAIN,
-                   .bold = app->session.preferences.presenting};
-    if (*app->session.document.problem.message)
-        style.ink = INK_WARN;
-    draw_rule(canvas, rect_take_top(&panel, 1), app, kind);
-    canvas_paragraph(canvas, text, app->session.tutor.page * text.height, style,
-                     buffer_text(&app->session.tutor.text));
-    canvas_link(canvas, panel, (Target){TARGET_KEY, .index = app->session.tutor.asking ? 'a' : 0});
+    Rect answers;
+    Rect text = text_area(canvas, panel, session, &answers);
+    Style style = {.ink = *session->document.problem.message ? INK_WARN : INK_PLAIN,
+                   .bold = session->preferences.presenting};
+    draw_rule(canvas, rect_take_top(&panel, 1), session, as_slide);
+    canvas_paragraph(canvas, text, session->tutor.page, style, buffer_text(&session->tutor.text));
+    if (answers.height > 0)
+        answers_draw(canvas, answers, session);
 }

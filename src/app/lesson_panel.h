@@ -1,15 +1,17 @@
-/* The lesson panel: a rule with the step's title, and its text in pages. Text is never cut. */
+/* The lesson panel: a rule with the step's title, its text in pages, and a question's answers. Text
+ * is never cut, and the panel keeps its height within a step. */
 #ifndef NORMLAB_APP_LESSON_PANEL_H
 #define NORMLAB_APP_LESSON_PANEL_H
 
-#include "app/app.h"
 #include "draw/canvas.h"
-
-typedef enum { PANEL_PLAIN, PANEL_NAMES_VIEW, PANEL_SLIDE } PanelKind;
+#include "session/session.h"
 
 /* 0 where there is nothing to say. */
-int lesson_panel_height(const Canvas *canvas, const App *app);
-int lesson_panel_pages(const Canvas *canvas, Rect panel, const App *app);
-void lesson_panel_draw(Canvas *canvas, Rect panel, const App *app, PanelKind kind);
+int lesson_panel_height(const Canvas *canvas, int width, const Session *session);
+/* The height at which the text takes one page. */
+int lesson_panel_full_height(const Canvas *canvas, int width, const Session *session);
+int lesson_panel_pages(const Canvas *canvas, Rect panel, const Session *session);
+/* A slide leaves out where the learner is. */
+void lesson_panel_draw(Canvas *canvas, Rect panel, const Session *session, bool as_slide);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "app/edits.h"
 
-#include <string.h>
-
 void looking_move(App *app, int arrow)
 {
     const View *view = view_at(app->session.look.view);
@@ -23,21 +21,14 @@ void looking_jump(App *app, int home_or_end)
 void looking_click(App *app, ArrayId array, Cell cell)
 {
     Look *look = &app->session.look;
-    const char *offers = view_at(look->view)->offers;
     if (array != ARRAY_DATA)
         cell.row = shape_rows(&session_result(&app->session)->shape) - 1;
     bool again =
         array == look->array && cell.row == look->cursor.row && cell.column == look->cursor.column;
     cursor_place(&app->session, cell);
     look->array = array;
-    if (again && offers && strchr(offers, PRESS_ENTER))
+    if (again && view_offers_key(view_at(look->view), PRESS_ENTER))
         edits_ask(app, EDIT_CELL);
-}
-
-void looking_turn_view(App *app, int direction)
-{
-    int count = (int)views_known.count;
-    session_show_view(&app->session, (app->session.look.view + direction + count) % count);
 }
 
 void looking_turn_panel(App *app, int unused)
@@ -59,6 +50,16 @@ void looking_toggle_lecture(App *app, int unused)
     session_say(session, session->preferences.presenting
                              ? "Lecture mode: PgDn and PgUp drive it, L leaves."
                              : "Lecture mode is off.");
+}
+
+void looking_toggle_workbench(App *app, int unused)
+{
+    (void)unused;
+    Preferences *preferences = &app->session.preferences;
+    preferences->workbench = !preferences->workbench;
+    session_say(&app->session, preferences->workbench
+                                   ? "The workbench: every part of the screen is shown."
+                                   : "Each step shows only the parts that it needs.");
 }
 
 void looking_next_theme(App *app, int unused)

@@ -8,10 +8,10 @@ void looking_move(App *app, int arrow);
 void looking_jump(App *app, int home_or_end);
 /* A second click on a cell edits it. */
 void looking_click(App *app, ArrayId array, Cell cell);
-void looking_turn_view(App *app, int direction);
 void looking_turn_panel(App *app, int unused);
 
 void looking_toggle_lecture(App *app, int unused);
+void looking_toggle_workbench(App *app, int unused);
 void looking_next_theme(App *app, int unused);
 void looking_toggle_motion(App *app, int unused);
 

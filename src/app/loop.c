@@ -59,6 +59,8 @@ static bool wait_and_act(Loop *loop)
         app_press(app, input.key);
     else if (input.kind == INPUT_CLICK && clicked)
         app_click(app, clicked->target);
+    else if (input.kind == INPUT_WHEEL)
+        app_scroll(app, clicked ? clicked->target : (Target){0}, input.key == PRESS_UP);
 
     bool changed = input.kind != INPUT_NONE;
     if (interval >= 0 && (now >= due || !changed))

@@ -154,3 +154,25 @@ int text_count_lines(const char *text, int width)
         text_next_line(&text, width);
     return count;
 }
+
+size_t text_next_page(const char **cursor, int width, int lines)
+{
+    enum { FEWEST_BYTES = 28 };
+    const char *start = *cursor;
+    for (int line = 0; line < lines && **cursor; line++)
+        text_next_line(cursor, width);
+    size_t fits = (size_t)(*cursor - start);
+    if (!**cursor || fits < (size_t)2 * FEWEST_BYTES)
+        return fits;
+    size_t most = fits - (FEWEST_BYTES - strnlen(*cursor, FEWEST_BYTES));
+    size_t word = 0;
+    size_t sentence = 0;
+    for (size_t at = FEWEST_BYTES; at <= most; at++) {
+        word = start[at - 1] == ' ' ? at : word;
+        if (start[at - 1] == '\n' || (start[at - 1] == ' ' && strchr(".?!", start[at - 2])))
+            sentence = at;
+    }
+    size_t length = sentence ? sentence : (word ? word : fits);
+    *cursor = start + length;
+    return length;
+}

@@ -32,6 +32,9 @@ void text_make_safe_lines(char *text);
 /* Takes from *cursor the next line of at most `width` columns, broken at a space or a line feed,
  * and returns its length in bytes. The text has ended when **cursor is NUL. */
 size_t text_next_line(const char **cursor, int width);
+/* The same for a page of `lines` lines. A page ends with a sentence where it can, and never leaves
+ * a word or two for the next. */
+size_t text_next_page(const char **cursor, int width, int lines);
 int text_count_lines(const char *text, int width);
 
 #endif

@@ -117,6 +117,7 @@ static int run(const Arguments *arguments, Error *error)
     define_options(&definitions, "race", race_options, false);
     define_choice(&definitions, "layout", NAMES(layouts));
     define_choice(&definitions, "view", look_view_names(views_known, view_keys));
+    define_choice(&definitions, "part", NAMES(part_names));
     define_choice(&definitions, "array", NAMES(scene_arrays));
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         write_fragment(json_key(&definitions, fixed[i][0]), fixed[i][1]);

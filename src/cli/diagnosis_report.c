@@ -163,15 +163,13 @@ static Scenario *scenario_of(const Report *report, const double *grid)
         changes[i] = (Change){CHANGE_SETTING, &settings_options.rows[i],
                               .value = option_get(&settings_options.rows[i], &best->settings)};
     scenario->steps = pool_small(&scenario->memory, 1, sizeof(Step));
-    *scenario->steps = (Step){
-        .title = "",
-        .text = "",
-        .caption = "",
-        .dataset = {best->shape,
-                    {[ARRAY_DATA] = grid, [ARRAY_GAMMA] = best->gamma, [ARRAY_BETA] = best->beta},
-                    .lengths = report->evidence->lengths},
-        .changes = {changes, settings_options.count},
-    };
+    Step *step = scenario->steps;
+    *step = scenario_first_step(views_known);
+    step->dataset =
+        (Dataset){best->shape,
+                  {[ARRAY_DATA] = grid, [ARRAY_GAMMA] = best->gamma, [ARRAY_BETA] = best->beta},
+                  .lengths = report->evidence->lengths};
+    step->changes = (Changes){changes, settings_options.count};
     return scenario;
 }
 

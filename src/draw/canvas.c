@@ -195,15 +195,28 @@ int canvas_count_lines(const Canvas *canvas, const char *text, int width)
     return lines;
 }
 
-void canvas_paragraph(Canvas *canvas, Rect area, int skipped, Style style, const char *text)
+int canvas_count_pages(const Canvas *canvas, const char *text, Rect area)
 {
     Buffer storage = {0};
-    text = spelled(canvas, text, &storage);
-    for (int line = -skipped; *text && line < area.height; line++) {
+    int pages = 0;
+    for (text = spelled(canvas, text, &storage); *text; pages++)
+        text_next_page(&text, area.width, MAX(area.height, 1));
+    buffer_free(&storage);
+    return pages;
+}
+
+void canvas_paragraph(Canvas *canvas, Rect area, int page, Style style, const char *text)
+{
+    Buffer storage = {0};
+    const char *end = spelled(canvas, text, &storage);
+    for (; page >= 0; page--) {
+        text = end;
+        text_next_page(&end, area.width, area.height);
+    }
+    for (int line = 0; text < end && line < area.height; line++) {
         const char *start = text;
         size_t length = text_next_line(&text, area.width);
-        if (line >= 0)
-            put_bytes(canvas, area.x, area.y + line, style, start, length);
+        put_bytes(canvas, area.x, area.y + line, style, start, MIN(length, (size_t)(end - start)));
     }
     buffer_free(&storage);
 }

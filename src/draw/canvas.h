@@ -49,8 +49,10 @@ typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Align;
 /* Text that is too wide for the area's first line ends in an ellipsis. */
 void canvas_label(Canvas *canvas, Rect area, Align align, Style style, const char *text);
 int canvas_count_lines(const Canvas *canvas, const char *text, int width);
-/* Wraps the text into the area, leaving out its first `skipped` lines. */
-void canvas_paragraph(Canvas *canvas, Rect area, int skipped, Style style, const char *text);
+/* How many times the text would fill the area. */
+int canvas_count_pages(const Canvas *canvas, const char *text, Rect area);
+/* Wraps the text into the area. `page` counts from 0. */
+void canvas_paragraph(Canvas *canvas, Rect area, int page, Style style, const char *text);
 
 /* Writes along one line. */
 typedef struct {

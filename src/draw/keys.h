@@ -26,6 +26,7 @@ typedef enum {
     TARGET_NOTHING,
     TARGET_KEY,
     TARGET_CELL,
+    TARGET_ROW, /* the rest of a row of the grid */
     TARGET_VIEW,
     TARGET_ITEM,
     TARGET_TAB

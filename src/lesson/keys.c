@@ -54,6 +54,8 @@ static const KeyInfo step_keys[] = {
     {"race", REF("race"), "Settings of the training race; opens the view that shows it"},
     {"view", REF("view"), "The view, from here on"},
     {"panel", TEXT, "The panel of that view"},
+    {"show", LIST_OF(REF("part")),
+     "The parts of the screen to show, from here on; the workbench if left out"},
     {"cursor", LIST_OF(COUNT) ", 'minItems': 2, 'maxItems': 2",
      "The cursor's row and column in the grid, from 0"},
     {"expect", LIST_OF(REF("expectation")), "What must be true here, for `normlab check`"},
@@ -98,8 +100,8 @@ static const KeyInfo expectation_keys[] = {
 
 static const KeyInfo prediction_keys[] = {
     {"question", TEXT, "Shown in place of the step's text", true},
-    {"hide", "'enum': ['output', 'norm', 'nothing']",
-     "What is covered until the reveal: output (if left out), norm or nothing"},
+    {"hide", "'enum': ['output', 'norm', 'both', 'nothing']",
+     "What is covered until the reveal: output (if left out), norm, both or nothing"},
     {"choices", LIST_OF(REF("choice")) ", 'minItems': 2, 'maxItems': 9", "The possible answers"},
     {"answer", OPERAND, "Instead of choices: the number asked for, as an expression"},
     {"within", NUMBER ", 'minimum': 0", "How near a number must be; 0.01 if left out"},

@@ -107,10 +107,7 @@ static bool read_source(Reader *reader, Source *source)
         return read;
     }
     Step *base = pool_small(&reader->scenario->memory, 1, sizeof(Step));
-    *base = (Step){.title = "",
-                   .text = "",
-                   .caption = "",
-                   .look = look_at_view(reader->scenario->views, 0, (Cell){0})};
+    *base = scenario_first_step(reader->scenario->views);
     reader->scenario->steps = base;
     reader->scenario->origin.path = reader->scenario->path;
     Array array = {0};

@@ -1,5 +1,9 @@
 #include "lesson/look.h"
 
+const char *const part_names[PART_COUNT] = {"workbench", "tabs",  "instance", "formula",
+                                            "dots",      "layer", "notes",    "parameters",
+                                            "eps",       "flow",  "was"};
+
 Look look_at_view(ViewList views, int view, Cell cursor)
 {
     Look look = {.view = view, .cursor = cursor};

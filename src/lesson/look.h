@@ -3,7 +3,7 @@
 #ifndef NORMLAB_LESSON_LOOK_H
 #define NORMLAB_LESSON_LOOK_H
 
-#include "lesson/scene.h"
+#include "lesson/change.h"
 
 enum { MOST_VIEWS = 16, MOST_VIEW_OPTIONS = 8 };
 
@@ -29,6 +29,26 @@ typedef struct {
     Cell cursor;
     ArrayId array; /* that the cursor is in: the data, or the γ or β row below it */
 } Look;
+
+/* The parts of the screen that a step can choose to show. */
+typedef enum {
+    PART_WORKBENCH, /* all of those down to PART_NOTES */
+    PART_TABS,
+    PART_INSTANCE,
+    PART_FORMULA,
+    PART_DOTS,
+    PART_LAYER,
+    PART_NOTES,
+    PART_PARAMETERS,
+    PART_EPS,
+    PART_FLOW,
+    PART_WAS,
+    PART_COUNT
+} Part;
+
+extern const char *const part_names[PART_COUNT];
+
+#define PART_BIT(part) (1U << (part))
 
 /* A view's first panel, with its options' defaults. */
 Look look_at_view(ViewList views, int view, Cell cursor);

@@ -1,13 +1,14 @@
 #include "lesson/reader.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "lesson/expression.h"
 
 #include <math.h>
+#include <string.h>
 
 #define DEFAULT_WITHIN 1e-9
 #define DEFAULT_ANSWER_WITHIN 0.01
-enum { MOST_CHOICES = 9 };
 
 static bool spell_numbers(const Reader *reader, const Node *node, Buffer *text)
 {
@@ -148,7 +149,7 @@ static bool read_choices(Reader *reader, const Node *list, Prediction *predictio
 
 static bool read_prediction(Reader *reader, const Node *node, Prediction *prediction)
 {
-    static const char *const hides[] = {"output", "norm", "nothing"};
+    static const char *const hides[] = {"output", "norm", "nothing", "both"};
     Node hide = node_child(node, "hide");
     Node choices = node_child(node, "choices");
     Node answer = node_child(node, "answer");
@@ -186,6 +187,12 @@ static bool read_task(Reader *reader, const Node *node, Task *task)
         if (!read_prose(reader, hint, &texts[hint.index]))
             return false;
     task->hints = (Labels){texts, node_size(&hints)};
+    for (size_t i = 0; i < task->until.count; i++) {
+        const Expectation *goal = &task->until.at[i];
+        task->aims_at_start |= goal->relation <= RELATION_EQUALS &&
+                               text_starts_with(goal->other, "output") &&
+                               strstr(goal->other, "@start");
+    }
     return task->until.count > 0 ||
            node_mismatch(&until, "at least one expectation", reader->error);
 }

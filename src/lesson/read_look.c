@@ -49,6 +49,22 @@ static bool read_view_options(const Reader *reader, const Node *step, Look *look
     return true;
 }
 
+bool read_parts(const Reader *reader, const Node *step, unsigned *parts)
+{
+    Node list = node_child(step, "show");
+    if (!list.json)
+        return true;
+    *parts = 0;
+    for (Node item = node_first(&list); cJSON_IsArray(list.json) && item.json;
+         item = node_next(&list, &item)) {
+        int part;
+        if (!node_choice(&item, NAMES(part_names), &part, reader->error))
+            return false;
+        *parts |= PART_BIT(part);
+    }
+    return node_list(&list, reader->error);
+}
+
 bool read_look(const Reader *reader, const Node *step, Look *look)
 {
     ViewList views = reader->scenario->views;

@@ -2,14 +2,16 @@
 
 static bool read_step(Reader *reader, const Node *node, Step *step)
 {
-    *step = (Step){.title = "", .text = "", .caption = "", .look = step[-1].look};
+    *step = (Step){
+        .title = "", .text = "", .caption = "", .look = step[-1].look, .parts = step[-1].parts};
     return read_object(reader, node, KEYS_STEP) &&
            read_line(reader, node_child(node, "title"), &step->title) &&
            read_prose(reader, node_child(node, "text"), &step->text) &&
            read_prose(reader, node_child(node, "caption"), &step->caption) &&
            read_dataset(reader, node, &step->dataset) &&
            read_changes(reader, node, "set", &step->changes) &&
-           read_look(reader, node, &step->look) && read_exercises(reader, node, step);
+           read_parts(reader, node, &step->parts) && read_look(reader, node, &step->look) &&
+           read_exercises(reader, node, step);
 }
 
 /* Comes first, because a later version's keys would otherwise be reported as misspelt. */
@@ -42,10 +44,7 @@ bool read_scenario(Reader *reader, const cJSON *root_json)
                          scenario->step_count, SCENARIO_MOST_STEPS);
     scenario->steps = pool_small(&scenario->memory, scenario->step_count + 1, sizeof(Step));
     Step *base = &scenario->steps[0];
-    *base = (Step){.title = "",
-                   .text = "",
-                   .caption = "",
-                   .look = look_at_view(scenario->views, 0, (Cell){0})};
+    *base = scenario_first_step(scenario->views);
     if (!read_line(reader, node_child(&root, "title"), &scenario->title) ||
         !read_line(reader, node_child(&root, "summary"), &scenario->summary) ||
         !read_line(reader, node_child(&root, "next"), &scenario->next) ||

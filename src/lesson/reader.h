@@ -18,7 +18,8 @@ typedef struct {
 /* read_scenario.c */
 bool read_scenario(Reader *reader, const cJSON *root);
 
-/* read_look.c: changes the look that the step has inherited. */
+/* read_look.c: each changes what the step has inherited. */
+bool read_parts(const Reader *reader, const Node *step, unsigned *parts);
 bool read_look(const Reader *reader, const Node *step, Look *look);
 
 /* reader.c. These leave the result as it is where the key is missing. */

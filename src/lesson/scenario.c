@@ -5,6 +5,15 @@
 
 const char *const relation_names[RELATION_COUNT] = {"near", "equals", "differs", "above", "below"};
 
+Step scenario_first_step(ViewList views)
+{
+    return (Step){.title = "",
+                  .text = "",
+                  .caption = "",
+                  .look = look_at_view(views, 0, (Cell){0}),
+                  .parts = PART_BIT(PART_WORKBENCH)};
+}
+
 void scenario_free(Scenario *scenario)
 {
     if (scenario)

@@ -6,7 +6,7 @@
 #include "lesson/look.h"
 #include "lesson/reference.h"
 
-enum { SCENARIO_VERSION = 1, SCENARIO_MOST_STEPS = 1000 };
+enum { SCENARIO_VERSION = 1, SCENARIO_MOST_STEPS = 1000, MOST_CHOICES = 9 };
 
 typedef enum {
     RELATION_NEAR,
@@ -36,7 +36,7 @@ typedef struct {
     bool correct;
 } Guess;
 
-typedef enum { HIDE_OUTPUT, HIDE_NORM, HIDE_NOTHING } Hide;
+typedef enum { HIDE_OUTPUT, HIDE_NORM, HIDE_NOTHING, HIDE_BOTH } Hide;
 
 typedef struct {
     const char *question; /* NULL: the step asks nothing */
@@ -53,13 +53,15 @@ typedef struct {
     Labels hints;
     Expectations until;
     Changes solution;
+    bool aims_at_start; /* it is to get the step's own output again, by other means */
 } Task;
 
 typedef struct {
     const char *title, *text, *caption; /* "" where there is none */
     Dataset dataset;
     Changes changes;
-    Look look; /* with what it inherits from the steps before */
+    Look look;      /* with what it inherits from the steps before */
+    unsigned parts; /* PART_BITs, inherited too */
     Expectations expectations;
     Prediction prediction;
     Task task;
@@ -89,6 +91,8 @@ typedef struct {
     Pool memory;
 } Scenario;
 
+/* Step 0, before anything has been read into it. */
+Step scenario_first_step(ViewList views);
 void scenario_free(Scenario *scenario);
 /* Checks that each step's settings fit its data. */
 bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *error);

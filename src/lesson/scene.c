@@ -1,7 +1,6 @@
 #include "lesson/scene.h"
 
-#include "engine/compute.h"
-#include "engine/forward.h"
+#include "engine/random.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,6 +52,7 @@ void scene_free(Scene *scene)
 {
     for (ArrayId array = 0; array < ARRAY_COUNT; array++)
         doubles_free(&scene->own[array]);
+    pool_free(&scene->memory);
     result_free(&scene->result);
 }
 
@@ -87,7 +87,7 @@ void scene_make_up_gradient(double *values, size_t count)
         values[i] = round(10 * (values[i] + GRADIENT_MEAN)) / 10;
 }
 
-static double *writable(Scene *scene, ArrayId array, Error *error)
+double *scene_writable(Scene *scene, ArrayId array, Error *error)
 {
     const Shape *shape = &scene->experiment.shape;
     const double *borrowed = scene_array(scene, array);
@@ -109,9 +109,11 @@ static double *writable(Scene *scene, ArrayId array, Error *error)
 
 void scene_borrow(Scene *to, const Scene *from)
 {
+    pool_free(&to->memory);
     Scene buffers = *to;
     *to = *from;
     memcpy(to->own, buffers.own, sizeof to->own);
+    to->memory = (Pool){0};
     to->result = buffers.result;
 }
 
@@ -120,7 +122,7 @@ bool scene_copy(Scene *to, const Scene *from, Error *error)
     scene_borrow(to, from);
     for (ArrayId array = 0; array < ARRAY_COUNT; array++) {
         const double *values = scene_array(from, array);
-        if (values && values == from->own[array].at && !writable(to, array, error))
+        if (values && values == from->own[array].at && !scene_writable(to, array, error))
             return false;
     }
     return true;
@@ -131,93 +133,9 @@ bool scene_compute(Scene *scene, Error *error)
     return result_compute(&scene->result, &scene->experiment, error);
 }
 
-static bool edit(Scene *scene, const Change *change, Error *error)
+void scene_replace(Scene *scene, ArrayId array, Doubles values)
 {
-    const Shape *shape = &scene->experiment.shape;
-    Region region = change->region;
-    if (region.rows.end > shape_rows(shape) || region.columns.end > shape->features)
-        return FAIL(error, "the edit lies outside the %zu×%zu grid", shape_rows(shape),
-                    shape->features);
-    double *values = writable(scene, change->array, error);
-    for (size_t row = region.rows.begin; values && row < region.rows.end; row++) {
-        for (size_t column = region.columns.begin; column < region.columns.end; column++) {
-            double *cell = &values[row * shape->features + column];
-            if (change->kind == CHANGE_VALUE)
-                *cell = change->value;
-            else
-                *cell =
-                    change->kind == CHANGE_SCALE ? *cell * change->value : *cell + change->value;
-        }
-    }
-    return values != NULL;
-}
-
-static void record_gap(Scene *scene, const Pass *pass)
-{
-    double gap = 0;
-    for (size_t feature = 0; feature < pass->sharing.features; feature++)
-        gap = fmax(gap, fabs(pass->running_mean[feature] - pass->mean[feature]));
-    scene->gaps[scene->batches_fed % SCENE_GAPS_KEPT] = gap;
-}
-
-/* Training steps of BatchNorm on the batch on screen, whichever norm is being shown. */
-static bool feed(Scene *scene, size_t batches, Error *error)
-{
-    double *mean = writable(scene, ARRAY_RUNNING_MEAN, error);
-    double *variance = writable(scene, ARRAY_RUNNING_VAR, error);
-    Experiment training = scene->experiment;
-    training.settings.norm = NORM_BATCH;
-    training.settings.mode = MODE_TRAIN;
-    Pass pass = {0};
-    bool ready = mean && variance && pass_prepare(&pass, &training, error);
-    if (ready) {
-        compute_statistics(&pass);
-        record_gap(scene, &pass);
-        for (size_t batch = 0; batch < batches; batch++) {
-            forward_update_running(&pass, mean, variance);
-            scene->batches_fed++;
-            record_gap(scene, &pass);
-        }
-    }
-    pass_free(&pass);
-    return ready;
-}
-
-bool scene_apply(Scene *scene, const Change *change, Error *error)
-{
-    if (change->kind == CHANGE_FEED)
-        return feed(scene, (size_t)change->value, error);
-    if (change_edits_numbers(change))
-        return edit(scene, change, error);
-    option_set(change->option,
-               change->kind == CHANGE_RACE ? (void *)&scene->race
-                                           : (void *)&scene->experiment.settings,
-               change->value);
-    return true;
-}
-
-bool scene_apply_all(Scene *scene, Changes changes, Error *error)
-{
-    for (size_t i = 0; i < changes.count; i++)
-        if (!scene_apply(scene, &changes.at[i], error))
-            return false;
-    return true;
-}
-
-bool change_edits_numbers(const Change *change)
-{
-    return change->kind == CHANGE_VALUE || change->kind == CHANGE_SCALE ||
-           change->kind == CHANGE_SHIFT;
-}
-
-Options change_options(ChangeKind kind)
-{
-    return kind == CHANGE_RACE ? race_options : settings_options;
-}
-
-double scene_option(const Scene *scene, ChangeKind kind, const Option *option)
-{
-    RaceSettings race = race_settings_resolve(scene->race);
-    return option_get(option, kind == CHANGE_RACE ? (const void *)&race
-                                                  : (const void *)&scene->result.pass.settings);
+    doubles_free(&scene->own[array]);
+    scene->own[array] = values;
+    point_at(scene, array, values.at);
 }

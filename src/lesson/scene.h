@@ -1,5 +1,4 @@
-/* The state that a screen shows: an experiment, its labels and its result. The same changes to it
- * come from a key, a flag, a lesson's step and a task's solution.
+/* The state that a screen shows: an experiment, its labels and its result.
  *
  * A scene borrows its arrays, and copies one only when it is first changed. */
 #ifndef NORMLAB_LESSON_SCENE_H
@@ -42,28 +41,6 @@ typedef struct {
     Naming naming;
 } Dataset;
 
-typedef enum {
-    CHANGE_SETTING,
-    CHANGE_RACE,
-    CHANGE_VALUE,
-    CHANGE_SCALE,
-    CHANGE_SHIFT,
-    CHANGE_FEED
-} ChangeKind;
-
-typedef struct {
-    ChangeKind kind;
-    const Option *option; /* of a setting, or of the race */
-    ArrayId array;        /* of the three kinds that edit cells */
-    Region region;        /* a per-feature array is one row */
-    double value;         /* the new value, the factor, the shift, or how many batches */
-} Change;
-
-typedef struct {
-    const Change *at;
-    size_t count;
-} Changes;
-
 enum { SCENE_GAPS_KEPT = 128 };
 
 typedef struct Playback Playback;
@@ -79,6 +56,7 @@ typedef struct {
     Playback *playback; /* that it came from, and that knows the steps before */
 
     Doubles own[ARRAY_COUNT];
+    Pool memory;   /* labels and lengths, once the shape has been changed */
     Result result; /* as of the last scene_compute */
 } Scene;
 
@@ -87,8 +65,6 @@ void scene_reset(Scene *scene);
 void scene_free(Scene *scene);
 /* New data drops everything that described the old. */
 void scene_take(Scene *scene, const Dataset *dataset);
-bool scene_apply(Scene *scene, const Change *change, Error *error);
-bool scene_apply_all(Scene *scene, Changes changes, Error *error);
 bool scene_compute(Scene *scene, Error *error);
 /* Gives `to` the state of `from`, but not its result. It is void once `from` changes. */
 void scene_borrow(Scene *to, const Scene *from);
@@ -101,10 +77,9 @@ void scene_make_up_gradient(double *values, size_t count);
 const double *scene_array(const Scene *scene, ArrayId array);
 /* The array's default where it was never given. */
 double scene_value(const Scene *scene, ArrayId array, Cell cell);
-bool change_edits_numbers(const Change *change);
-/* The options that such changes set: the race's, or else the norm's. */
-Options change_options(ChangeKind kind);
-/* One of those as it is in effect, with no value left automatic. */
-double scene_option(const Scene *scene, ChangeKind kind, const Option *option);
+/* The scene's own copy of an array, made now if need be. NULL on failure. */
+double *scene_writable(Scene *scene, ArrayId array, Error *error);
+/* Takes over the values. */
+void scene_replace(Scene *scene, ArrayId array, Doubles values);
 
 #endif

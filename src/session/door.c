@@ -28,7 +28,13 @@ static bool moved(const Session *session, size_t index)
 bool door_cell_moved(const Session *session, Cell cell)
 {
     size_t index = cell.row * session_result(session)->shape.features + cell.column;
-    return index < session->before.cells && moved(session, index);
+    return session->before.marked && index < session->before.cells && moved(session, index);
+}
+
+double door_cell_before(const Session *session, Cell cell)
+{
+    return session->before.output
+        .at[cell.row * session_result(session)->shape.features + cell.column];
 }
 
 static void swap(Doubles *a, Doubles *b)
@@ -38,13 +44,20 @@ static void swap(Doubles *a, Doubles *b)
     *b = first;
 }
 
-static bool compute(Session *session, bool marks_moves, Error *error)
+/* What the new output is compared with. */
+typedef enum { AGAINST_NOTHING, AGAINST_LAST, AGAINST_THE_SAME } Baseline;
+
+static bool compute(Session *session, Baseline baseline, Error *error)
 {
     Scene *scene = scene_of(session);
     Before *before = &session->before;
-    size_t cells = marks_moves ? shape_cells(&scene->result.shape) : 0;
-    if (marks_moves)
+    Shape old = scene->result.shape;
+    Norm old_norm = scene->result.pass.settings.norm;
+    size_t cells = baseline == AGAINST_THE_SAME ? before->cells : 0;
+    if (baseline == AGAINST_LAST) {
         swap(&before->output, &scene->result.output);
+        cells = shape_cells(&old);
+    }
     before->cells = before->moved = 0;
     session->revision++;
     if (!scene_compute(scene, error)) {
@@ -53,29 +66,58 @@ static bool compute(Session *session, bool marks_moves, Error *error)
             swap(&before->output, &scene->result.output);
         return false;
     }
-    before->cells = MIN(cells, shape_cells(&scene->result.shape));
+    const Shape *shape = &scene->result.shape;
+    if (shape->features == old.features && shape->positions == old.positions)
+        before->cells = MIN(cells, shape_cells(shape));
+    before->marked = scene->result.pass.settings.norm == old_norm;
     for (size_t i = 0; i < before->cells; i++)
         before->moved += moved(session, i);
     return true;
 }
 
+/* Once a sample has gone, the rows below it are no longer the ones that they were. */
+static Baseline baseline_for(Changes changes)
+{
+    for (size_t i = 0; i < changes.count; i++)
+        if (changes.at[i].kind == CHANGE_REMOVE_SAMPLE)
+            return AGAINST_NOTHING;
+    return AGAINST_LAST;
+}
+
 static bool arrive(Session *session, const Entry *arrival, Error *error)
 {
     session->scenario = arrival->edition->scenario;
-    return playback_lend(arrival->edition->playback, arrival->step, scene_of(session), error);
+    if (!playback_lend(arrival->edition->playback, arrival->step, scene_of(session), error))
+        return false;
+    session->own = session->scene->experiment;
+    session->own_race = session->scene->race;
+    return true;
+}
+
+/* A step that shows what its outputs were is compared with the step before. */
+static bool compute_step_before(Session *session, const Entry *arrival)
+{
+    Error ignored;
+    return arrival->edition->scenario->steps[arrival->step].parts & PART_BIT(PART_WAS) &&
+           arrival->changes.count == 0 &&
+           playback_lend(arrival->edition->playback, arrival->step - 1, scene_of(session),
+                         &ignored) &&
+           compute(session, AGAINST_NOTHING, &ignored);
 }
 
 /* Builds the state after the first `count` entries. */
-static bool replay(Session *session, size_t count, bool marks_moves, Error *error)
+static bool replay(Session *session, size_t count, Baseline baseline, Error *error)
 {
     const Entry *entries = session->history.entries;
     size_t first = history_arrival(&session->history, count);
+    if (first + 1 == count && compute_step_before(session, &entries[first]))
+        baseline = AGAINST_LAST;
     if (!arrive(session, &entries[first], error))
         return false;
     for (size_t i = first; i < count; i++)
         if (!scene_apply_all(scene_of(session), entries[i].changes, error))
             return false;
-    return compute(session, marks_moves, error);
+    return compute(session, baseline, error);
 }
 
 static void take_look(Session *session, Look look)
@@ -92,7 +134,8 @@ static bool travel(Session *session, size_t count, Error *error)
 {
     History *history = &session->history;
     const Entry *entry = &history->entries[MIN(history->count, count)];
-    if (!replay(session, count, !entry->edition, error))
+    if (!replay(session, count, entry->edition ? AGAINST_NOTHING : baseline_for(entry->changes),
+                error))
         return false;
     if (entry->edition)
         take_look(session,
@@ -101,32 +144,54 @@ static bool travel(Session *session, size_t count, Error *error)
     return true;
 }
 
-static bool enter(Session *session, Entry entry, Error *error)
+static bool enter_step(Session *session, Entry entry, Error *error)
 {
-    /* What moves is marked against the step's own state, if that is the one being changed. */
-    bool same_step = !entry.edition || (entry.edition->scenario == session->scenario &&
-                                        entry.step == session->scene->step);
-    bool marks_moves = same_step && entry.changes.count > 0;
-    if (entry.edition &&
-        !(arrive(session, &entry, error) && (!marks_moves || compute(session, false, error))))
+    bool compared = compute_step_before(session, &entry);
+    /* Changes to the step on screen, such as its task's solution, are compared with its own state.
+     */
+    bool changes_it = entry.changes.count > 0 && entry.edition->scenario == session->scenario &&
+                      entry.step == session->scene->step;
+    if (!arrive(session, &entry, error) ||
+        (changes_it && !compute(session, AGAINST_NOTHING, error)))
         return false;
     if (!scene_apply_all(scene_of(session), entry.changes, error) ||
-        !compute(session, marks_moves, error))
-        return entry.edition && scenario_locate(session->scenario, entry.step, error);
+        !compute(session, compared || changes_it ? AGAINST_LAST : AGAINST_NOTHING, error))
+        return scenario_locate(session->scenario, entry.step, error);
     history_add(&session->history, entry);
-    if (entry.edition)
-        take_look(session, session_step(session)->look);
+    take_look(session, session_step(session)->look);
     return true;
 }
 
-static Entry entry_for(const Session *session, Move move)
+static bool change(Session *session, Move move, Error *error)
 {
-    Entry entry = {.changes = move.changes, .look_before = session->look};
-    if (move.kind == MOVE_ARRIVE) {
-        entry.edition = move.edition ? move.edition : session->document.newest;
-        entry.step = scenario_nearest_step(entry.edition->scenario, move.step);
-    }
-    return entry;
+    History *history = &session->history;
+    bool joins = move.continues && history->count == history->total &&
+                 history->count != history->saved_count &&
+                 !history->entries[history->count - 1].edition;
+    if (!scene_apply_all(scene_of(session), move.changes, error) ||
+        !compute(session, joins ? AGAINST_THE_SAME : baseline_for(move.changes), error))
+        return false;
+    if (joins)
+        history_extend(history, move.changes);
+    else
+        history_add(history, (Entry){.changes = move.changes});
+    return true;
+}
+
+static bool make_move(Session *session, Move move, Error *error)
+{
+    if (move.kind == MOVE_CHANGE)
+        return change(session, move, error);
+    if (move.kind != MOVE_ARRIVE)
+        return travel(session,
+                      move.kind == MOVE_UNDO ? session->history.count - 1
+                                             : session->history.count + 1,
+                      error);
+    Edition *edition = move.edition ? move.edition : session->document.newest;
+    return enter_step(session,
+                      (Entry){edition, scenario_nearest_step(edition->scenario, move.step),
+                              session->look, move.changes},
+                      error);
 }
 
 bool door_pass(Session *session, Move move, Error *error)
@@ -136,19 +201,13 @@ bool door_pass(Session *session, Move move, Error *error)
         return FAIL(error, "Nothing to undo.");
     if (move.kind == MOVE_REDO && history->count == history->total)
         return FAIL(error, "Nothing to redo.");
-    bool passed =
-        move.kind >= MOVE_UNDO
-            ? travel(session, move.kind == MOVE_UNDO ? history->count - 1 : history->count + 1,
-                     error)
-            : enter(session, entry_for(session, move), error);
-    if (passed) {
+    if (make_move(session, move, error)) {
         cursor_keep_inside(session);
         return true;
     }
     Error ignored;
-    tutor_forget_own_scene(&session->tutor);
     /* That state was computed before, so only a lack of memory can stop it now. */
-    if (history->count > 0 && !replay(session, history->count, false, &ignored))
+    if (history->count > 0 && !replay(session, history->count, AGAINST_NOTHING, &ignored))
         memory_exhausted();
     return false;
 }

@@ -12,12 +12,16 @@ typedef struct {
     Changes changes;  /* to the scene; or to the step's own, on arriving */
     size_t step;      /* to arrive at, or the nearest that there is */
     Edition *edition; /* of that step; NULL for the document's newest */
+    bool continues;   /* a held key: it joins the last action, if that was a change too */
 } Move;
 
 bool door_pass(Session *session, Move move, Error *error);
 void door_close(Session *session);
 /* Whether the latest action changed this cell of the output. */
 bool door_cell_moved(const Session *session, Cell cell);
+
+/* What it was, if so. */
+double door_cell_before(const Session *session, Cell cell);
 
 static inline bool door_change(Session *session, Change change, Error *error)
 {

@@ -53,6 +53,14 @@ void history_add(History *history, Entry entry)
     history->total = history->count;
 }
 
+void history_extend(History *history, Changes changes)
+{
+    Changes *last = &history->entries[history->count - 1].changes;
+    Change *all = memory_resize((void *)last->at, last->count + changes.count, sizeof *all);
+    memcpy(all + last->count, changes.at, changes.count * sizeof *all);
+    *last = (Changes){all, last->count + changes.count};
+}
+
 size_t history_arrival(const History *history, size_t count)
 {
     size_t index = count - 1;

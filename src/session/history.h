@@ -34,6 +34,8 @@ typedef struct {
 
 /* Copies the changes, and forgets what was undone. */
 void history_add(History *history, Entry entry);
+/* Adds changes to the last entry. */
+void history_extend(History *history, Changes changes);
 /* Forgets a stretch of entries. What is left must still begin with an arrival. */
 void history_remove(History *history, Range entries);
 /* The index of the arrival that the state after `count` entries builds on. */

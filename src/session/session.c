@@ -7,12 +7,36 @@ Hidden session_hidden(const Session *session)
 {
     bool asking = session->tutor.asking;
     Hide hide = asking ? session_step(session)->prediction.hide : HIDE_NOTHING;
-    return (Hidden){.output = hide == HIDE_OUTPUT, .norm = hide == HIDE_NORM, .extras = asking};
+    return (Hidden){.output = hide == HIDE_OUTPUT || hide == HIDE_BOTH,
+                    .norm = hide == HIDE_NORM || hide == HIDE_BOTH,
+                    .extras = asking};
 }
 
 const Step *session_step(const Session *session)
 {
     return &session->scenario->steps[session->scene->step];
+}
+
+bool session_step_is_about(const Session *session, Part part)
+{
+    const Step *step = session_step(session);
+    for (size_t i = 0; part == PART_PARAMETERS && i < step->task.solution.count; i++)
+        if (step->task.solution.at[i].array == ARRAY_GAMMA ||
+            step->task.solution.at[i].array == ARRAY_BETA)
+            return true;
+    return step->parts & PART_BIT(part);
+}
+
+bool session_shows(const Session *session, Part part)
+{
+    bool workbench =
+        session->preferences.workbench || session_step_is_about(session, PART_WORKBENCH);
+    return session_step_is_about(session, part) || (workbench && part <= PART_NOTES);
+}
+
+const ExtraRow *session_extra_row(const Session *session)
+{
+    return session->tutor.extra_row.cells ? &session->tutor.extra_row : NULL;
 }
 
 const ViewInfo *session_view(const Session *session)
@@ -29,8 +53,6 @@ void session_show_view(Session *session, int view)
     session->look = session->parked[view];
     session->look.cursor = left.cursor;
     session->look.array = ARRAY_DATA;
-    if (session_hidden(session).norm || session_hidden(session).output)
-        session_say(session, "The views stay covered: a answers, and n skips.");
 }
 
 void session_say(Session *session, const char *format, ...)

@@ -11,6 +11,7 @@
 typedef struct {
     bool presenting;
     bool still;     /* no motion */
+    bool workbench; /* every part of the screen, whatever the step says */
     bool sandboxed; /* touch no file: for exports and tests */
 } Preferences;
 
@@ -30,19 +31,35 @@ typedef struct {
     Doubles output;
     size_t cells; /* 0 where there is nothing to compare */
     size_t moved;
+    bool marked; /* a change of norm moves everything, so then nothing is pointed at */
 } Before;
+
+/* Outputs to set beside those on screen: what they were, or should become. */
+typedef struct {
+    const char *label;
+    const double *values;
+    size_t cells;
+} ExtraRow;
+
+enum { NO_CHOICE = -1 };
 
 /* Where the learner is within the step. */
 typedef struct {
     Buffer text; /* what the lesson panel says */
     int page, page_count;
-    bool asking;    /* the prediction has not been revealed yet */
-    Buffer verdict; /* on the answer given */
+    bool left; /* the screen is no longer what the step describes */
+
+    bool asking;                  /* the prediction has not been revealed yet */
+    Buffer choices[MOST_CHOICES]; /* filled in; for a number, the first is the answer */
+    int pointed, chosen;          /* or NO_CHOICE */
+    bool answered, right;
+
     size_t hints_given;
     bool solved, demonstrated;
     Buffer praise;
-    bool wandered;    /* the text describes the step's own state, not the screen */
-    Scene *own_scene; /* that state, once it has been needed */
+    size_t praised_revision; /* of the scene that the praise is about */
+    Doubles goal;            /* the step's own output, for a task that aims at it */
+    ExtraRow extra_row;
 } Tutor;
 
 typedef struct {
@@ -72,6 +89,8 @@ typedef struct {
     size_t revision, arrivals; /* count every new scene, and those that came with a step */
     History history;
     Before before;
+    Experiment own; /* the step's own settings and shape; its arrays are not to be read */
+    RaceSettings own_race;
 
     ViewList views;
     Look look;
@@ -94,6 +113,12 @@ typedef struct {
 
 Hidden session_hidden(const Session *session);
 const Step *session_step(const Session *session);
+/* Whether the step names this part of the screen, or has a task that needs it. */
+bool session_step_is_about(const Session *session, Part part);
+/* The same, or the part comes with the workbench. */
+bool session_shows(const Session *session, Part part);
+/* NULL where there is none. */
+const ExtraRow *session_extra_row(const Session *session);
 const ViewInfo *session_view(const Session *session);
 /* Keeps the cursor, and finds the view as it was left. */
 void session_show_view(Session *session, int view);

@@ -39,11 +39,12 @@ Turn steps_next(Session *session, Error *error)
     if (tutor->page + 1 < tutor->page_count) {
         tutor->page++;
     } else if (tutor->asking) {
-        tutor->asking = false;
-        tutor->page = 0;
-    } else if (tutor_waits_for_race(session) && training->race &&
-               (!training->hurrying || presenting)) {
-        /* In a lecture, one click too many must not skip the result. */
+        /* The answer is about the step's own state. */
+        if (tutor->left && !steps_reset(session, error))
+            return TURN_FAILED;
+        tutor_reveal(tutor);
+    } else if (tutor_waits_for_race(session) && training->race && !tutor->left) {
+        /* One press too many must not skip the result. */
         training->hurrying = true;
         training->paused = false;
     } else if (presenting && session_step(session)->task.text && !tutor->solved &&
@@ -63,10 +64,11 @@ Turn steps_back(Session *session, Error *error)
     size_t step = session->scene->step;
     if (tutor->page > 0) {
         tutor->page--;
+    } else if (session->preferences.presenting && (tutor->left || tutor->solved)) {
+        return steps_reset(session, error) ? TURN_DONE : TURN_FAILED;
     } else if (!tutor->asking && session_step(session)->prediction.question &&
                !session->course.practice.active) {
-        tutor_restart(tutor);
-        tutor->asking = true;
+        return steps_go_to(session, step, true, error) ? TURN_DONE : TURN_FAILED;
     } else if (step > 1) {
         return steps_go_to(session, step - 1, false, error) ? TURN_DONE : TURN_FAILED;
     } else {

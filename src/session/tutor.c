@@ -3,27 +3,18 @@
 #include "lesson/expect.h"
 #include "lesson/expression.h"
 #include "lesson/live_text.h"
+#include "session/detour.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-enum { SHORT_CHOICE = 50 };
-
-void tutor_forget_own_scene(Tutor *tutor)
-{
-    if (tutor->own_scene)
-        scene_free(tutor->own_scene);
-    free(tutor->own_scene);
-    tutor->own_scene = NULL;
-}
 
 void tutor_restart(Tutor *tutor)
 {
     buffer_free(&tutor->text);
-    buffer_free(&tutor->verdict);
     buffer_free(&tutor->praise);
-    tutor_forget_own_scene(tutor);
-    *tutor = (Tutor){.page_count = 1};
+    for (size_t i = 0; i < MOST_CHOICES; i++)
+        buffer_free(&tutor->choices[i]);
+    doubles_free(&tutor->goal);
+    *tutor = (Tutor){.page_count = 1, .pointed = NO_CHOICE, .chosen = NO_CHOICE};
 }
 
 void tutor_set_page_count(Tutor *tutor, int count)
@@ -38,115 +29,141 @@ bool tutor_waits_for_race(const Session *session)
     return session_step(session)->quotes_race && !playback_outcome(scene->playback, scene->race);
 }
 
-/* The text takes its numbers from the screen for as long as its claims hold there. Once they do
- * not, it goes back to the step's own numbers. */
-static const Scene *scene_to_quote(Session *session)
+/* `before` loses its leading space or line feed at the start of the text. */
+static void add_plain(Buffer *out, const char *before, const char *text)
 {
-    const Scene *scene = session->scene;
-    Tutor *tutor = &session->tutor;
-    Error why;
-    tutor->wandered = false;
-    if (history_is_untouched(&session->history) || tutor_waits_for_race(session) ||
-        expect_all(session_step(session)->expectations, scene, &why) == VERDICT_HOLDS)
-        return scene;
-    if (!tutor->own_scene) {
-        tutor->own_scene = memory_small(1, sizeof(Scene));
-        if (!playback_visit(scene->playback, scene->step, (Changes){0}, tutor->own_scene, &why))
-            tutor_forget_own_scene(tutor);
-    }
-    tutor->wandered = tutor->own_scene != NULL;
-    return tutor->wandered ? tutor->own_scene : scene;
+    if (*text)
+        buffer_format(out, "%s%s", out->length ? before : before + strspn(before, " \n"), text);
 }
 
 static void add(Buffer *out, const char *before, const char *text, const Scene *scene)
 {
+    Buffer filled = {0};
     Error error;
-    if (!*text)
-        return;
-    buffer_add(out, out->length ? before : before + strspn(before, " \n"));
-    if (!live_text_fill(text, scene, out, &error))
-        buffer_format(out, "[%s]", error.message);
+    if (!live_text_fill(text, scene, &filled, &error))
+        buffer_format(&filled, "[%s]", error.message);
+    add_plain(out, before, buffer_text(&filled));
+    buffer_free(&filled);
 }
 
-static void add_answer(Buffer *out, const Prediction *prediction, const Scene *scene)
+static void fill_choices(Tutor *tutor, const Prediction *prediction, const Scene *scene)
 {
-    for (size_t i = 0; i < prediction->choice_count; i++) {
-        if (prediction->choices[i].correct) {
-            add(out, " Answer: ", prediction->choices[i].text, scene);
-            buffer_add(out, ".");
-            return;
-        }
-    }
     Error error;
-    buffer_add(out, out->length ? " Answer: " : "Answer: ");
-    if (!live_text_value(prediction->answer, scene, out, &error))
-        buffer_format(out, "[%s]", error.message);
-    buffer_add(out, ".");
-    add(out, " ", prediction->why, scene);
+    for (size_t i = 0; i < MOST_CHOICES; i++)
+        buffer_free(&tutor->choices[i]);
+    for (size_t i = 0; i < prediction->choice_count; i++)
+        add(&tutor->choices[i], "", prediction->choices[i].text, scene);
+    if (prediction->answer && !tutor->asking && !tutor->left &&
+        !live_text_value(prediction->answer, scene, &tutor->choices[0], &error))
+        buffer_format(&tutor->choices[0], "[%s]", error.message);
 }
 
-static void write_question(Buffer *out, const Prediction *prediction, const Scene *scene)
+/* Why the choice made was wrong, or else why the right answer is right. */
+static const char *reason(const Tutor *tutor, const Prediction *prediction)
 {
-    add(out, "Predict: ", prediction->question, scene);
-    for (size_t i = 0; i < prediction->choice_count; i++) {
-        Buffer choice = {0};
-        add(&choice, "", prediction->choices[i].text, scene);
-        /* No-break spaces keep a short choice on one line. */
-        buffer_add(out, i ? "   ○\u00a0" : "\n○\u00a0");
-        for (const char *at = buffer_text(&choice); *at; at++) {
-            if (*at == ' ' && choice.length < SHORT_CHOICE)
-                buffer_add(out, "\u00a0");
-            else
-                buffer_add_bytes(out, at, 1);
-        }
-        buffer_free(&choice);
-    }
+    if (tutor->chosen != NO_CHOICE)
+        return prediction->choices[tutor->chosen].why;
+    for (size_t i = 0; i < prediction->choice_count; i++)
+        if (prediction->choices[i].correct && *prediction->choices[i].why)
+            return prediction->choices[i].why;
+    return prediction->why;
 }
 
 static void watch_task(Session *session)
 {
     const Task *task = &session_step(session)->task;
     Tutor *tutor = &session->tutor;
-    const Scene *scene = session->scene;
     Error why;
     if (!task->text || tutor->solved || tutor->asking || tutor_waits_for_race(session) ||
-        expect_all(task->until, scene, &why) != VERDICT_HOLDS)
+        expect_all(task->until, session->scene, &why) != VERDICT_HOLDS)
         return;
     tutor->solved = true;
+    tutor->praised_revision = session->revision;
     tutor->page = 0;
     buffer_add(&tutor->praise, tutor->demonstrated && *task->done ? "" : "✓ Done.");
-    add(&tutor->praise, " ", task->done, scene);
+    add(&tutor->praise, " ", task->done, session->scene);
 }
 
-static void write_step(Session *session, const Scene *scene)
+static void choose_extra_row(Session *session)
+{
+    const Scene *scene = session->scene;
+    Tutor *tutor = &session->tutor;
+    Error ignored;
+    tutor->extra_row = (ExtraRow){0};
+    if (session_step_is_about(session, PART_WAS))
+        tutor->extra_row = (ExtraRow){"was", session->before.output.at, session->before.cells};
+    if (!session_step(session)->task.aims_at_start ||
+        !dims_equal(session->own.shape.dims, scene->experiment.shape.dims))
+        return;
+    Scene own = {0};
+    if (!tutor->goal.at &&
+        playback_visit(scene->playback, scene->step, (Changes){0}, &own, &ignored)) {
+        tutor->goal = own.result.output;
+        tutor->goal.capacity = shape_cells(&own.result.shape);
+        own.result.output = (Doubles){0};
+    }
+    scene_free(&own);
+    tutor->extra_row = (ExtraRow){"goal", tutor->goal.at, tutor->goal.capacity};
+}
+
+static void write_task(Session *session)
+{
+    const Task *task = &session_step(session)->task;
+    Tutor *tutor = &session->tutor;
+    add(&tutor->text, session->preferences.presenting ? "\n▸ " : "\n▸ Your turn: ", task->text,
+        session->scene);
+    if (tutor->hints_given)
+        add(&tutor->text, "\nHint: ", task->hints.names[tutor->hints_given - 1], session->scene);
+}
+
+static void write_detour(Session *session)
+{
+    Tutor *tutor = &session->tutor;
+    if (!tutor->hints_given || tutor->solved)
+        add_plain(&tutor->text, tutor->solved ? "✓ Done. " : "", detour_describe(session).text);
+    if (session_step(session)->task.text && !tutor->solved && !tutor->asking)
+        write_task(session);
+    else
+        buffer_format(&tutor->text, "%s returns to the %s.",
+                      session->preferences.presenting ? " PgUp" : "\nr",
+                      tutor->asking ? "question" : "step");
+}
+
+static void write_step(Session *session)
 {
     const Step *step = session_step(session);
     Tutor *tutor = &session->tutor;
     Buffer *out = &tutor->text;
-    bool captioned = session->preferences.presenting && *step->caption;
-    if (tutor->hints_given) {
-        add(out, "▸ Task: ", step->task.text, scene);
-        add(out, "\nHint: ", step->task.hints.names[tutor->hints_given - 1], scene);
-        return;
+    if (step->prediction.question && !tutor->hints_given) {
+        if (tutor->answered)
+            buffer_add(out, tutor->right ? "Right." : "Not quite.");
+        add(out, " ", reason(tutor, &step->prediction), session->scene);
     }
-    buffer_add(out, buffer_text(&tutor->verdict));
-    if (step->prediction.question && !tutor->verdict.length && !captioned)
-        add_answer(out, &step->prediction, scene);
-    add(out, tutor->verdict.length ? "\n" : " ", captioned ? step->caption : step->text, scene);
+    if (!tutor->hints_given)
+        add(out, " ",
+            session->preferences.presenting && *step->caption ? step->caption : step->text,
+            session->scene);
     if (step->task.text)
-        add(out, captioned ? "\n▸ " : "\n▸ Task: ", step->task.text, scene);
+        write_task(session);
 }
 
 void tutor_update(Session *session)
 {
     Tutor *tutor = &session->tutor;
+    const Step *step = session_step(session);
     buffer_free(&tutor->text);
     watch_task(session);
-    const Scene *scene = scene_to_quote(session);
+    choose_extra_row(session);
+    tutor->left = tutor->solved ? session->revision != tutor->praised_revision ||
+                                      session->look.view != step->look.view
+                                : detour_is_taken(session);
+    fill_choices(tutor, &step->prediction, session->scene);
     if (*session->document.problem.message)
         buffer_format(&tutor->text, "✗ Not reloaded: %s", session->document.problem.message);
+    else if (tutor->left)
+        write_detour(session);
     else if (tutor->asking)
-        write_question(&tutor->text, &session_step(session)->prediction, scene);
+        add(&tutor->text, "", step->prediction.question, session->scene);
     else if (tutor->solved)
         buffer_add(&tutor->text, buffer_text(&tutor->praise));
     else if (tutor_waits_for_race(session))
@@ -154,43 +171,43 @@ void tutor_update(Session *session)
                                      ? "The race is paused. The text follows when it ends."
                                      : "Training. The text follows when the race ends.");
     else
-        write_step(session, scene);
+        write_step(session);
 }
 
-void tutor_fill(Session *session, const char *text, Buffer *out)
+bool tutor_is_listening(const Session *session)
 {
-    add(out, "", text, scene_to_quote(session));
+    return session->tutor.asking && !session->tutor.left;
 }
 
-/* `why` explains the answer that was given. */
-static void judge(Session *session, bool right, const char *why)
+void tutor_reveal(Tutor *tutor)
 {
-    Tutor *tutor = &session->tutor;
-    const Scene *scene = scene_to_quote(session);
     tutor->asking = false;
     tutor->page = 0;
-    buffer_add(&tutor->verdict, right ? "✓ Right." : "✗ Not quite.");
-    add(&tutor->verdict, " ", why, scene);
-    if (!right)
-        add_answer(&tutor->verdict, &session_step(session)->prediction, scene);
-    session->course.practice.answered += session->course.practice.active;
-    session->course.practice.right += session->course.practice.active && right;
+}
+
+static void judge(Session *session, bool right)
+{
+    Practice *practice = &session->course.practice;
+    tutor_reveal(&session->tutor);
+    session->tutor.answered = true;
+    session->tutor.right = right;
+    practice->answered += practice->active;
+    practice->right += practice->active && right;
 }
 
 void tutor_choose(Session *session, size_t choice)
 {
-    const Guess *guess = &session_step(session)->prediction.choices[choice];
-    judge(session, guess->correct, guess->why);
+    session->tutor.chosen = (int)choice;
+    judge(session, session_step(session)->prediction.choices[choice].correct);
 }
 
 bool tutor_guess(Session *session, double guess, Error *error)
 {
     const Prediction *prediction = &session_step(session)->prediction;
     Value answer = {0};
-    bool known = expression_evaluate(prediction->answer, scene_to_quote(session), &answer, error);
-    bool right = known && value_distance(guess, answer.at[0]) <= prediction->within;
+    bool known = expression_evaluate(prediction->answer, session->scene, &answer, error);
     if (known)
-        judge(session, right, right ? prediction->why : "");
+        judge(session, value_distance(guess, answer.at[0]) <= prediction->within);
     value_free(&answer);
     return known;
 }

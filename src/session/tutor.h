@@ -7,14 +7,13 @@
 /* Rewrites the panel's text for the present state, and watches for the task. */
 void tutor_update(Session *session);
 void tutor_restart(Tutor *tutor);
-/* For when the playback that it borrows from has moved. */
-void tutor_forget_own_scene(Tutor *tutor);
 /* Only the screen knows how many pages the text takes. */
 void tutor_set_page_count(Tutor *tutor, int count);
 bool tutor_waits_for_race(const Session *session);
 
-/* Adds a text of the step's to `out`, with its live values. */
-void tutor_fill(Session *session, const char *text, Buffer *out);
+/* The question is on screen, and takes the keys that answer it. */
+bool tutor_is_listening(const Session *session);
+void tutor_reveal(Tutor *tutor);
 void tutor_choose(Session *session, size_t choice);
 bool tutor_guess(Session *session, double guess, Error *error);
 

@@ -6,7 +6,8 @@ int deck_shown(const Session *session)
 {
     Hidden hidden = session_hidden(session);
     bool covered = hidden.norm || (hidden.output && !view_at(session->look.view)->covers_output);
-    return covered ? 0 : session->look.view;
+    const View *view = view_at(session->look.view);
+    return covered || (view->obstacle && view->obstacle(session)) ? 0 : session->look.view;
 }
 
 bool deck_update(Deck *deck, const Session *session, int index, Error *error)

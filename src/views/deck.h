@@ -16,7 +16,8 @@ typedef struct {
     int last_shown;
 } Deck;
 
-/* The session's view, or the one that stands in for it while a question covers it. */
+/* The session's view, or the one that stands in for it while a question covers it or the data does
+ * not suit it. */
 int deck_shown(const Session *session);
 /* Brings a view up to date with the session. */
 bool deck_update(Deck *deck, const Session *session, int view, Error *error);

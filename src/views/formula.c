@@ -1,147 +1,179 @@
 #include "views/formula.h"
 
-#include "base/number.h"
-#include "engine/pinned.h"
-#include "lesson/labels.h"
+#include "engine/forward.h"
 #include "session/cursor.h"
+#include "session/door.h"
+#include "views/figures.h"
 
-#include <float.h>
 #include <math.h>
+#include <string.h>
 
-enum { MOST_TERMS = 20, MOST_DIGITS = 6, FEWEST_DIGITS = 3 };
+enum { MOST_TERMS = 48, WIDEST_INPUT = 12, WIDEST_OUTPUT = 9 };
 
 typedef struct {
     Number text;
     Style style;
-    const char *name;
 } Term;
 
 typedef struct {
     Term terms[MOST_TERMS];
     int count;
-    int digits;
     bool tight; /* no spaces around the operators */
-} Formula;
+} Line;
 
-static void add(Formula *formula, Number text, Style style, const char *name)
+/* One cell's numbers, and which of the formula's optional parts are worth showing. */
+typedef struct {
+    const Pass *pass;
+    double x, mean, spread, gamma, beta, y, scale;
+    bool shows_eps, shows_gamma, shows_beta;
+} Working;
+
+static Number output_text(const Working *working, double y)
 {
-    formula->terms[formula->count++] = (Term){text, style, name};
+    return number_fit(y, WIDEST_OUTPUT, working->scale);
 }
 
-static void add_sign(Formula *formula, const char *sign)
-{
-    Number text = {{0}};
-    for (size_t used = 0; *sign; sign++)
-        if (*sign != ' ' || !formula->tight)
-            text.text[used++] = *sign;
-    add(formula, text, STYLE(PLAIN), "");
-}
-
-/* "− (−3)" is written "+ 3". */
-static void add_signed(Formula *formula, double value, int digits, Style style, const char *name)
-{
-    add_sign(formula, signbit(value) && !isnan(value) ? " − " : " + ");
-    add(formula, number_digits(fabs(value), digits), style, name);
-}
-
-static void add_quotient(Formula *formula, const Pass *pass, double x, size_t set, bool covered)
-{
-    double variance = pass->variance[set];
-    /* Where the mean dwarfs the spread, x and μ need the digits in which they differ. */
-    double lost = variance > 0 ? log10(fabs(pass->mean[set]) / sqrt(variance)) : 0;
-    int digits = formula->digits + (lost > 2 ? (int)MIN(lost - 2, DBL_DIG - MOST_DIGITS) : 0);
-    if (pass->subtracts_mean)
-        add_sign(formula, "(");
-    add(formula, number_digits(x, digits), BOLD(PLAIN), "x");
-    if (pass->subtracts_mean) {
-        add_signed(formula, -pass->mean[set], digits, BOLD(MEAN), "μ");
-        add_sign(formula, ")");
-    }
-    add_sign(formula, pass->settings.eps_position == EPS_INSIDE ? " / √(" : " / (√");
-    /* An overflow would give the answer away. */
-    add(formula,
-        covered && !isfinite(variance) ? (Number){"?"} : number_digits(variance, formula->digits),
-        BOLD(SPREAD), pass->centred ? "σ²" : "mean x²");
-    add_signed(formula, pass->settings.eps, FEWEST_DIGITS, STYLE(PLAIN), "ε");
-    add_sign(formula, ")");
-}
-
-static Formula build(const Session *session, int digits, bool tight)
+static Working work_out(const Session *session)
 {
     const Result *result = session_result(session);
     const Pass *pass = &result->pass;
     Cell cell = session->look.cursor;
     size_t index = cell.row * result->shape.features + cell.column;
-    bool affine = pinned_has_affine(pass, (Range){0, result->shape.features});
-    Formula formula = {.digits = digits, .tight = tight};
-    if (affine) {
-        add(&formula, number_digits(pass->gamma[cell.column], digits), BOLD(WARN), "γ");
-        add_sign(&formula, " × ");
-    }
-    if (pass->normalizes)
-        add_quotient(&formula, pass, pass->x[index], cursor_set(session),
-                     session_hidden(session).output);
-    else
-        add(&formula, (Number){"x"}, BOLD(PLAIN), "");
-    if (affine && settings_use_beta(&pass->settings))
-        add_signed(&formula, pass->beta[cell.column], digits, BOLD(WARN), "β");
-    add_sign(&formula, " = ");
-    double y = result->output.at[index];
-    add(&formula,
-        session_hidden(session).output ? (Number){"?"}
-                                       : number_fit(y, 9, result->output_margins.row_rms[cell.row]),
-        BOLD(ACCENT), "y");
-    return formula;
+    Working w = {.pass = pass,
+                 .x = pass->x[index],
+                 .mean = pass_centre(pass, cursor_set(session)),
+                 .spread = sqrt(pass->variance[cursor_set(session)]),
+                 .gamma = pass->gamma[cell.column],
+                 .beta = pass->beta[cell.column],
+                 .y = result->output.at[index],
+                 .scale = result->output_margins.row_rms[cell.row]};
+    double x_hat = (w.x - w.mean) / w.spread;
+    double with_eps = (w.x - w.mean) / forward_divisor(&pass->settings, w.spread * w.spread);
+    bool about_parameters =
+        session_step_is_about(session, PART_PARAMETERS) || session->look.array != ARRAY_DATA;
+    w.shows_eps =
+        session_step_is_about(session, PART_EPS) ||
+        (isfinite(w.spread) && strcmp(output_text(&w, w.gamma * x_hat + w.beta).text,
+                                      output_text(&w, w.gamma * with_eps + w.beta).text) != 0);
+    w.shows_gamma = settings_use_gamma(&pass->settings) && (about_parameters || w.gamma != 1);
+    w.shows_beta = settings_use_beta(&pass->settings) && (about_parameters || w.beta != 0);
+    return w;
 }
 
-static int width_of(const Canvas *canvas, const Formula *formula)
+static void add(Line *line, const char *text, Style style)
+{
+    Term *term = &line->terms[line->count++];
+    *term = (Term){.style = style};
+    for (size_t used = 0; *text && used + 1 < sizeof term->text.text; text++)
+        if (*text != ' ' || !line->tight)
+            term->text.text[used++] = *text;
+}
+
+static void add_sign(Line *line, const char *sign)
+{
+    add(line, sign, STYLE(PLAIN));
+}
+
+/* Adds or subtracts it. "− -3" is written "+ 3". */
+static void add_signed(Line *line, bool subtracted, const char *text, Style style)
+{
+    bool negative = *text == '-';
+    add_sign(line, negative != subtracted ? " − " : " + ");
+    add(line, text + negative, style);
+}
+
+static void add_divisor(Line *line, const Working *w, const char *spread, const char *eps)
+{
+    bool inside = w->pass->settings.eps_position == EPS_INSIDE;
+    add_sign(line, !w->shows_eps ? " / " : (inside ? " / √(" : " / ("));
+    add(line, spread, BOLD(SPREAD));
+    if (!w->shows_eps)
+        return;
+    add_sign(line, inside ? "² + " : " + ");
+    add(line, eps, BOLD(PLAIN));
+    add_sign(line, ")");
+}
+
+static void add_expression(Line *line, const Working *w, bool in_numbers)
+{
+    const char *spread = w->pass->centred ? "σ" : "RMS";
+    if (w->shows_gamma) {
+        add(line, in_numbers ? number_digits(w->gamma, 4).text : "γ", BOLD(PARAMETER));
+        add_sign(line, " × ");
+    }
+    add_sign(line, w->pass->subtracts_mean ? "(" : "");
+    Number mean = figure_statistic(w->mean, w->spread);
+    Number x = figure_input(w->x, WIDEST_INPUT, 0);
+    if (strcmp(x.text, number_digits(w->x, WIDEST_INPUT + 2).text) != 0)
+        x = figure_statistic(w->x, w->spread);
+    add(line, in_numbers ? x.text : "x", STYLE(PLAIN));
+    if (w->pass->subtracts_mean) {
+        add_signed(line, true, in_numbers ? mean.text : "μ", BOLD(MEAN));
+        add_sign(line, ")");
+    }
+    add_divisor(line, w, in_numbers ? figure_statistic(w->spread, w->spread).text : spread,
+                in_numbers ? number_digits(w->pass->settings.eps, 3).text : "ε");
+    if (w->shows_beta)
+        add_signed(line, false, in_numbers ? number_digits(w->beta, 4).text : "β", BOLD(PARAMETER));
+}
+
+/* From the fullest to the shortest. */
+typedef enum { FORM_AIRY, FORM_FULL, FORM_TIGHT, FORM_NUMBERS, FORM_TIGHT_NUMBERS } Form;
+
+static Line build(const Session *session, const Working *w, Form form)
+{
+    Line line = {.tight = form == FORM_TIGHT || form == FORM_TIGHT_NUMBERS};
+    const char *equals = form == FORM_AIRY ? "  =  " : " = ";
+    add_sign(&line, "y = ");
+    /* Even ε's joining the formula could give the answer away. */
+    if (session_hidden(session).output) {
+        Working plain = *w;
+        plain.shows_eps = session_step_is_about(session, PART_EPS);
+        add_expression(&line, &plain, false);
+        add_sign(&line, equals);
+        add(&line, "?", BOLD(PLAIN));
+        return line;
+    }
+    if (form < FORM_NUMBERS) {
+        add_expression(&line, w, false);
+        add_sign(&line, equals);
+    }
+    add_expression(&line, w, true);
+    add_sign(&line, equals);
+    add(&line, output_text(w, w->y).text, BOLD(PLAIN));
+    line.tight = false;
+    Cell cell = session->look.cursor;
+    if (door_cell_moved(session, cell))
+        add(&line, phrase("  (was %s)", output_text(w, door_cell_before(session, cell)).text).text,
+            STYLE(MOVED));
+    return line;
+}
+
+static int width_of(const Canvas *canvas, const Line *line)
 {
     int width = 0;
-    for (int i = 0; i < formula->count; i++)
-        width += canvas_measure(canvas, formula->terms[i].text.text);
+    for (int i = 0; i < line->count; i++)
+        width += canvas_measure(canvas, line->terms[i].text.text);
     return width;
-}
-
-static Phrase origin(const Session *session, bool briefly)
-{
-    const Pass *pass = session_pass(session);
-    Phrase source = label_region(session->scene, &pass->sharing, cursor_region(session));
-    if (!pass->normalizes)
-        return phrase(briefly ? "unchanged" : "no norm: the output is the input");
-    if (pass->uses_running)
-        return phrase(briefly ? "running" : "running μ and σ²");
-    return phrase(briefly ? "%.0s%s" : "%s from %s", pass->centred ? "μ and σ²" : "mean x²",
-                  source.text);
 }
 
 void formula_draw(Canvas *canvas, Rect area, const Session *session)
 {
     Pen pen = {canvas, rect_take_top(&area, 1)};
-    Phrase cell = phrase("%s = ", label_cell(session->scene, session->look.cursor).text);
-    if (session_hidden(session).norm)
-        return;
-    if (sharing_is_masked(&session->scene->result.pass.sharing, session->look.cursor.row)) {
-        pen_write(&pen, STYLE(PLAIN),
-                  phrase("%s0: masked padding joins no statistics", cell.text).text);
-        return;
+    const Pass *pass = session_pass(session);
+    if (session_hidden(session).norm) {
+        pen_write(&pen, BOLD(PLAIN), "which norm?");
+    } else if (sharing_is_masked(&pass->sharing, session->look.cursor.row)) {
+        pen_write(&pen, STYLE(PLAIN), "y = 0: masked padding joins no statistics");
+    } else if (!pass->normalizes) {
+        pen_write(&pen, STYLE(PLAIN), "y = x");
+    } else {
+        Working working = work_out(session);
+        Line line = build(session, &working, FORM_AIRY);
+        for (Form form = FORM_FULL;
+             form <= FORM_TIGHT_NUMBERS && width_of(canvas, &line) > pen.line.width; form++)
+            line = build(session, &working, form);
+        for (const Term *term = line.terms; term < line.terms + line.count; term++)
+            pen_write(&pen, term->style, term->text.text);
     }
-    int room = pen.line.width - canvas_measure(canvas, cell.text);
-    Formula formula = build(session, MOST_DIGITS, false);
-    for (int digits = MOST_DIGITS; digits >= FEWEST_DIGITS && width_of(canvas, &formula) > room;
-         digits--)
-        formula = build(session, digits, true);
-    if (width_of(canvas, &formula) <= room)
-        pen_write(&pen, BOLD(ACCENT), cell.text);
-    for (const Term *term = formula.terms; term < formula.terms + formula.count; term++) {
-        int left = pen.line.x;
-        pen_write(&pen, term->style, term->text.text);
-        if (area.height > 0)
-            canvas_put(canvas, (left + pen.line.x - canvas_measure(canvas, term->name) + 1) / 2,
-                       area.y, (Style){.ink = term->style.ink}, term->name);
-    }
-    rect_take_left(&pen.line, 2);
-    Phrase source = origin(session, !pen_fits(&pen, origin(session, false).text));
-    pen.line.width = MIN(pen.line.width, canvas_measure(canvas, source.text) + 4);
-    if (pen_fits(&pen, source.text))
-        canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM), source.text);
 }

@@ -87,6 +87,14 @@ typedef struct {
     const double *(*edited_values)(const void *state, const Session *session);
 } View;
 
+static inline bool view_offers_key(const View *view, int key)
+{
+    for (const char *offered = view->offers; offered && *offered; offered++)
+        if (*offered == key)
+            return true;
+    return false;
+}
+
 #define TABLE_OF(rows)                                                                             \
     {                                                                                              \
         (rows), COUNT_OF(rows)                                                                     \

@@ -218,7 +218,7 @@ TEST(text_follows_the_screen_only_while_its_claims_hold)
     type(app, "x2\n");
     assert_non_null(strstr(app->session.tutor.text.bytes, "1033 times"));
     type(app, "x0.0001\n");
-    assert_true(app->session.tutor.wandered);
+    assert_true(app->session.tutor.left);
     assert_non_null(strstr(app->session.tutor.text.bytes, "517 times"));
     app_close(app);
 }

@@ -1,128 +1,189 @@
-/* The Grid view: the input, the output, and the cursor's cell worked out. */
-#include "draw/heat.h"
-#include "views/dots.h"
+/* The Grid view: the input, the cursor's cell worked out, and the output. */
+#include "views/grid/grid.h"
+
+#include "engine/python.h"
 #include "views/formula.h"
-#include "views/grid/grid_pane.h"
+#include "views/grid/cells.h"
+#include "views/grid/dots.h"
+#include "views/grid/layout.h"
+#include "views/grid/margins.h"
 #include "views/grid/remarks.h"
 #include "views/view.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { DOTS_LINES = 3, LEGEND_LINES = 2, DOTS_LABEL = 8, WIDEST_DOTS = 110 };
+enum { PANEL_CELLS, PANEL_CODE };
+static const char *const panels[] = {"cells", "code"};
 
-static int lines_of(const Canvas *canvas, const Remark *remark, int width)
+static Region lit_region(const Session *session)
 {
-    return canvas_count_lines(canvas, remark->text.text, width);
+    Cell cursor = session->look.cursor;
+    const Pass *pass = session_pass(session);
+    if (session->look.array != ARRAY_DATA || session_hidden(session).norm ||
+        sharing_is_masked(&pass->sharing, cursor.row))
+        return (Region){0};
+    return cursor_region(session);
 }
 
-static int lines_at(const Canvas *canvas, const Remarks *remarks, Importance importance, int width)
+static Drawing drawing_of(Canvas *canvas, const Grid *grid, const GridLayout *layout,
+                          const Session *session, bool output)
 {
-    int lines = 0;
-    for (size_t i = 0; i < remarks->count; i++)
-        lines +=
-            remarks->at[i].importance == importance ? lines_of(canvas, &remarks->at[i], width) : 0;
-    return lines;
+    const Result *result = session_result(session);
+    return (Drawing){
+        .canvas = canvas,
+        .session = session,
+        .grid = grid,
+        .layout = layout,
+        .pane = output ? &layout->output : &layout->input,
+        .pass = &result->pass,
+        .values = output ? result->output.at : result->pass.x,
+        .margins = output ? &result->output_margins : &result->input_margins,
+        .output = output,
+        .covered = output && session_hidden(session).output,
+        .secret = session_hidden(session).norm,
+        .lit = lit_region(session),
+    };
 }
 
-typedef struct {
-    const double *grid;
-    size_t features;
-} Cells;
-
-static double value_in_grid(const void *context, Cell cell)
+static void draw_pane(const Drawing *d)
 {
-    const Cells *grid = context;
-    return grid->grid[cell.row * grid->features + cell.column];
+    grid_cells_draw(d);
+    grid_margins_draw(d);
+    grid_dots_draw_beside(d);
 }
 
-static void draw_dots(Canvas *canvas, Rect line, const Session *session, const char *label,
-                      const double *values)
+static void draw_flow(Canvas *canvas, Rect area)
 {
-    const Sharing *sharing = &session->scene->result.pass.sharing;
-    Dots dots;
-    dots_collect(&dots, sharing, cursor_region(session), session->look.cursor, value_in_grid,
-                 &(Cells){values, sharing->features});
-    line.width = MIN(line.width, WIDEST_DOTS);
-    canvas_label(canvas, rect_take_left(&line, DOTS_LABEL), ALIGN_LEFT, STYLE(DIM), label);
-    number_line_draw(canvas, line, &dots, fmax(number_line_reach(&dots), 2), STYLE(ACCENT));
+    const char *before = "a layer ──▶ ";
+    const char *here = "these numbers";
+    const char *after = " ──▶ the next layer";
+    int width = canvas_measure(canvas, phrase("%s%s%s", before, here, after).text);
+    Pen pen = {canvas, rect_centre(rect_take_top(&area, 1), width, 1)};
+    pen_write(&pen, STYLE(DIM), before);
+    pen_write(&pen, BOLD(PLAIN), here);
+    pen_write(&pen, STYLE(DIM), after);
 }
 
-/* Room to spare shows the cursor's set on a number line, and the colours' meaning. */
-static void draw_extras(Canvas *canvas, Rect area, const Grid *grid, const Session *session)
+/* The words that differ from norm to norm stand out, and μ and σ keep their colours. */
+static void draw_code_line(Canvas *canvas, Rect line, const char *code)
 {
-    if (session_hidden(session).extras)
-        return;
-    if (area.height >= DOTS_LINES && session->scene->result.pass.normalizes) {
-        rect_take_top(&area, 1);
-        draw_dots(canvas, rect_take_top(&area, 1), session, "before",
-                  session->scene->result.pass.x);
-        draw_dots(canvas, rect_take_top(&area, 1), session, "after",
-                  session->scene->result.output.at);
+    static const struct {
+        const char *word;
+        Style style;
+    } words[] = {{"axis=", {INK_PLAIN, true, .paper = INK_SET}},
+                 {"mu", {INK_MEAN}},
+                 {"var", {INK_SPREAD}},
+                 {"gamma", {INK_PARAMETER}},
+                 {"beta", {INK_PARAMETER}},
+                 {"#", {INK_DIM}}};
+    Pen pen = {canvas, line};
+    for (const char *at = code; *at;) {
+        size_t length = MAX(strspn(at, "abcdefghijklmnopqrstuvwxyz_"), 1);
+        if (strncmp(at, "axis=", strlen("axis=")) == 0)
+            length = at[length + 1] == '(' ? strcspn(at, ")") + 1 : strcspn(at, ",)");
+        length = *at == '#' ? strlen(at) : length;
+        Style style = STYLE(PLAIN);
+        for (size_t i = 0; i < COUNT_OF(words); i++)
+            if (strncmp(at, words[i].word, strlen(words[i].word)) == 0 &&
+                (at == code || at[-1] != '.'))
+                style = words[i].style;
+        pen_write(&pen, style, phrase("%.*s", (int)length, at).text);
+        at += length;
     }
-    if (area.height >= LEGEND_LINES) {
-        rect_take_top(&area, 1);
-        Pen pen = {canvas, rect_take_top(&area, 1)};
-        pen_write(&pen, STYLE(DIM), "Colours: input ");
-        heat_legend(&pen, grid->input_heat);
-        pen_write(&pen, STYLE(DIM), "   output ");
-        heat_legend(&pen, grid->output_heat);
-    }
+}
+
+static void draw_working(Canvas *canvas, const GridLayout *layout, const Session *session,
+                         const PythonCode *code)
+{
+    Rect area = layout->working;
+    int left = layout->input.area.x + layout->input.label_width;
+    /* It lines up with the cells, unless it needs the room. */
+    rect_take_left(&area, CLAMP(left - area.x - 4, 0, MAX(area.width - 74, 0)));
+    Rect arrow = rect_take_left(&area, layout->single || layout->side_by_side ? 0 : 2);
+    canvas_label(canvas, arrow, ALIGN_LEFT, STYLE(DIM), "▼");
+    for (size_t line = 0; line < code->count; line++)
+        draw_code_line(canvas, rect_take_top(&area, 1), code->line[line].text);
+    if (code->count == 0)
+        formula_draw(canvas, area, session);
+}
+
+/* Where the output would show the samples that are not in the batch. */
+static Rect vacant_area(const Drawing *d)
+{
+    Rect area = d->pane->area;
+    size_t first = CLAMP(d->pass->sharing.rows, d->layout->rows.begin, d->layout->rows.end);
+    rect_take_top(&area, grid_row_top(d, first) - area.y);
+    rect_take_bottom(&area, d->pane->has_footer * FOOTER_LINES);
+    return rect_inset(area, d->pane->label_width);
 }
 
 static void draw(const void *state, const Session *session, Canvas *canvas, Rect area)
 {
-    const Grid *grid = state;
-    int width = area.width - 2;
-    Remarks remarks = remarks_gather(grid, session, width);
-    RemarkLines wanted = {.urgent = lines_at(canvas, &remarks, REMARK_URGENT, width)};
-    int vital = lines_at(canvas, &remarks, REMARK_VITAL, width);
-    GridLayout layout = grid_layout(canvas, area, session, wanted);
-
-    /* A collapse is explained where the other samples would have been, if it fits there. */
-    size_t first = 0;
-    Rect vacant = grid_pane_vacant_area(&layout, session);
-    if (vital && lines_of(canvas, &remarks.at[0], vacant.width) <= vacant.height) {
-        rect_take_top(&vacant,
-                      (vacant.height - lines_of(canvas, &remarks.at[0], vacant.width)) / 2);
-        canvas_paragraph(canvas, vacant, 0, remarks.at[0].style, remarks.at[0].text.text);
-        first = 1;
-    } else if (vital) {
-        wanted.vital = vital;
-        layout = grid_layout(canvas, area, session, wanted);
+    area = rect_inset(area, 1);
+    PythonCode code = {0};
+    if (session->look.panel == PANEL_CODE && !session_hidden(session).norm)
+        code = python_numpy(session_result(session));
+    bool has_formula =
+        session_shows(session, PART_FORMULA) || !history_is_untouched(&session->history);
+    Remarks remarks = remarks_on_result(state, session);
+    Remarks footnotes = remarks_on_layer(session, area.width);
+    Wishes wishes = {.working = code.count ? (int)code.count
+                                           : has_formula && (session_pass(session)->normalizes ||
+                                                             session_hidden(session).norm),
+                     .footnotes = remarks_count_lines(canvas, &footnotes, area.width)};
+    GridLayout layout = grid_layout(canvas, area, session, wishes);
+    Drawing output = drawing_of(canvas, state, &layout, session, true);
+    Rect vacant = layout.single ? (Rect){0} : vacant_area(&output);
+    int lines = vacant.height ? remarks_count_lines(canvas, &remarks, vacant.width) : 1;
+    if (lines > vacant.height) {
+        wishes.remarks = remarks_count_lines(canvas, &remarks, area.width);
+        layout = grid_layout(canvas, area, session, wishes);
     }
-    grid_pane_draw(canvas, &layout, grid, session, false);
-    grid_pane_draw(canvas, &layout, grid, session, true);
-
-    Rect below = layout.below;
-    int spare = below.height - 1 - wanted.vital - wanted.urgent -
-                lines_at(canvas, &remarks, REMARK_BACKGROUND, width);
-    rect_take_top(&below, spare >= 2);
-    if (layout.has_formula)
-        formula_draw(
-            canvas,
-            rect_take_top(&below, spare >= 1 && session->scene->result.pass.normalizes ? 2 : 1),
-            session);
-    for (const Remark *remark = remarks.at + first; remark < remarks.at + remarks.count; remark++)
-        if (lines_of(canvas, remark, width) <= below.height)
-            canvas_paragraph(canvas, rect_take_top(&below, lines_of(canvas, remark, width)), 0,
-                             remark->style, remark->text.text);
-    draw_extras(canvas, below, grid, session);
+    Drawing input = drawing_of(canvas, state, &layout, session, false);
+    draw_flow(canvas, layout.flow);
+    draw_pane(&input);
+    grid_cells_draw_parameters(&input);
+    if (layout.axis.height)
+        grid_dots_draw_below(&input, layout.axis);
+    draw_working(canvas, &layout, session, &code);
+    if (!layout.single)
+        draw_pane(&output);
+    remarks_draw(canvas,
+                 lines > vacant.height ? layout.remarks : rect_centre(vacant, vacant.width, lines),
+                 &remarks);
+    remarks_draw(canvas, layout.footnotes, &footnotes);
 }
 
 static bool update(void *state, const Session *session, News news, Error *error)
 {
-    (void)error;
     Grid *grid = state;
     const Result *result = session_result(session);
-    if (news.scene) {
+    if (news.scene)
         grid->notes = notes_about(result);
-        grid->input_heat = heat_scale(result->input_margins.row_rms, shape_rows(&result->shape));
-        grid->output_heat = heat_scale(result->output_margins.row_rms, shape_rows(&result->shape));
-    }
     if (news.scene || grid->set != cursor_set(session))
         grid->set_output =
             moments_of_region(result->output.at, &result->pass.sharing, cursor_region(session));
     grid->set = cursor_set(session);
+    return !news.scene || grid_dots_follow(&grid->slide, session, error);
+}
+
+static void release(void *state)
+{
+    Grid *grid = state;
+    doubles_free(&grid->slide.from);
+    doubles_free(&grid->slide.last);
+}
+
+static bool is_moving(const void *state, const Session *session)
+{
+    (void)session;
+    return ((const Grid *)state)->slide.left > 0;
+}
+
+static bool animate(void *state, Session *session, double seconds)
+{
+    grid_dots_slide(&((Grid *)state)->slide, session->preferences.still ? INFINITY : seconds);
     return true;
 }
 
@@ -139,14 +200,15 @@ static void move(Session *session, Direction direction)
         *array = *array == ARRAY_BETA ? ARRAY_GAMMA : ARRAY_DATA;
 }
 
-static const char *const panels[] = {"cells"};
-
 const View view_grid = {
     {"grid", "Grid", "The numbers before and after the norm", NAMES_OF(panels)},
     sizeof(Grid),
     update,
     draw,
-    .offers = "h\nxg",
+    release,
+    .offers = "h\nxg>)",
     .move = move,
+    .is_moving = is_moving,
+    .animate = animate,
     .covers_output = true,
 };

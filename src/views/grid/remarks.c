@@ -7,10 +7,10 @@
 #include "lesson/labels.h"
 #include "session/cursor.h"
 
-static void add(Remarks *remarks, Importance importance, Style style, Phrase text)
+static void add(Remarks *remarks, Style style, Phrase text)
 {
     if (*text.text)
-        remarks->at[remarks->count++] = (Remark){text, style, importance};
+        remarks->at[remarks->count++] = (Remark){text, style};
 }
 
 static Phrase describe_deviation(const Session *session)
@@ -49,7 +49,7 @@ static Phrase describe_obstacle(const Grid *grid, const Session *session)
     if (notes_collapsed(pass))
         return (Phrase){{0}};
     if (*obstacle.text)
-        return phrase("Not pinned: %s.", obstacle.text);
+        return phrase("Not controlled: %s.", obstacle.text);
     bool elsewhere = pinned_has_affine(pass, (Range){0, pass->sharing.features});
     return phrase("%s", elsewhere ? "Where a ✓ is missing, γ and β have moved it." : "");
 }
@@ -85,23 +85,51 @@ static Phrase describe_settings(const Session *session)
     return *changes.text ? phrase("Also set: %s.", changes.text) : changes;
 }
 
-Remarks remarks_gather(const Grid *grid, const Session *session, int width)
+Remarks remarks_on_result(const Grid *grid, const Session *session)
 {
     Remarks remarks = {0};
-    const Notes *notes = &grid->notes;
-    if (session_hidden(session).norm)
+    Hidden hidden = session_hidden(session);
+    if (hidden.norm || hidden.output)
         return remarks;
-    if (!session_hidden(session).output) {
-        for (size_t i = 0; i < notes->count; i++)
-            add(&remarks,
-                i == 0 && notes_collapsed(&session->scene->result.pass) ? REMARK_VITAL
-                                                                        : REMARK_URGENT,
-                BOLD(WARN), notes->note[i]);
-        add(&remarks, REMARK_URGENT, STYLE(PLAIN), describe_set(grid, session));
-        add(&remarks, REMARK_URGENT, STYLE(WARN), describe_deviation(session));
-        add(&remarks, REMARK_URGENT, STYLE(WARN), describe_obstacle(grid, session));
+    /* A step's own text explains its own state. */
+    bool explains = session_shows(session, PART_NOTES) || !history_is_untouched(&session->history);
+    for (size_t i = 0; explains && i < grid->notes.count; i++)
+        add(&remarks, STYLE(WARN), grid->notes.note[i]);
+    add(&remarks, STYLE(PLAIN), describe_set(grid, session));
+    if (explains) {
+        add(&remarks, STYLE(WARN), describe_deviation(session));
+        add(&remarks, STYLE(WARN), describe_obstacle(grid, session));
     }
-    add(&remarks, REMARK_BACKGROUND, STYLE(DIM), describe_layer(session, width));
-    add(&remarks, REMARK_BACKGROUND, STYLE(DIM), describe_settings(session));
     return remarks;
+}
+
+Remarks remarks_on_layer(const Session *session, int width)
+{
+    Remarks remarks = {0};
+    if (session_shows(session, PART_LAYER) && !session_hidden(session).norm) {
+        add(&remarks, STYLE(DIM), describe_layer(session, width));
+        add(&remarks, STYLE(DIM), describe_settings(session));
+    }
+    return remarks;
+}
+
+int remarks_count_lines(const Canvas *canvas, const Remarks *remarks, int width)
+{
+    int lines = 0;
+    for (size_t i = 0; i < remarks->count; i++)
+        lines += canvas_count_lines(canvas, remarks->at[i].text.text, width);
+    return lines;
+}
+
+void remarks_draw(Canvas *canvas, Rect area, const Remarks *remarks)
+{
+    for (const Remark *remark = remarks->at; remark < remarks->at + remarks->count; remark++) {
+        int lines = canvas_count_lines(canvas, remark->text.text, area.width);
+        if (lines == 1)
+            canvas_label(canvas, rect_take_top(&area, 1), ALIGN_CENTRE, remark->style,
+                         remark->text.text);
+        else if (lines <= area.height)
+            canvas_paragraph(canvas, rect_take_top(&area, lines), 0, remark->style,
+                             remark->text.text);
+    }
 }

@@ -1,26 +1,25 @@
-/* What is said under the grid, in falling order of importance. */
+/* What is said about the grid, in falling order of importance. */
 #ifndef NORMLAB_VIEWS_GRID_REMARKS_H
 #define NORMLAB_VIEWS_GRID_REMARKS_H
 
-#include "session/session.h"
 #include "views/grid/grid.h"
-
-enum { MOST_REMARKS = MOST_NOTES + 6 };
-
-typedef enum { REMARK_VITAL, REMARK_URGENT, REMARK_BACKGROUND } Importance;
 
 typedef struct {
     Phrase text;
     Style style;
-    Importance importance;
 } Remark;
 
 typedef struct {
-    Remark at[MOST_REMARKS];
+    Remark at[MOST_NOTES + 3];
     size_t count;
 } Remarks;
 
-/* Where there is a choice of wording, it takes the one that fits `width`. */
-Remarks remarks_gather(const Grid *grid, const Session *session, int width);
+/* What has come in the norm's way, and the statistics of a set that no margin holds. */
+Remarks remarks_on_result(const Grid *grid, const Session *session);
+/* The PyTorch layer, and the settings that it does not show. */
+Remarks remarks_on_layer(const Session *session, int width);
+int remarks_count_lines(const Canvas *canvas, const Remarks *remarks, int width);
+/* Leaves out any that does not fit whole. */
+void remarks_draw(Canvas *canvas, Rect area, const Remarks *remarks);
 
 #endif

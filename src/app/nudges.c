@@ -1,0 +1,72 @@
+#include "app/nudges.h"
+
+#include "app/edits.h"
+#include "base/number.h"
+#include "lesson/labels.h"
+#include "session/door.h"
+
+#include <math.h>
+
+#define ROW_FACTOR 1.25
+enum { DIGITS_KEPT = 14 };
+
+static void pass_through_door(App *app, Change change)
+{
+    Error error;
+    app_report(app,
+               door_pass(&app->session,
+                         (Move){.changes = {&change, 1}, .continues = app->key_is_held}, &error),
+               &error);
+}
+
+/* A power of ten that shows beside the row's other values. */
+static double step_for(const App *app, ArrayId array)
+{
+    const Margins *margins = &session_result(&app->session)->input_margins;
+    size_t row = app->session.look.cursor.row;
+    double size = margins->row_std[row] > 0 ? margins->row_std[row] : margins->row_rms[row];
+    return array == ARRAY_DATA && size > 0 && isfinite(size) ? pow(10, floor(log10(size / 2)))
+                                                             : 0.1;
+}
+
+void nudges_cell(App *app, int direction)
+{
+    Change change = edits_change(app, EDIT_CELL);
+    if (!app->key_is_held)
+        app->nudge = step_for(app, change.array);
+    double value = edits_value_at_cursor(app, change.array) + direction * app->nudge;
+    /* So that 0.3 − 0.1 − 0.1 − 0.1 is 0. */
+    value = fabs(value) < app->nudge * 1e-9 ? 0 : value;
+    number_parse(number_digits(value, DIGITS_KEPT).text, &change.value);
+    pass_through_door(app, change);
+}
+
+void nudges_row(App *app, int direction)
+{
+    Change change = edits_change(app, EDIT_SCALE_ROW);
+    change.value = pow(ROW_FACTOR, direction);
+    pass_through_door(app, change);
+}
+
+void nudges_reshape(App *app, int change_kind)
+{
+    Session *session = &app->session;
+    bool of_features = change_kind >= CHANGE_ADD_FEATURE;
+    Cell cursor = session->look.cursor;
+    size_t index =
+        of_features ? cursor.column : cursor.row / session_result(session)->shape.positions;
+    Phrase name = (of_features ? label_feature : label_sample)(session->scene, index);
+    Error error;
+    if (session->document.other_output)
+        session_say(session, "The shape must stay that of the output being compared.");
+    else if (app_report(app,
+                        door_change(session,
+                                    (Change){(ChangeKind)change_kind, .value = (double)index},
+                                    &error),
+                        &error))
+        session_say(session,
+                    change_kind == CHANGE_ADD_SAMPLE || change_kind == CHANGE_ADD_FEATURE
+                        ? "Added a copy of %s; u undoes it."
+                        : "Removed %s; u brings it back.",
+                    name.text);
+}

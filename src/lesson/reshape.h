@@ -1,0 +1,16 @@
+/* Adding and removing a sample or a feature, with all that belongs to it. */
+#ifndef NORMLAB_LESSON_RESHAPE_H
+#define NORMLAB_LESSON_RESHAPE_H
+
+#include "lesson/scene.h"
+
+typedef struct {
+    bool of_features;
+    bool adds; /* a copy, at the end */
+    size_t index;
+} Reshaping;
+
+/* The batch then holds every sample, and a number of groups that no longer fits is dropped. */
+bool reshape(Scene *scene, Reshaping how, Error *error);
+
+#endif

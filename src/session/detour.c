@@ -1,0 +1,95 @@
+#include "session/detour.h"
+
+#include "base/number.h"
+#include "engine/notes.h"
+#include "lesson/expect.h"
+
+#include <ctype.h>
+
+static bool looks_elsewhere(const Session *session)
+{
+    const Look *own = &session_step(session)->look;
+    Options options = session_view(session)->options;
+    bool same = session->look.view == own->view && session->look.panel == own->panel;
+    for (size_t i = 0; same && i < options.count; i++)
+        same = options.rows[i].kind == OPTION_REAL || session->look.options[i] == own->options[i];
+    return !same;
+}
+
+static bool has_another_race(const Session *session)
+{
+    RaceSettings own = race_settings_resolve(session->own_race);
+    RaceSettings now = race_settings_resolve(session->scene->race);
+    return !options_equal(race_options, &own, &now);
+}
+
+/* What the step's own settings would be under the norm on screen. */
+static Settings own_settings(const Session *session)
+{
+    Settings own = session->own.settings;
+    Error ignored;
+    own.norm = session_pass(session)->settings.norm;
+    settings_resolve(&own, &session->own.shape, &ignored);
+    return own;
+}
+
+static bool has_other_settings(const Session *session)
+{
+    Settings own = own_settings(session);
+    return own.norm != session->own.settings.norm ||
+           !options_equal(settings_options, &own, &session_pass(session)->settings) ||
+           !dims_equal(session->own.shape.dims, session->scene->experiment.shape.dims);
+}
+
+bool detour_is_taken(const Session *session)
+{
+    const Step *step = session_step(session);
+    const Scene *scene = session->scene;
+    Error why;
+    if (scene->step == 0 || looks_elsewhere(session) || history_is_untouched(&session->history))
+        return scene->step > 0 && looks_elsewhere(session);
+    bool can_be_checked = !step->quotes_race || playback_outcome(scene->playback, scene->race);
+    return has_other_settings(session) || has_another_race(session) ||
+           (can_be_checked && expect_all(step->expectations, scene, &why) != VERDICT_HOLDS);
+}
+
+static Phrase describe_norm(const Pass *pass)
+{
+    static const char *const sets[] = {
+        [SET_CELL] = "value",
+        [SET_ROW] = "row",
+        [SET_GROUP_OF_ROW] = "group in a row",
+        [SET_COLUMN] = "column",
+        [SET_COLUMN_ON_DEVICE] = "column of a device",
+        [SET_SAMPLE] = "whole sample",
+        [SET_GROUP_OF_SAMPLE] = "group in a sample",
+        [SET_FEATURE_OF_SAMPLE] = "feature of a sample",
+    };
+    if (!pass->normalizes)
+        return phrase("the numbers pass through as they are");
+    if (pass->uses_running)
+        return phrase("each column uses its stored mean and std");
+    if (notes_collapsed(pass))
+        return phrase("each value is its own mean, and is lost");
+    return phrase("each %s has its own %s", sets[sharing_kind(&pass->sharing)],
+                  pass->centred ? "mean and std" : "RMS");
+}
+
+Phrase detour_describe(const Session *session)
+{
+    const ViewInfo *view = session_view(session);
+    const Pass *pass = session_pass(session);
+    if (session->tutor.asking)
+        return phrase("This is no longer the screen that the question is about.");
+    if (looks_elsewhere(session) || view->subject == CHANGE_RACE)
+        return phrase("Now the %s view: %c%s.", view->title, tolower((unsigned char)*view->purpose),
+                      view->purpose + 1);
+    Settings own = own_settings(session);
+    Phrase changes = settings_describe_changes(&pass->settings, &own);
+    Phrase text =
+        phrase("Now %s%s%s: %s.", pass->normalizes ? norms[pass->settings.norm].title : "no norm",
+               *changes.text ? " with " : "", changes.text, describe_norm(pass).text);
+    if (session->before.cells && session->before.moved == 0)
+        phrase_add(&text, " No output moved.");
+    return text;
+}

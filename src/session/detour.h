@@ -1,0 +1,14 @@
+/* When the user has left a step's own state, its text would no longer be true. This tells when that
+ * is, and says what is on screen instead. */
+#ifndef NORMLAB_SESSION_DETOUR_H
+#define NORMLAB_SESSION_DETOUR_H
+
+#include "session/session.h"
+
+/* Another view or panel, other settings, another shape, or numbers on which the step's claims fail.
+ */
+bool detour_is_taken(const Session *session);
+/* One sentence, which gives no answer away. */
+Phrase detour_describe(const Session *session);
+
+#endif

@@ -1,0 +1,25 @@
+#include "views/figures.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Fewer than a double has, so that 0.1 + 0.2 reads 0.3. */
+enum { TYPED_DIGITS = 14, MOST_DECIMALS = 6, STATISTIC_DIGITS = 3 };
+
+#define LARGEST_WRITTEN_OUT 1e11
+
+Number figure_input(double value, int width, double scale)
+{
+    Number typed = number_digits(value, TYPED_DIGITS);
+    return strlen(typed.text) <= (size_t)width ? typed : number_fit(value, width, scale);
+}
+
+Number figure_statistic(double value, double spread)
+{
+    if (spread == 0)
+        return number_digits(value, MOST_DECIMALS);
+    double decimals = STATISTIC_DIGITS - 1 - floor(log10(spread));
+    if (!(decimals <= MOST_DECIMALS && fmax(fabs(value), spread) < LARGEST_WRITTEN_OUT))
+        return number_digits(value, STATISTIC_DIGITS);
+    return number_decimals(value, decimals < 0 ? 0 : (int)fmax(decimals, 1));
+}
