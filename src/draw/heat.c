@@ -42,10 +42,26 @@ const char *heat_symbol(HeatScale scale, double value)
     return symbols[step_of(scale, value)];
 }
 
+void heat_put(Canvas *canvas, int x, int y, HeatScale scale, double upper, double lower)
+{
+    double extreme = isnan(upper) || fabs(upper) >= fabs(lower) ? upper : lower;
+    Style style = heat_style(scale, extreme, false);
+    if (!isfinite(extreme) || canvas->colours == COLOURS_NONE)
+        canvas_put(canvas, x, y, style, heat_symbol(scale, extreme));
+    else if (!heat_has_halves(canvas) || step_of(scale, upper) == step_of(scale, lower))
+        canvas_put(canvas, x, y, style, " ");
+    else
+        canvas_put(canvas, x, y,
+                   (Style){.ink = heat_style(scale, upper, false).paper,
+                           .paper = heat_style(scale, lower, false).paper},
+                   "▀");
+}
+
 void heat_legend(Pen *pen, HeatScale scale)
 {
     pen_write(pen, STYLE(DIM), phrase("%s ", number_digits(-scale.top, 2).text).text);
     for (int step = 0; step < HEAT_STEPS; step++)
-        pen_write(pen, (Style){.paper = (Ink)(INK_HEAT + step)}, symbols[step]);
+        pen_write(pen, (Style){.paper = (Ink)(INK_HEAT + step)},
+                  step == HEAT_LEVELS ? "0" : pen->canvas->colours == COLOURS_NONE ? symbols[step] : " ");
     pen_write(pen, STYLE(DIM), phrase(" %s", number_digits(scale.top, 2).text).text);
 }

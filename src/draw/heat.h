@@ -14,7 +14,16 @@ HeatScale heat_scale(const double *row_rms, size_t rows);
 Style heat_style(HeatScale scale, double value, bool lit);
 /* One ASCII character. */
 const char *heat_symbol(HeatScale scale, double value);
-/* A strip of all the colours, with the values at its ends. */
+
+/* Whether one character can show two values, one above the other. */
+static inline bool heat_has_halves(const Canvas *canvas)
+{
+    return canvas->colours == COLOURS_256 && !canvas->ascii;
+}
+
+/* Shows both values where it can, and else the more extreme one. */
+void heat_put(Canvas *canvas, int x, int y, HeatScale scale, double upper, double lower);
+/* A strip of all the colours, with zero in its middle and the values at its ends. */
 void heat_legend(Pen *pen, HeatScale scale);
 
 #endif

@@ -31,7 +31,7 @@ static const int basic[INK_COUNT] = {
     NONE, NONE, NONE, CYAN, GREEN, RED, CYAN, MAGENTA, YELLOW, YELLOW, BLUE, WHITE,
     RED, MAGENTA, YELLOW, CYAN,
     BLUE, YELLOW, GREEN, MAGENTA, RED, CYAN, YELLOW, BLUE,
-    BLUE, BLUE, BLUE, NONE, NONE, NONE, NONE, NONE, RED, RED, RED};
+    CYAN, CYAN, BLUE, BLUE, NONE, NONE, NONE, RED, RED, YELLOW, YELLOW};
 // clang-format on
 
 static double luminance(int index)

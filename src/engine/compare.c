@@ -2,7 +2,7 @@
 
 #include "engine/compute.h"
 #include "engine/forward.h"
-#include "engine/moments.h"
+#include "engine/notes.h"
 #include "engine/result.h"
 
 #include <math.h>
@@ -10,9 +10,15 @@
 
 #define PROBE_FACTOR 3
 
-const char *const probe_names[PROBE_COUNT] = {
-    "scaling a sample", "shifting a sample", "scaling a feature", "shifting a feature",
-    "another sample",   "the batch size",    "train or eval",     "the device split",
+const ProbeInfo probe_infos[PROBE_COUNT] = {
+    [PROBE_SCALE_SAMPLE] = {"scale_sample", "scale a sample"},
+    [PROBE_SHIFT_SAMPLE] = {"shift_sample", "shift a sample"},
+    [PROBE_SCALE_FEATURE] = {"scale_feature", "scale a feature"},
+    [PROBE_SHIFT_FEATURE] = {"shift_feature", "shift a feature"},
+    [PROBE_OTHER_SAMPLE] = {"other_sample", "change another sample"},
+    [PROBE_BATCH_SIZE] = {"batch_size", "change the batch size"},
+    [PROBE_MODE] = {"mode", "swap train and eval"},
+    [PROBE_DEVICES] = {"devices", "change the devices"},
 };
 
 static bool measure(Pass *pass, Experiment experiment, Norm norm, Error *error)
@@ -50,6 +56,35 @@ bool compare_batch_sizes(Comparison *comparison, const Experiment *experiment, E
     return true;
 }
 
+static double relative_move(double from, double to)
+{
+    double distance = value_distance(from, to);
+    return distance == 0 || isinf(distance) ? distance : distance / (1 + fabs(from));
+}
+
+bool compare_same_row(const Pass *a, const Pass *b, size_t row)
+{
+    for (Cell cell = {row, 0}; cell.column < a->sharing.features; cell.column++)
+        if (relative_move(forward_cell(a, cell), forward_cell(b, cell)) > COMPARE_TOLERANCE)
+            return false;
+    return true;
+}
+
+Moments compare_output_moments(const Pass *pass, size_t set)
+{
+    Region region = sharing_region(&pass->sharing, set);
+    Moments moments = {0};
+    for (size_t row = region.rows.begin; row < region.rows.end; row++) {
+        if (sharing_is_masked(&pass->sharing, row))
+            continue;
+        for (size_t column = region.columns.begin; column < region.columns.end; column++) {
+            double y = forward_cell(pass, (Cell){row, column});
+            moments = moments_merge(moments, (Moments){.count = 1, .mean = y, .squares = y * y});
+        }
+    }
+    return moments;
+}
+
 /* The largest relative difference between two passes' outputs, over the first `rows` rows. */
 static bool compare_outputs(const Pass *a, const Pass *b, size_t rows, double *largest,
                             Error *error)
@@ -62,12 +97,9 @@ static bool compare_outputs(const Pass *a, const Pass *b, size_t rows, double *l
     for (size_t row = 0; row < rows; row++) {
         compute_row(a, row, both.at);
         compute_row(b, row, both.at + features);
-        for (size_t i = 0; i < features; i++) {
-            double distance = value_distance(both.at[i], both.at[features + i]);
-            if (distance > *largest)
-                *largest =
-                    fmax(*largest, isinf(distance) ? distance : distance / (1 + fabs(both.at[i])));
-        }
+        for (size_t i = 0; i < features; i++)
+            if (both.at[i] != both.at[features + i])
+                *largest = fmax(*largest, relative_move(both.at[i], both.at[features + i]));
     }
     doubles_free(&both);
     return true;
@@ -154,6 +186,30 @@ bool compare_blindness(Comparison *comparison, const Experiment *experiment, Ran
     }
     pass_free(&pass);
     doubles_free(&scratch);
+    return measured;
+}
+
+bool compare_alone(Comparison *comparison, const Experiment *experiment, Error *error)
+{
+    /* A batch that is already one sample is compared with all of them. */
+    bool is_alone = comparison->passes->sharing.samples == 1;
+    Experiment other = *experiment;
+    other.settings.batch_size = is_alone ? (int)experiment->shape.samples : 1;
+    Pass pass = {0};
+    bool measured = true;
+    for (Norm norm = 0; measured && norm < NORM_COUNT; norm++) {
+        const Pass *now = &comparison->passes[norm];
+        double change = 0;
+        measured = measure(&pass, other, norm, error) &&
+                   compare_outputs(now, &pass, now->sharing.positions, &change, error);
+        if (measured && notes_collapsed(is_alone ? now : &pass))
+            comparison->alone[norm] = REACTION_COLLAPSED;
+        else if (experiment->shape.samples == 1)
+            comparison->alone[norm] = REACTION_UNTESTED;
+        else
+            comparison->alone[norm] = change <= COMPARE_TOLERANCE ? REACTION_BLIND : REACTION_MOVES;
+    }
+    pass_free(&pass);
     return measured;
 }
 

@@ -2,6 +2,7 @@
 #ifndef NORMLAB_ENGINE_COMPARE_H
 #define NORMLAB_ENGINE_COMPARE_H
 
+#include "engine/moments.h"
 #include "engine/pass.h"
 
 enum { COMPARE_BATCH_SIZES = 3 };
@@ -19,7 +20,12 @@ typedef enum {
     PROBE_COUNT
 } Probe;
 
-extern const char *const probe_names[PROBE_COUNT];
+typedef struct {
+    const char *key;
+    const char *action; /* completes "if you …" */
+} ProbeInfo;
+
+extern const ProbeInfo probe_infos[PROBE_COUNT];
 
 /* An output that moves by no more than this, relative to 1 + |y|, counts as unchanged. */
 #define COMPARE_TOLERANCE 1e-3
@@ -38,6 +44,7 @@ typedef struct {
     Pass smaller[COMPARE_BATCH_SIZES][NORM_COUNT]; /* at batch sizes 1, 2 and 4 */
     size_t sizes;                                  /* how many of those the data allows */
     Blindness blindness[PROBE_COUNT][NORM_COUNT];
+    Reaction alone[NORM_COUNT]; /* of the first sample, to losing the rest of the batch */
     Doubles limit; /* what the running statistics tend to on this batch: C means, C variances */
 } Comparison;
 
@@ -46,6 +53,12 @@ bool compare_batch_sizes(Comparison *comparison, const Experiment *experiment, E
 /* Makes each change to the data or the settings, and measures. Follows compare_norms. */
 bool compare_blindness(Comparison *comparison, const Experiment *experiment, Range probes,
                        Error *error);
+/* Follows compare_norms. */
+bool compare_alone(Comparison *comparison, const Experiment *experiment, Error *error);
+/* Whether two passes give a row the same output, to within COMPARE_TOLERANCE. */
+bool compare_same_row(const Pass *a, const Pass *b, size_t row);
+/* Of a measured pass's output, over one set. */
+Moments compare_output_moments(const Pass *pass, size_t set);
 bool compare_running_limit(Comparison *comparison, const Experiment *experiment, Error *error);
 void compare_free(Comparison *comparison);
 

@@ -7,6 +7,8 @@
 
 enum { MOST_VIEWS = 16, MOST_VIEW_OPTIONS = 8 };
 
+typedef struct Look Look;
+
 typedef struct {
     const char *key, *title;
     const char *purpose; /* what it is for, in at most 42 columns */
@@ -15,6 +17,8 @@ typedef struct {
     Options options;
     /* The kind of change that the view is about. The norm's settings, unless it says otherwise. */
     ChangeKind subject;
+    /* The panel that suits the options, for a step that sets some and names no panel. */
+    int (*panel_for)(const Look *look);
 } ViewInfo;
 
 /* The first view is the one that everything starts in. */
@@ -23,12 +27,12 @@ typedef struct {
     size_t count;
 } ViewList;
 
-typedef struct {
+struct Look {
     int view, panel;
     double options[MOST_VIEW_OPTIONS]; /* in the order of the view's table */
     Cell cursor;
     ArrayId array; /* that the cursor is in: the data, or the γ or β row below it */
-} Look;
+};
 
 /* A view's first panel, with its options' defaults. */
 Look look_at_view(ViewList views, int view, Cell cursor);

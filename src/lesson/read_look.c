@@ -63,8 +63,11 @@ bool read_look(const Reader *reader, const Node *step, Look *look)
         *look = look_at_view(views, view, look->cursor);
     if (node_child(step, "data").json)
         look->cursor = (Cell){0};
-    return (!panel.json ||
-            node_choice(&panel, views.at[view]->panels, &look->panel, reader->error)) &&
-           read_view_options(reader, step, look) &&
-           (!cursor.json || read_cursor(reader, &cursor, &look->cursor));
+    const ViewInfo *info = views.at[view];
+    if ((panel.json && !node_choice(&panel, info->panels, &look->panel, reader->error)) ||
+        !read_view_options(reader, step, look))
+        return false;
+    if (!panel.json && info->panel_for && sets_an_option(step, info))
+        look->panel = info->panel_for(look);
+    return !cursor.json || read_cursor(reader, &cursor, &look->cursor);
 }

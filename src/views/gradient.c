@@ -1,6 +1,5 @@
 /* The Gradient view: what the backward pass removes, and which inputs one output depends on. */
 #include "base/number.h"
-#include "draw/heat.h"
 #include "engine/backward.h"
 #include "engine/compute.h"
 #include "engine/forward.h"
@@ -13,12 +12,16 @@
 
 enum {
     PARTS = 4,
-    NUMBER_WIDTH = 6,
-    RESULT_WIDTH = 9,
-    X_HAT_FROM_WIDTH = 76,
-    WIDEST_BAR = 21,
-    FIXED_LINES = 5
+    NUMBER_WIDTH = 7,
+    WIDEST_PART = 37,
+    TALLEST_PITCH = 5,
+    TEXT_LINES = 5, /* around the bars */
+    JACOBIAN_TEXT_LINES = 3,
+    JACOBIAN_LABEL_WIDTH = 8
 };
+
+/* A sum this far below the largest part counts as zero: only ε keeps it from being exactly so. */
+#define VANISHING 1e-3
 
 enum { PANEL_PARTS, PANEL_JACOBIAN };
 static const char *const panels[] = {"parts", "jacobian"};
@@ -28,17 +31,22 @@ typedef struct {
     Doubles made_up;
     Gradients of_made_up;
     size_t set;               /* the cursor's */
-    GradientParts sum, along; /* over it: Σ part, and Σ part·x̂ */
+    double sum, along; /* over it, of what remains: Σ left, and Σ left·x̂ */
 } Gradient;
 
 typedef struct {
     Canvas *canvas;
     const Session *session;
-    int label_width, bar_width;
-    bool shows_x_hat, covered;
-    double largest; /* of the parts on screen */
-    double scale;   /* of their ∂L/∂x */
-} Table;
+    int label_width, part_width;
+    bool covered;
+    double largest; /* of the parts on screen, which all share one scale */
+} Chart;
+
+static const struct {
+    const char *heading;
+    Ink ink;
+} part_looks[PARTS] = {
+    {"g arrives", INK_DIM}, {"− mean", INK_MEAN}, {"− along x̂", INK_SPREAD}, {"= remains", INK_PLAIN}};
 
 static void list_parts(GradientParts parts, double list[PARTS])
 {
@@ -69,215 +77,219 @@ static bool part_exists(const Pass *pass, int part)
     return exists[part];
 }
 
-/* Grows left or right from a centre line, in half characters. */
-static void draw_bar(Canvas *canvas, Rect area, double share)
+/* Grows left or right from a centre line, in half characters. The last of several lines is a gap. */
+static void draw_bar(Canvas *canvas, Rect area, Style style, double share)
 {
     int half = (area.width - 1) / 2;
     int halves = isfinite(share) ? (int)lround(fmin(fabs(share), 1) * 2 * half) : 0;
     int centre = area.x + half;
-    Style style = {.ink = share < 0 ? INK_ACCENT : INK_WARN};
-    canvas_put(canvas, centre, area.y, STYLE(DIM), "│");
-    canvas_fill(canvas, (Rect){share < 0 ? centre - halves / 2 : centre + 1, area.y, halves / 2, 1},
-                style, "█");
-    if (halves % 2)
-        canvas_put(canvas, share < 0 ? centre - halves / 2 - 1 : centre + halves / 2 + 1, area.y,
-                   style, share < 0 ? "▐" : "▌");
+    int lines = MAX(area.height - 1, 1);
+    int whole = halves / 2;
+    canvas_fill(canvas, (Rect){centre, area.y, 1, area.height}, STYLE(FAINT), "│");
+    canvas_fill(canvas, (Rect){share < 0 ? centre - whole : centre + 1, area.y, whole, lines}, style,
+                "█");
+    canvas_fill(canvas,
+                (Rect){share < 0 ? centre - whole - 1 : centre + whole + 1, area.y, halves % 2, lines},
+                style, share < 0 ? "▐" : "▌");
+    if (isnan(share))
+        canvas_put(canvas, centre, area.y, BOLD(WARN), "?");
 }
 
-static void draw_start(const Table *table, Rect *line, Style style, const char *label,
-                       const char *x_hat)
+/* Each has an odd width, for the centre line, and a space after it. */
+static Rect part_place(const Chart *chart, Rect band, int part)
 {
-    canvas_label(table->canvas, rect_take_left(line, table->label_width), ALIGN_LEFT, style, label);
-    if (table->shows_x_hat)
-        canvas_label(table->canvas, rect_take_left(line, NUMBER_WIDTH), ALIGN_RIGHT, STYLE(DIM),
-                     x_hat);
+    return (Rect){band.x + chart->label_width + part * (chart->part_width + 1), band.y,
+                  chart->part_width, band.height};
 }
 
-static void draw_heads(const Table *table, Rect line)
+static void draw_member(const Chart *chart, Rect band, Cell cell, GradientParts parts)
 {
-    static const char *const heads[PARTS] = {"incoming g", "− mean", "− along x̂", "= left"};
-    draw_start(table, &line, STYLE(DIM), "", "x̂");
-    for (int part = 0; part < PARTS; part++) {
-        Rect head = rect_take_left(&line, NUMBER_WIDTH + table->bar_width);
-        rect_take_left(&head, head.width > canvas_measure(table->canvas, heads[part]));
-        canvas_label(table->canvas, head, ALIGN_LEFT,
-                     part_exists(&table->session->scene->result.pass, part) ? BOLD(PLAIN)
-                                                                            : STYLE(DIM),
-                     heads[part]);
-    }
-    canvas_label(table->canvas, rect_take_left(&line, RESULT_WIDTH), ALIGN_RIGHT, BOLD(PLAIN),
-                 "∂L/∂x");
-}
-
-static void draw_parts(const Table *table, Rect line, GradientParts parts, bool is_sum)
-{
+    const Session *session = chart->session;
+    bool is_cursor =
+        cell.row == session->look.cursor.row && cell.column == session->look.cursor.column;
     double list[PARTS];
     list_parts(parts, list);
-    for (int part = 0; part < PARTS; part++) {
-        bool hidden = table->covered && part > 0;
-        bool exists = part_exists(&table->session->scene->result.pass, part);
-        Number number =
-            hidden ? (Number){"?"} : number_fit(list[part], NUMBER_WIDTH - 1, table->largest);
-        bool vanishes =
-            is_sum && part == PARTS - 1 && !hidden && fabs(list[part]) < 1e-3 * table->largest;
-        canvas_label(table->canvas, rect_take_left(&line, NUMBER_WIDTH), ALIGN_RIGHT,
-                     vanishes ? BOLD(GOOD) : STYLE(PLAIN), exists ? number.text : "none");
-        Rect bar = rect_take_left(&line, table->bar_width);
-        if (vanishes)
-            canvas_label(table->canvas, bar, ALIGN_LEFT, BOLD(GOOD), " ✓");
-        else if (!is_sum && !hidden && exists)
-            draw_bar(table->canvas, bar, list[part] / table->largest);
-    }
-    double dx = is_sum && fabs(parts.dx) < 1e-3 * table->scale ? 0 : parts.dx;
-    canvas_label(table->canvas, rect_take_left(&line, RESULT_WIDTH), ALIGN_RIGHT, STYLE(PLAIN),
-                 table->covered ? "?" : number_fit(dx, RESULT_WIDTH - 1, table->scale).text);
+    canvas_label(chart->canvas,
+                 (Rect){band.x, band.y + MAX(band.height - 2, 0) / 2, chart->label_width - 1, 1},
+                 ALIGN_LEFT, is_cursor ? ON(CURSOR) : STYLE(DIM),
+                 label_cell(session->scene, cell).text);
+    for (int part = 0; part < PARTS; part++)
+        if (part_exists(session_pass(session), part))
+            draw_bar(chart->canvas, part_place(chart, band, part),
+                     (Style){.ink = part_looks[part].ink},
+                     chart->covered && part > 0 ? 0 : divide_by_std(list[part], chart->largest));
+    canvas_link(chart->canvas, band, (Target){TARGET_CELL, ARRAY_DATA, cell});
 }
 
-static Table measure_table(const Gradient *gradient, Canvas *canvas, int width,
+/* The headings above the bars, and the cursor's numbers below them. */
+static void draw_headings(const Chart *chart, Rect above, Rect below, GradientParts parts)
+{
+    const Session *session = chart->session;
+    double list[PARTS];
+    list_parts(parts, list);
+    canvas_label(chart->canvas, (Rect){below.x, below.y, chart->label_width - 1, 1}, ALIGN_LEFT,
+                 BOLD(PLAIN), label_cell(session->scene, session->look.cursor).text);
+    for (int part = 0; part < PARTS; part++) {
+        bool exists = part_exists(session_pass(session), part);
+        Style style = exists ? (Style){part_looks[part].ink, .bold = true} : STYLE(DIM);
+        Number number = chart->covered && part > 0
+                            ? (Number){"?"}
+                            : number_fit(list[part], NUMBER_WIDTH - 1, chart->largest);
+        canvas_label(chart->canvas, part_place(chart, above, part), ALIGN_CENTRE, style,
+                     part_looks[part].heading);
+        canvas_label(chart->canvas, part_place(chart, below, part), ALIGN_CENTRE, style,
+                     exists ? number.text : "none");
+    }
+}
+
+static Chart measure_chart(const Gradient *gradient, Canvas *canvas, int width,
                            const Session *session, Range members)
 {
-    Table table = {.canvas = canvas,
-                   .session = session,
-                   .label_width = 5,
-                   .shows_x_hat = width >= X_HAT_FROM_WIDTH,
-                   .covered = session_hidden(session).output};
+    Chart chart = {.canvas = canvas, .session = session, .covered = session_hidden(session).output};
     for (size_t member = members.begin; member < members.end; member++) {
         Cell cell = cursor_member(cursor_region(session), member);
-        GradientParts parts = parts_of(gradient, session, cell);
         double list[PARTS];
-        list_parts(parts, list);
-        for (int part = 0; part < PARTS; part++)
-            table.largest = fmax(table.largest, fabs(list[part]));
-        table.scale = fmax(table.scale, fabs(parts.dx));
-        table.label_width = CLAMP(canvas_measure(canvas, label_cell(session->scene, cell).text) + 1,
-                                  table.label_width, width / 5);
+        list_parts(parts_of(gradient, session, cell), list);
+        for (int part = 0; part < (chart.covered ? 1 : PARTS); part++)
+            if (isfinite(list[part]))
+                chart.largest = fmax(chart.largest, fabs(list[part]));
+        chart.label_width = CLAMP(canvas_measure(canvas, label_cell(session->scene, cell).text) + 1,
+                                  chart.label_width, width / 5);
     }
-    int room =
-        (width - table.label_width - table.shows_x_hat * NUMBER_WIDTH - RESULT_WIDTH) / PARTS -
-        NUMBER_WIDTH;
-    table.bar_width = CLAMP(room, 1, WIDEST_BAR);
-    return table;
+    chart.part_width = CLAMP((width - chart.label_width + 1) / PARTS - 1, 1, WIDEST_PART);
+    chart.part_width -= chart.part_width % 2 == 0;
+    return chart;
 }
 
-static void draw_explanation(Canvas *canvas, Rect area, const Session *session)
+static void write_sum(const Chart *chart, Pen *pen, const char *name, double sum)
 {
-    const Pass *pass = session_pass(session);
+    bool vanishes = !chart->covered && fabs(sum) <= VANISHING * chart->largest;
+    pen_write(pen, STYLE(DIM), name);
+    pen_write(pen, vanishes ? BOLD(GOOD) : STYLE(PLAIN),
+              chart->covered ? "?"
+              : vanishes     ? "≈ 0 ✓"
+                             : phrase("= %s", number_digits(sum, 3).text).text);
+}
+
+static void draw_outcome(const Gradient *gradient, const Chart *chart, Rect area, double dx)
+{
+    const Pass *pass = session_pass(chart->session);
+    Pen pen = {chart->canvas, rect_take_top(&area, 1)};
     if (!pass->normalizes) {
-        canvas_paragraph(canvas, area, 0, STYLE(DIM),
-                         "No norm: the gradient passes through unchanged.");
+        pen_write(&pen, STYLE(PLAIN), "No norm: the gradient passes through unchanged.");
         return;
     }
-    Phrase text =
-        phrase("%s: g = γ·∂L/∂y, and ∂L/∂x = left / %s",
-               label_region(session->scene, &pass->sharing, cursor_region(session)).text,
-               session_hidden(session).output
-                   ? "?"
-                   : number_digits(
-                         forward_divisor(&pass->settings, pass->variance[cursor_set(session)]), 4)
-                         .text);
-    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, STYLE(ACCENT), text.text);
-    canvas_paragraph(canvas, area, 0, STYLE(DIM),
-                     pass->uses_running ? "In eval, μ and σ are constants, so nothing is removed."
-                                        : "✓: this sum comes out as zero, up to ε.");
+    double divisor = forward_divisor(&pass->settings, pass->variance[gradient->set]);
+    pen_write(&pen, STYLE(PLAIN), "∂L/∂x = remains / ");
+    pen_write(&pen, STYLE(SPREAD), chart->covered ? "?" : number_digits(divisor, 4).text);
+    pen_write(&pen, STYLE(PLAIN), " = ");
+    pen_write(&pen, BOLD(PLAIN),
+              chart->covered
+                  ? "?"
+                  : number_fit(dx, NUMBER_WIDTH + 1, divide_by_std(chart->largest, divisor)).text);
+    pen.line = rect_take_top(&area, 1);
+    if (pass->uses_running) {
+        pen_write(&pen, STYLE(DIM), "In eval, μ and σ are constants, so nothing is removed.");
+        return;
+    }
+    write_sum(chart, &pen, "Σ remains ", gradient->sum);
+    write_sum(chart, &pen, "    Σ remains·x̂ ", gradient->along);
 }
 
-static void draw_table(const Gradient *gradient, Canvas *canvas, Rect area, const Session *session)
+static void draw_title(Canvas *canvas, Rect line, const Session *session, bool partial)
+{
+    Region set = cursor_region(session);
+    Pen pen = {canvas, line};
+    if (!session_result(session)->grad_output)
+        pen_write(&pen, BOLD(PLAIN), "Made-up gradient. ");
+    pen_write(&pen, STYLE(DIM),
+              phrase("g = γ·∂L/∂y, over %s%s", partial ? "part of " : "",
+                     label_region(session->scene, &session_pass(session)->sharing, set).text)
+                  .text);
+}
+
+static void draw_parts(const Gradient *gradient, Canvas *canvas, Rect area, const Session *session)
 {
     Region set = cursor_region(session);
     size_t count = range_length(set.rows) * range_length(set.columns);
-    size_t at = cursor_member_index(set, session->look.cursor);
-    Range members = range_around(at, (size_t)MAX(area.height - FIXED_LINES, 1), count);
-    Table table = measure_table(gradient, canvas, area.width, session, members);
-    draw_heads(&table, rect_take_top(&area, 1));
+    int room = MAX(area.height - TEXT_LINES, 1);
+    Range members = range_around(cursor_member_index(set, session->look.cursor), (size_t)room, count);
+    int shown = (int)range_length(members);
+    int pitch = CLAMP(room / shown, 1, TALLEST_PITCH);
+    int spacers = CLAMP(room - shown * pitch, 0, 2);
+    Chart chart = measure_chart(gradient, canvas, area.width, session, members);
+    area = rect_centre(area, chart.label_width + PARTS * (chart.part_width + 1),
+                       TEXT_LINES + shown * pitch + spacers);
+    draw_title(canvas, rect_take_top(&area, 1 + (spacers > 1)), session, (size_t)shown < count);
+    Rect headings = rect_take_top(&area, 1);
     for (size_t member = members.begin; member < members.end; member++) {
         Cell cell = cursor_member(set, member);
-        Rect line = rect_take_top(&area, 1);
-        canvas_link(canvas, line, (Target){TARGET_CELL, ARRAY_DATA, cell});
-        if (member == at)
-            canvas_put(canvas, line.x - 1, line.y, BOLD(WARN), "▸");
-        draw_start(
-            &table, &line, member == at ? BOLD(ACCENT) : STYLE(DIM),
-            label_cell(session->scene, cell).text,
-            number_fit(forward_normalized(&session->scene->result.pass, cell), NUMBER_WIDTH - 1, 1)
-                .text);
-        draw_parts(&table, line, parts_of(gradient, session, cell), false);
+        draw_member(&chart, rect_take_top(&area, pitch), cell, parts_of(gradient, session, cell));
     }
-    Rect rule = rect_take_top(&area, 1);
-    canvas_fill(canvas, rule, STYLE(DIM), "─");
-    if (range_length(members) < count)
-        canvas_label(canvas, rule, ALIGN_LEFT, STYLE(DIM),
-                     phrase("── sums over all %s cells ", number_grouped(count).text).text);
-    for (int weighted = 0; weighted <= 1; weighted++) {
-        Rect line = rect_take_top(&area, 1);
-        draw_start(&table, &line, BOLD(PLAIN), weighted ? "Σ·x̂" : "Σ", "");
-        draw_parts(&table, line, weighted ? gradient->along : gradient->sum, true);
+    GradientParts parts = parts_of(gradient, session, session->look.cursor);
+    draw_headings(&chart, headings, rect_take_top(&area, 1 + (spacers > 0)), parts);
+    draw_outcome(gradient, &chart, area, parts.dx);
+}
+
+static void draw_slopes(const Strip *strip, Rect band, size_t row, double largest)
+{
+    const Session *session = strip->session;
+    Cell cursor = session->look.cursor;
+    strip_label(strip, rect_centre(band, band.width, 1), row == cursor.row ? BOLD(PLAIN) : STYLE(DIM),
+                label_row(session->scene, row).text);
+    rect_take_left(&band, strip->label_width);
+    for (Cell cell = {row, strip->columns.begin}; cell.column < strip->columns.end; cell.column++) {
+        double slope = backward_jacobian(session_pass(session), cursor, cell);
+        Rect place = rect_take_left(&band, strip->cell_width);
+        Rect line = rect_centre(place, place.width, 1);
+        bool is_cursor = row == cursor.row && cell.column == cursor.column;
+        Style style = is_cursor ? ON(CURSOR) : slope != 0 ? ON(SET) : STYLE(DIM);
+        canvas_fill(strip->canvas, place, style, " ");
+        if (slope == 0)
+            canvas_label(strip->canvas, line, ALIGN_RIGHT, style, "· ");
+        else
+            strip_number(strip, &line, style, slope, largest);
+        canvas_link(strip->canvas, place, (Target){TARGET_CELL, ARRAY_DATA, cell});
     }
-    rect_take_top(&area, area.height > 2);
-    draw_explanation(canvas, area, session);
 }
 
 static void draw_jacobian(Canvas *canvas, Rect area, const Session *session)
 {
     const Pass *pass = session_pass(session);
     Cell cursor = session->look.cursor;
-    Phrase name = label_cell(session->scene, cursor);
-    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, BOLD(PLAIN),
-                 phrase("How output %s moves with each input: ∂y/∂x", name.text).text);
-    Range rows = range_around(cursor.row, (size_t)MAX(area.height - 3, 1), pass->sharing.rows);
-    Strip strip = strip_make(canvas, session, area.width, 8, 0);
+    int room = MAX(area.height - JACOBIAN_TEXT_LINES, 1);
+    Range rows = range_around(cursor.row, (size_t)room, pass->sharing.rows);
+    int shown = (int)range_length(rows);
+    /* An odd number of lines has a middle one for the number. */
+    int pitch = CLAMP(room / shown, 1, TALLEST_PITCH);
+    pitch -= pitch % 2 == 0;
+    int spacers = CLAMP(room - shown * pitch, 0, 2);
+    area = rect_centre(area, area.width, JACOBIAN_TEXT_LINES + shown * pitch + spacers);
+    canvas_label(canvas, rect_take_top(&area, 1 + (spacers > 0)), ALIGN_CENTRE, BOLD(PLAIN),
+                 phrase("How output %s moves with each input: ∂y/∂x",
+                        label_cell(session->scene, cursor).text)
+                     .text);
+    canvas_label(canvas, rect_take_bottom(&area, 1), ALIGN_CENTRE, STYLE(DIM),
+                 "It depends on the lit cells. A dot has no effect on it.");
+    Strip strip = strip_make(canvas, session, area.width, JACOBIAN_LABEL_WIDTH, 0);
+    area = rect_centre(area, strip.label_width + (int)range_length(strip.columns) * strip.cell_width,
+                       area.height);
     strip_header(&strip, rect_take_top(&area, 1), "");
     double largest = 0;
     for (size_t row = rows.begin; row < rows.end; row++)
         for (Cell cell = {row, strip.columns.begin}; cell.column < strip.columns.end; cell.column++)
             largest = fmax(largest, fabs(backward_jacobian(pass, cursor, cell)));
-    HeatScale heat = largest > 0 ? (HeatScale){largest / 2, largest} : (HeatScale){1, 2};
-    for (size_t row = rows.begin; row < rows.end; row++) {
-        Rect line = strip_label(&strip, rect_take_top(&area, 1),
-                                row == cursor.row ? BOLD(ACCENT) : STYLE(DIM),
-                                label_row(session->scene, row).text);
-        for (Cell cell = {row, strip.columns.begin}; cell.column < strip.columns.end;
-             cell.column++) {
-            double slope = backward_jacobian(pass, cursor, cell);
-            canvas_link(canvas, (Rect){line.x, line.y, strip.cell_width, 1},
-                        (Target){TARGET_CELL, ARRAY_DATA, cell});
-            if (slope == 0)
-                canvas_label(canvas, rect_take_left(&line, strip.cell_width), ALIGN_RIGHT,
-                             STYLE(DIM), "·");
-            else
-                strip_number(&strip, &line, heat_style(heat, slope, true), slope, largest);
-        }
-    }
-    rect_take_top(&area, 1);
-    canvas_label(canvas, area, ALIGN_LEFT, STYLE(DIM),
-                 "A dot: that input has no effect on this output.");
+    for (size_t row = rows.begin; row < rows.end; row++)
+        draw_slopes(&strip, rect_take_top(&area, pitch), row, largest);
 }
 
 static void draw(const void *state, const Session *session, Canvas *canvas, Rect area)
 {
-    const Gradient *gradient = state;
     area = rect_inset(area, 1);
-    Region set = cursor_region(session);
-    int table_lines =
-        FIXED_LINES + 3 +
-        (int)MIN(range_length(set.rows) * range_length(set.columns), (size_t)area.height);
-    bool jacobian = session->look.panel == PANEL_JACOBIAN;
-    bool covered = session_hidden(session).output;
-    bool both = !jacobian && area.height - table_lines >= 2 * PARTS && !covered;
-    if (!jacobian || covered)
-        draw_table(gradient, canvas, both ? rect_take_top(&area, table_lines) : area, session);
-    if (both)
-        rect_take_top(&area, 1);
-    if ((jacobian && !covered) || both)
+    if (session->look.panel == PANEL_JACOBIAN && !session_hidden(session).output)
         draw_jacobian(canvas, area, session);
-}
-
-static void add_parts(GradientParts *sum, GradientParts parts, double weight)
-{
-    sum->incoming += weight * parts.incoming;
-    sum->mean_part += weight * parts.mean_part;
-    sum->along_part += weight * parts.along_part;
-    sum->left += weight * parts.left;
-    sum->dx += weight * parts.dx;
+    else
+        draw_parts(state, canvas, area, session);
 }
 
 static bool make_up(Gradient *gradient, const Scene *scene, Error *error)
@@ -306,12 +318,12 @@ static bool update(void *state, const Session *session, News news, Error *error)
         return false;
     Region set = cursor_region(session);
     gradient->set = cursor_set(session);
-    gradient->sum = gradient->along = (GradientParts){0};
+    gradient->sum = gradient->along = 0;
     for (size_t row = set.rows.begin; row < set.rows.end; row++) {
         for (Cell cell = {row, set.columns.begin}; cell.column < set.columns.end; cell.column++) {
-            GradientParts parts = parts_of(gradient, session, cell);
-            add_parts(&gradient->sum, parts, 1);
-            add_parts(&gradient->along, parts, forward_normalized(session_pass(session), cell));
+            double left = parts_of(gradient, session, cell).left;
+            gradient->sum += left;
+            gradient->along += left * forward_normalized(session_pass(session), cell);
         }
     }
     return true;

@@ -37,9 +37,9 @@ void strip_header(const Strip *strip, Rect line, const char *title)
                      label_feature(strip->session->scene, column).text);
     }
     if (strip->columns.begin > 0)
-        canvas_put(strip->canvas, left, line.y, BOLD(WARN), "‹");
+        canvas_put(strip->canvas, left, line.y, BOLD(DIM), "‹");
     if (strip->columns.end < strip->session->scene->result.shape.features)
-        canvas_put(strip->canvas, line.x, line.y, BOLD(WARN), "›");
+        canvas_put(strip->canvas, line.x, line.y, BOLD(DIM), "›");
 }
 
 void strip_number(const Strip *strip, Rect *line, Style style, double value, double scale)

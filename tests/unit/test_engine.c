@@ -438,6 +438,23 @@ TEST(blindness_is_measured_and_a_collapse_is_not_blindness)
     compare_free(&comparison);
 }
 
+TEST(only_batch_norm_minds_being_alone_whatever_the_batch_is_now)
+{
+    static const int batch_sizes[] = {4, 1};
+    Comparison comparison = {0};
+    for (size_t i = 0; i < COUNT_OF(batch_sizes); i++) {
+        Experiment experiment = on_grid(default_data, 4, 6, NORM_NONE);
+        experiment.settings.batch_size = batch_sizes[i];
+        assert_ok(compare_norms(&comparison, &experiment, &error) &&
+                  compare_alone(&comparison, &experiment, &error));
+        char got[NORM_COUNT + 1] = {0};
+        for (Norm norm = 0; norm < NORM_COUNT; norm++)
+            got[norm] = "bmcu"[comparison.alone[norm]];
+        assert_string_equal(got, "bcbbbc");
+    }
+    compare_free(&comparison);
+}
+
 static Phrase obstacle_in(Experiment experiment)
 {
     Result result = compute(&experiment);
@@ -514,6 +531,7 @@ int main(void)
         cmocka_unit_test(equal_values_give_exactly_beta_and_no_gradient_even_without_eps),
         cmocka_unit_test(rounding_has_ties_to_even_subnormals_and_overflow),
         cmocka_unit_test(blindness_is_measured_and_a_collapse_is_not_blindness),
+        cmocka_unit_test(only_batch_norm_minds_being_alone_whatever_the_batch_is_now),
         cmocka_unit_test(whatever_unpins_a_statistic_is_named),
         cmocka_unit_test(a_survey_keeps_a_lone_outlier_and_finds_the_first_nan),
         cmocka_unit_test(the_limit_on_values_holds_from_both_sides),

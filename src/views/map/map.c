@@ -3,11 +3,12 @@
 #include "draw/heat.h"
 #include "engine/survey.h"
 #include "lesson/labels.h"
+#include "views/map/histogram.h"
 #include "views/view.h"
 
 #include <math.h>
 
-enum { SUMMARY_LINES = 3, GAP = 2, EIGHTHS = 8, HISTOGRAMS_FROM_HEIGHT = 28 };
+enum { SUMMARY_LINES = 3, GAP = 2, BLANK_LINE_FROM = 16, MOST_STRETCH = 4, CAPTION_WIDTH = 28 };
 
 enum { PRESSES_TO_CROSS = 32 };
 
@@ -33,76 +34,54 @@ static Range patch(int index, int count, size_t total)
     return (Range){begin, MAX((size_t)(index + 1) * total / (size_t)count, begin + 1)};
 }
 
-static void draw_title(Canvas *canvas, Rect line, const char *title, const Survey *survey)
+/* The picture's size. A character is about twice as tall as it is wide, so square cells take two
+ * columns for each line. Where the tensor is too large for that, its short side is stretched. */
+static Rect picture_in(Rect area, const Survey *survey, int halves)
 {
-    Pen pen = {canvas, line};
-    pen_write(&pen, BOLD(PLAIN), phrase("%s ", title).text);
-    heat_legend(&pen, heat_of(survey));
+    int rows = (int)survey->rows;
+    int columns = (int)survey->columns;
+    int side = MIN(area.width / (2 * columns), area.height / rows);
+    if (side > 0)
+        return (Rect){.width = 2 * side * columns, .height = side * rows};
+    int lines = rows <= area.height ? rows : (rows + halves - 1) / halves;
+    return (Rect){.width = MIN(area.width, columns * CLAMP(area.width / columns, 1, MOST_STRETCH)),
+                  .height = MIN(area.height, lines)};
+}
+
+static void draw_heat(Canvas *canvas, Rect area, const Session *session, const Survey *survey,
+                      int halves)
+{
+    size_t rows = shape_rows(&session_result(session)->shape);
+    size_t features = session_result(session)->shape.features;
+    HeatScale heat = heat_of(survey);
+    for (int y = 0; y < area.height; y++) {
+        Range upper = patch(halves * y, halves * area.height, survey->rows);
+        Range lower = patch(halves * y + halves - 1, halves * area.height, survey->rows);
+        for (int x = 0; x < area.width; x++) {
+            Range columns = patch(x, area.width, survey->columns);
+            heat_put(canvas, area.x + x, area.y + y, heat,
+                     survey_extreme(survey, (Region){upper, columns}),
+                     survey_extreme(survey, (Region){lower, columns}));
+            Cell cell = {patch(y, area.height, rows).begin, patch(x, area.width, features).begin};
+            canvas_link(canvas, (Rect){area.x + x, area.y + y, 1, 1},
+                        (Target){TARGET_CELL, ARRAY_DATA, cell});
+        }
+    }
+    Cell cursor = session->look.cursor;
+    canvas_put(canvas, area.x + (int)((2 * cursor.column + 1) * (size_t)area.width / (2 * features)),
+               area.y + (int)((2 * cursor.row + 1) * (size_t)area.height / (2 * rows)), ON(CURSOR),
+               "@");
 }
 
 static void draw_map(Canvas *canvas, Rect area, const Session *session, const char *title,
                      const Survey *survey)
 {
-    size_t rows = shape_rows(&session->scene->result.shape);
-    size_t features = session->scene->result.shape.features;
-    Cell cursor = session->look.cursor;
-    Cell marked = {cursor.row * survey->rows / rows, cursor.column * survey->columns / features};
-    HeatScale heat = heat_of(survey);
-    bool cursor_drawn = false;
-    draw_title(canvas, rect_take_top(&area, 1), title, survey);
-    for (int y = 0; y < area.height; y++) {
-        for (int x = 0; x < area.width; x++) {
-            Region region = {patch(y, area.height, survey->rows),
-                             patch(x, area.width, survey->columns)};
-            double value = survey_extreme(survey, region);
-            bool is_cursor = !cursor_drawn && range_has(region.rows, marked.row) &&
-                             range_has(region.columns, marked.column);
-            canvas_put(canvas, area.x + x, area.y + y, heat_style(heat, value, is_cursor),
-                       is_cursor ? "@" : heat_symbol(heat, value));
-            canvas_link(canvas, (Rect){area.x + x, area.y + y, 1, 1},
-                        (Target){TARGET_CELL,
-                                 ARRAY_DATA,
-                                 {patch(y, area.height, rows).begin,
-                                  patch(x, area.width, features).begin}});
-            cursor_drawn |= is_cursor;
-        }
-    }
-}
-
-static double bar_count(const Survey *survey, int bar, int bars)
-{
-    Range bins = patch(bar, bars, SURVEY_BINS);
-    size_t count = 0;
-    for (size_t bin = bins.begin; bin < bins.end; bin++)
-        count += survey->bins[bin];
-    return (double)count;
-}
-
-/* Counts are on a log scale, so that a single outlier still shows. */
-static void draw_histogram(Canvas *canvas, Rect area, const char *title, const Survey *survey)
-{
-    static const char *const tops[EIGHTHS + 1] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    while (area.width > 1 && SURVEY_BINS % area.width != 0)
-        area.width--;
-    Pen pen = {canvas, rect_take_top(&area, 1)};
-    pen_write(&pen, BOLD(PLAIN), title);
-    pen_write(&pen, STYLE(DIM), " (log count)");
-    Rect axis = rect_take_bottom(&area, 1);
-    canvas_fill(canvas, axis, STYLE(DIM), "─");
-    canvas_label(canvas, axis, ALIGN_LEFT, STYLE(PLAIN),
-                 phrase("%s ", number_digits(survey->low, 3).text).text);
-    canvas_label(canvas, axis, ALIGN_RIGHT, STYLE(PLAIN),
-                 phrase(" %s", number_digits(survey->high, 3).text).text);
-    double tallest = 1;
-    for (int bar = 0; bar < area.width; bar++)
-        tallest = fmax(tallest, bar_count(survey, bar, area.width));
-    for (int bar = 0; bar < area.width; bar++) {
-        int height = (int)ceil(log1p(bar_count(survey, bar, area.width)) / log1p(tallest) *
-                               area.height * EIGHTHS);
-        for (int line = 0; line < area.height; line++)
-            canvas_put(canvas, area.x + bar, area.y + area.height - 1 - line, STYLE(ACCENT),
-                       tops[CLAMP(height - line * EIGHTHS, 0, EIGHTHS)]);
-    }
+    int halves = heat_has_halves(canvas) ? 2 : 1;
+    Rect picture = picture_in((Rect){0, 0, area.width, MAX(area.height - 2, 1)}, survey, halves);
+    area = rect_centre(area, MAX(picture.width, MIN(area.width, CAPTION_WIDTH)), picture.height + 2);
+    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, BOLD(PLAIN), title);
+    heat_legend(&(Pen){canvas, rect_take_bottom(&area, 1)}, heat_of(survey));
+    draw_heat(canvas, rect_take_left(&area, picture.width), session, survey, halves);
 }
 
 static void draw_summary(const Map *map, Canvas *canvas, Rect area, const Session *session,
@@ -118,7 +97,7 @@ static void draw_summary(const Map *map, Canvas *canvas, Rect area, const Sessio
     if (difference)
         phrase_add(&cursor, ", yours %s",
                    number_digits(session->document.other_output[index], 5).text);
-    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, BOLD(ACCENT), cursor.text);
+    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, BOLD(PLAIN), cursor.text);
     Pen pen = {canvas, rect_take_top(&area, 1)};
     pen_write(&pen, STYLE(DIM), difference ? "Largest differences:" : "Largest features:");
     for (size_t i = 0; i < survey->top_count; i++) {
@@ -135,7 +114,7 @@ static void draw_summary(const Map *map, Canvas *canvas, Rect area, const Sessio
                          .text);
     else
         canvas_label(canvas, area, ALIGN_LEFT, STYLE(DIM),
-                     phrase("%s %s; each mark is its patch's extreme",
+                     phrase("%s %s; a patch shows its most extreme value",
                             dims_describe(result->shape.dims).text,
                             layouts[result->shape.layout].name)
                          .text);
@@ -145,6 +124,7 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
 {
     const Map *map = state;
     area = rect_inset(area, 1);
+    rect_take_top(&area, area.height >= BLANK_LINE_FROM);
     bool difference = session->look.panel == PANEL_DIFFERENCE && map->difference.rows;
     draw_summary(map, canvas, rect_take_bottom(&area, SUMMARY_LINES), session, difference);
     if (difference) {
@@ -157,11 +137,9 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
         const Survey *survey = output ? &map->output : &map->input;
         const char *title = output ? "Output" : "Input";
         Rect half = {area.x + output * (width + GAP), area.y, width, area.height};
-        if (histogram || area.height >= HISTOGRAMS_FROM_HEIGHT)
-            draw_histogram(canvas,
-                           rect_take_bottom(&half, histogram ? half.height : half.height / 3),
-                           title, survey);
-        if (!histogram)
+        if (histogram)
+            histogram_draw(canvas, half, title, survey);
+        else
             draw_map(canvas, half, session, title, survey);
     }
 }
