@@ -30,7 +30,7 @@ static const struct {
     {"ç", "c"},      {"ñ", "n"},
     {"ß", "ss"},     {"ÀÁÂÄÅ", "A"},
     {"ÈÉÊ", "E"},    {"ÓÖØ", "O"},
-    {"ÚÜ", "U"}, {"▀", "\""},
+    {"ÚÜ", "U"},     {"▀", "\""},
 };
 
 static const char *spelling_of(uint32_t character)

@@ -62,6 +62,8 @@ void heat_legend(Pen *pen, HeatScale scale)
     pen_write(pen, STYLE(DIM), phrase("%s ", number_digits(-scale.top, 2).text).text);
     for (int step = 0; step < HEAT_STEPS; step++)
         pen_write(pen, (Style){.paper = (Ink)(INK_HEAT + step)},
-                  step == HEAT_LEVELS ? "0" : pen->canvas->colours == COLOURS_NONE ? symbols[step] : " ");
+                  step == HEAT_LEVELS                    ? "0"
+                  : pen->canvas->colours == COLOURS_NONE ? symbols[step]
+                                                         : " ");
     pen_write(pen, STYLE(DIM), phrase(" %s", number_digits(scale.top, 2).text).text);
 }

@@ -23,7 +23,6 @@ static void rank_features(Survey *survey, double *sizes, size_t columns)
 
 static void scan(Survey *survey, const double *grid, Cell size, double *feature_sizes)
 {
-    double squares = 0;
     double largest = -1;
     for (size_t row = 0; row < size.row; row++) {
         double *patch = survey->map.at + row * survey->rows / size.row * survey->columns;
@@ -44,7 +43,6 @@ static void scan(Survey *survey, const double *grid, Cell size, double *feature_
             }
             survey->low = MIN(survey->low, x);
             survey->high = MAX(survey->high, x);
-            squares += x * x;
             feature_sizes[column] = MAX(feature_sizes[column], fabs(x));
             if (fabs(x) > largest) {
                 largest = fabs(x);
@@ -53,7 +51,6 @@ static void scan(Survey *survey, const double *grid, Cell size, double *feature_
         }
     }
     size_t finite = size.row * size.column - survey->non_finite;
-    survey->rms = finite ? sqrt(squares / (double)finite) : 0;
     if (!finite)
         survey->low = survey->high = 0;
 }

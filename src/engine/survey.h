@@ -11,7 +11,7 @@ enum { SURVEY_MAP_SIDE = 256, SURVEY_BINS = 240, SURVEY_TOP_FEATURES = 3 };
 typedef struct {
     size_t rows, columns; /* of the map */
     Doubles map;          /* the most extreme value of each patch, so no outlier is averaged away */
-    double low, high, rms;    /* of the finite values */
+    double low, high;     /* of the finite values */
     size_t bins[SURVEY_BINS]; /* from low to high */
     size_t non_finite;
     Cell first_non_finite, largest;

@@ -30,7 +30,7 @@ typedef struct {
     /* Where the scene has no grad_output, the view makes one up and keeps it to itself. */
     Doubles made_up;
     Gradients of_made_up;
-    size_t set;               /* the cursor's */
+    size_t set;        /* the cursor's */
     double sum, along; /* over it, of what remains: Σ left, and Σ left·x̂ */
 } Gradient;
 
@@ -45,8 +45,10 @@ typedef struct {
 static const struct {
     const char *heading;
     Ink ink;
-} part_looks[PARTS] = {
-    {"g arrives", INK_DIM}, {"− mean", INK_MEAN}, {"− along x̂", INK_SPREAD}, {"= remains", INK_PLAIN}};
+} part_looks[PARTS] = {{"g arrives", INK_DIM},
+                       {"− mean", INK_MEAN},
+                       {"− along x̂", INK_SPREAD},
+                       {"= remains", INK_PLAIN}};
 
 static void list_parts(GradientParts parts, double list[PARTS])
 {
@@ -77,7 +79,8 @@ static bool part_exists(const Pass *pass, int part)
     return exists[part];
 }
 
-/* Grows left or right from a centre line, in half characters. The last of several lines is a gap. */
+/* Grows left or right from a centre line, in half characters. The last of several lines is a gap.
+ */
 static void draw_bar(Canvas *canvas, Rect area, Style style, double share)
 {
     int half = (area.width - 1) / 2;
@@ -86,11 +89,12 @@ static void draw_bar(Canvas *canvas, Rect area, Style style, double share)
     int lines = MAX(area.height - 1, 1);
     int whole = halves / 2;
     canvas_fill(canvas, (Rect){centre, area.y, 1, area.height}, STYLE(FAINT), "│");
-    canvas_fill(canvas, (Rect){share < 0 ? centre - whole : centre + 1, area.y, whole, lines}, style,
-                "█");
-    canvas_fill(canvas,
-                (Rect){share < 0 ? centre - whole - 1 : centre + whole + 1, area.y, halves % 2, lines},
-                style, share < 0 ? "▐" : "▌");
+    canvas_fill(canvas, (Rect){share < 0 ? centre - whole : centre + 1, area.y, whole, lines},
+                style, "█");
+    canvas_fill(
+        canvas,
+        (Rect){share < 0 ? centre - whole - 1 : centre + whole + 1, area.y, halves % 2, lines},
+        style, share < 0 ? "▐" : "▌");
     if (isnan(share))
         canvas_put(canvas, centre, area.y, BOLD(WARN), "?");
 }
@@ -213,7 +217,8 @@ static void draw_parts(const Gradient *gradient, Canvas *canvas, Rect area, cons
     Region set = cursor_region(session);
     size_t count = range_length(set.rows) * range_length(set.columns);
     int room = MAX(area.height - TEXT_LINES, 1);
-    Range members = range_around(cursor_member_index(set, session->look.cursor), (size_t)room, count);
+    Range members =
+        range_around(cursor_member_index(set, session->look.cursor), (size_t)room, count);
     int shown = (int)range_length(members);
     int pitch = CLAMP(room / shown, 1, TALLEST_PITCH);
     int spacers = CLAMP(room - shown * pitch, 0, 2);
@@ -227,7 +232,8 @@ static void draw_parts(const Gradient *gradient, Canvas *canvas, Rect area, cons
         draw_member(&chart, rect_take_top(&area, pitch), cell, parts_of(gradient, session, cell));
     }
     GradientParts parts = parts_of(gradient, session, session->look.cursor);
-    draw_headings(&chart, headings, rect_take_top(&area, 1 + (spacers > 0)), parts);
+    rect_take_top(&area, spacers > 0);
+    draw_headings(&chart, headings, rect_take_top(&area, 1), parts);
     draw_outcome(gradient, &chart, area, parts.dx);
 }
 
@@ -235,8 +241,8 @@ static void draw_slopes(const Strip *strip, Rect band, size_t row, double larges
 {
     const Session *session = strip->session;
     Cell cursor = session->look.cursor;
-    strip_label(strip, rect_centre(band, band.width, 1), row == cursor.row ? BOLD(PLAIN) : STYLE(DIM),
-                label_row(session->scene, row).text);
+    strip_label(strip, rect_centre(band, band.width, 1),
+                row == cursor.row ? BOLD(PLAIN) : STYLE(DIM), label_row(session->scene, row).text);
     rect_take_left(&band, strip->label_width);
     for (Cell cell = {row, strip->columns.begin}; cell.column < strip->columns.end; cell.column++) {
         double slope = backward_jacobian(session_pass(session), cursor, cell);
@@ -272,8 +278,8 @@ static void draw_jacobian(Canvas *canvas, Rect area, const Session *session)
     canvas_label(canvas, rect_take_bottom(&area, 1), ALIGN_CENTRE, STYLE(DIM),
                  "It depends on the lit cells. A dot has no effect on it.");
     Strip strip = strip_make(canvas, session, area.width, JACOBIAN_LABEL_WIDTH, 0);
-    area = rect_centre(area, strip.label_width + (int)range_length(strip.columns) * strip.cell_width,
-                       area.height);
+    area = rect_centre(
+        area, strip.label_width + (int)range_length(strip.columns) * strip.cell_width, area.height);
     strip_header(&strip, rect_take_top(&area, 1), "");
     double largest = 0;
     for (size_t row = rows.begin; row < rows.end; row++)

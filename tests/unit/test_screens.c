@@ -96,6 +96,8 @@ static const struct {
     {"wide", "details-that-bite", 2, ""},
     {"not-a-number", "one-nan", 1, ""},
     {"hidden-norm", "which-one", 1, ""},
+    {"compare-two-chosen", "default", 7, "t4t"},
+    {"compare-amounts", "default", 7, "#"},
     {"covered-gradient", "backward-pass", 4, ""},
     {"last-stage", "which-one", 7, ""},
     {"help", "default", 1, "?"},

@@ -2,7 +2,14 @@
 #include "base/number.h"
 #include "views/compare/panels.h"
 
-enum { LABEL_WIDTH = 22, NARROWEST = 7, WIDEST = 24, TALLEST_PITCH = 4, TEXT_LINES = 3, DIGITS = 5 };
+enum {
+    LABEL_WIDTH = 22,
+    NARROWEST = 7,
+    WIDEST = 24,
+    TALLEST_PITCH = 4,
+    TEXT_LINES = 3,
+    DIGITS = 5
+};
 
 bool blind_shows(const Session *session, Probe probe)
 {
@@ -33,8 +40,8 @@ static Lineup without_collapsed(const Compare *compare, Lineup chosen, Probe pro
     for (int i = 0; i < chosen.count; i++) {
         Norm norm = chosen.at[i];
         if (compare->comparison.blindness[probe][norm].reaction == REACTION_COLLAPSED)
-            phrase_add(note, "%s%s", *note->text ? ", " : "Collapsed, so left out: ",
-                       norms[norm].title);
+            phrase_add(note, "%s%s",
+                       *note->text ? ", " : "Collapsed, so left out: ", norms[norm].title);
         else
             kept.at[kept.count++] = norm;
     }
@@ -50,15 +57,16 @@ void blind_draw(const Compare *compare, const Session *session, Canvas *canvas, 
             shown[count++] = probe;
     bool amounts = session->look.options[AMOUNTS_OPTION] != 0;
     Phrase note = {{0}};
-    Lineup lineup = lineup_cut(without_collapsed(compare, lineup_chosen(compare, session), shown[0], &note),
-                               session, lineup_room(area.width - LABEL_WIDTH, NARROWEST));
+    Lineup lineup =
+        lineup_cut(without_collapsed(compare, lineup_chosen(compare, session), shown[0], &note),
+                   session, lineup_room(area.width - LABEL_WIDTH, NARROWEST));
     int pitch = CLAMP((area.height - TEXT_LINES) / MAX(count, 1), 1, TALLEST_PITCH);
     pitch -= pitch > 1 && pitch % 2;
     int spacers = CLAMP(area.height - TEXT_LINES - count * pitch, 0, 2);
     area = rect_centre(area, LABEL_WIDTH + MAX(lineup.count, 2) * WIDEST,
                        TEXT_LINES + count * pitch + spacers);
     canvas_label(canvas, rect_take_top(&area, 1 + (spacers > 0)), ALIGN_LEFT, BOLD(PLAIN),
-                 "What is it blind to? Does the output stay the same…");
+                 "What is each norm blind to?");
     Style note_style = *note.text ? STYLE(WARN) : STYLE(DIM);
     if (!*note.text)
         note = amounts ? phrase("Largest move ÷ (1 + |y|). Up to %s counts as the same.",
@@ -69,8 +77,8 @@ void blind_draw(const Compare *compare, const Session *session, Canvas *canvas, 
         Rect band = rect_take_top(&area, row < 0 ? 1 : pitch);
         rect_take_top(&band, band.height > 1);
         canvas_label(canvas, rect_centre(rect_take_left(&band, LABEL_WIDTH), LABEL_WIDTH, 1),
-                     ALIGN_LEFT, row < 0 ? BOLD(PLAIN) : STYLE(PLAIN),
-                     row < 0 ? "if you" : probe_infos[shown[row]].action);
+                     ALIGN_LEFT, row < 0 ? STYLE(DIM) : STYLE(PLAIN),
+                     row < 0 ? "Its output, if you" : probe_infos[shown[row]].action);
         for (int i = 0; i < lineup.count; i++) {
             Rect place = lineup_column(band, i, lineup.count);
             if (row < 0)

@@ -90,7 +90,9 @@ static void draw_cell(Canvas *canvas, Rect place, const Blocks *blocks, const Pa
                   place.height + (below && !gapless)};
     Phrase mark = mark_of(blocks, value, place.width);
     bool dot = !blocks->numbers && isfinite(value) && pass->normalizes;
-    canvas_fill(canvas, block, style, " ");
+    if (!isfinite(value))
+        style.paper = INK_WARN;
+    canvas_fill(canvas, block, style, isfinite(value) || blocks->numbers ? " " : mark.text);
     if (dot && plain) {
         mark = phrase("%c", 'a' + set % LETTERS);
     } else if (dot && gapless) {
@@ -100,11 +102,11 @@ static void draw_cell(Canvas *canvas, Rect place, const Blocks *blocks, const Pa
         mark = (Phrase){{0}};
     }
     bool is_cursor = cell.row == blocks->rows.cursor && cell.column == blocks->columns.cursor;
-    if (is_cursor && dot && !plain)
+    if (is_cursor && dot && !plain && !gapless)
         mark = phrase("◉");
-    if (!isfinite(value) || (is_cursor && blocks->numbers))
-        style.paper = isfinite(value) ? INK_CURSOR : INK_WARN;
-    style.bold = is_cursor || !isfinite(value);
+    if (is_cursor && blocks->numbers)
+        style.paper = INK_CURSOR;
+    style.bold = is_cursor;
     canvas_label(canvas, rect_centre(place, place.width, 1), ALIGN_CENTRE, style, mark.text);
 }
 
@@ -122,9 +124,9 @@ void blocks_draw(Canvas *canvas, Rect area, const Blocks *blocks, const Pass *pa
         sets_across = 0;
         for (int across = 0; across < blocks->columns.count; across++) {
             Cell cell = cell_at(blocks, down, across);
-            sets_across += across == 0 || cell.column / sharing->block_width !=
-                                              picks_at(blocks->columns, across - 1) /
-                                                  sharing->block_width;
+            sets_across +=
+                across == 0 || cell.column / sharing->block_width !=
+                                   picks_at(blocks->columns, across - 1) / sharing->block_width;
             Rect place = {area.x + across * blocks->columns.pitch,
                           area.y + down * blocks->rows.pitch, thickness(blocks->columns),
                           thickness(blocks->rows)};

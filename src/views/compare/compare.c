@@ -41,7 +41,7 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     Rect top = rect_take_top(&area, left_out || area.height >= BLANK_LINE_FROM);
     if (left_out)
         canvas_label(canvas, top, ALIGN_RIGHT, STYLE(DIM),
-                     phrase("t adds %s", norms[current].title).text);
+                     phrase("%s is left out: t adds it", norms[current].title).text);
     panels[session->look.panel].draw(state, session, canvas, area);
 }
 
@@ -115,7 +115,8 @@ static bool toggle_norm(const Press *press)
 static bool toggle_amounts(const Press *press)
 {
     Look *look = &press->session->look;
-    look->options[AMOUNTS_OPTION] = look->panel != PANEL_BLIND || look->options[AMOUNTS_OPTION] == 0;
+    look->options[AMOUNTS_OPTION] =
+        look->panel != PANEL_BLIND || look->options[AMOUNTS_OPTION] == 0;
     look->panel = PANEL_BLIND;
     return true;
 }

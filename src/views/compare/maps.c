@@ -2,7 +2,7 @@
 #include "views/compare/blocks.h"
 #include "views/compare/panels.h"
 
-enum { NARROWEST = 17, WIDEST_PITCH = 9, TALLEST_PITCH = 6, TEXT_LINES = 5, SPACERS = 3 };
+enum { NARROWEST = 17, WIDEST_PITCH = 9, TALLEST_PITCH = 6, TEXT_LINES = 5, SPACERS = 4 };
 
 /* Groups have an axis of their own, in a reshaped x that is called g. */
 static Phrase code_of(const Pass *pass, const Shape *shape, const char *keyword)
@@ -32,7 +32,8 @@ static Phrase words_of(const Pass *pass)
         return phrase("%s", pass->uses_running ? "kept, per column" : "no statistics");
     if (kind == SET_GROUP_OF_ROW || kind == SET_GROUP_OF_SAMPLE)
         return phrase("g: x in %zu groups", pass->sharing.blocks);
-    return phrase("%s%s", kind == SET_COLUMN_ON_DEVICE || kind == SET_FEATURE_OF_SAMPLE ? "" : "each ",
+    return phrase("%s%s",
+                  kind == SET_COLUMN_ON_DEVICE || kind == SET_FEATURE_OF_SAMPLE ? "" : "each ",
                   blocks_noun(&pass->sharing));
 }
 
@@ -55,24 +56,35 @@ void maps_draw(const Compare *compare, const Session *session, Canvas *canvas, R
     const Shape *shape = &session_result(session)->shape;
     Cell cursor = session->look.cursor;
     Range rows = {0, sharing->rows};
-    Blocks blocks = {picks_make(rows, cursor.row, area.height - TEXT_LINES, 1, TALLEST_PITCH)};
+    int room = area.height - TEXT_LINES;
+    /* Where rows must be left out anyway, a few more make way for the line that says so. */
+    if (sharing->rows > (size_t)room && room > 2 * SPACERS)
+        room -= SPACERS;
+    Blocks blocks = {picks_make(rows, cursor.row, room, 1, TALLEST_PITCH)};
     int label_width = blocks_label_width(canvas, session, blocks.rows);
     Lineup lineup = lineup_cut(lineup_chosen(compare, session), session,
                                lineup_room(area.width - label_width, NARROWEST));
     Rect labels = rect_take_left(&area, label_width);
     blocks.columns = picks_make((Range){0, sharing->features}, cursor.column,
                                 lineup_column(area, 0, lineup.count).width, 2, WIDEST_PITCH);
-    blocks.rows.pitch = MIN(blocks.rows.pitch, MAX(blocks.columns.pitch - 1, 2));
+    blocks.rows.pitch = MIN(blocks.rows.pitch, blocks.columns.pitch + 1);
+    /* An odd number of lines has a middle one for the dot. */
+    blocks.rows.pitch -= blocks.rows.pitch > 1 && blocks.rows.pitch % 2;
     int height = picks_extent(blocks.rows);
     int spacers = CLAMP(area.height - TEXT_LINES - height, 0, SPACERS);
     area = rect_centre(area, area.width, TEXT_LINES + height + spacers);
-    labels.y = area.y + 1 + (spacers > 2);
+    if (spacers == SPACERS)
+        canvas_label(canvas, rect_take_top(&area, 2), ALIGN_LEFT, STYLE(DIM),
+                     (size_t)blocks.rows.count * (size_t)blocks.columns.count <
+                             sharing->rows * sharing->features
+                         ? "Each block shares statistics. Not every cell is drawn."
+                         : "The cells of each block share their statistics.");
+    labels.y = area.y + 1;
     blocks_label_rows(canvas, labels, session, blocks.rows);
     for (int i = 0; i < lineup.count; i++) {
         const Pass *pass = &compare->comparison.passes[lineup.at[i]];
         Rect column = lineup_column(area, i, lineup.count);
-        lineup_title(canvas, rect_take_top(&column, 1 + (spacers > 2)), ALIGN_LEFT, session,
-                     lineup.at[i]);
+        lineup_title(canvas, rect_take_top(&column, 1), ALIGN_LEFT, session, lineup.at[i]);
         blocks_draw(canvas, rect_take_top(&column, height + (spacers > 0)), &blocks, pass);
         Phrase code = code_of(pass, shape, "axis=");
         if (canvas_measure(canvas, code.text) > column.width)

@@ -18,8 +18,9 @@ static bool all_pinned(const Pass *pass)
     if (!pass->normalizes || pass->sharing.rows * pass->sharing.features > COMPUTE_MOST_PLAIN_CELLS)
         return false;
     for (size_t set = 0; set < pass_sets(pass); set++) {
-        Pinned pinned = pinned_of(pass, compare_output_moments(pass, set));
-        if (!pinned.rms && !(pinned.mean && pinned.std))
+        Moments moments = compare_output_moments(pass, set);
+        Pinned pinned = pinned_of(pass, moments);
+        if (moments.count > 0 && !pinned.rms && !(pinned.mean && pinned.std))
             return false;
     }
     return true;
@@ -81,8 +82,9 @@ static void draw_output(const Compare *compare, const Session *session, Canvas *
     const SetOutput *output = &compare->outputs[norm];
     Cell cursor = session->look.cursor;
     int text_lines = stacked ? 1 : TEXT_LINES;
-    Blocks blocks = {window(pass->sharing.rows, cursor.row, area.height - text_lines, 1, TALLEST_PITCH),
-                     .numbers = true};
+    Blocks blocks = {
+        window(pass->sharing.rows, cursor.row, area.height - text_lines, 1, TALLEST_PITCH),
+        .numbers = true};
     Rect labels = rect_take_left(&area, blocks_label_width(canvas, session, blocks.rows));
     blocks.columns =
         window(pass->sharing.features, cursor.column, area.width, NARROWEST_PITCH, WIDEST_PITCH);

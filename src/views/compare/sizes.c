@@ -5,7 +5,14 @@
 #include "views/compare/blocks.h"
 #include "views/compare/panels.h"
 
-enum { LABEL_WIDTH = 11, NARROWEST = 11, WIDEST_PITCH = 6, TALLEST = 12, TEXT_LINES = 3, DIGITS = 6 };
+enum {
+    LABEL_WIDTH = 11,
+    NARROWEST = 11,
+    WIDEST_PITCH = 6,
+    TALLEST = 12,
+    TEXT_LINES = 3,
+    DIGITS = 6
+};
 
 typedef struct {
     Canvas *canvas;
@@ -47,16 +54,21 @@ static void draw_bar(Canvas *canvas, Rect area, Style style, double share)
     int middle = area.y + area.height / 2;
     int halves = isfinite(share) ? (int)lround(fabs(share) * area.height) : 0;
     int way = share > 0 ? -1 : 1;
-    const char *outer = share > 0 ? "▀" : "▄";
-    const char *inner = share > 0 ? "▄" : "▀";
+    /* ASCII has no half blocks, so there an arrow says which way a bar goes. */
+    const char *arrow = share > 0 ? "↑" : "↓";
+    const char *outer = canvas->ascii ? arrow : share > 0 ? "▀" : "▄";
+    const char *inner = canvas->ascii ? arrow : share > 0 ? "▄" : "▀";
     canvas_fill(canvas, (Rect){area.x, middle, area.width, 1}, style,
-                !isfinite(share) ? "?" : halves ? outer : "━");
+                !isfinite(share) ? "?"
+                : halves         ? outer
+                                 : "━");
     for (int line = 1; 2 * line <= halves; line++)
         canvas_fill(canvas, (Rect){area.x, middle + way * line, area.width, 1}, style,
-                    2 * line < halves ? "█" : inner);
+                    2 * line < halves && !canvas->ascii ? "█" : inner);
 }
 
-static void draw_answer(const Chart *chart, Rect area, const Pass *pass, Style style, double largest)
+static void draw_answer(const Chart *chart, Rect area, const Pass *pass, Style style,
+                        double largest)
 {
     Picks columns = chart->columns;
     canvas_fill(chart->canvas, (Rect){area.x, area.y + area.height / 2, picks_extent(columns), 1},
@@ -67,25 +79,25 @@ static void draw_answer(const Chart *chart, Rect area, const Pass *pass, Style s
                  divide_by_std(output_at(chart, pass, i), largest));
 }
 
-/* `height` is that of one answer's bars. A spare line below them shows the cursor's number. */
+/* `height` is that of one answer's bars. Where answers differ, a spare line shows a number. */
 static void draw_norm(const Chart *chart, const Session *session, Rect area, Norm norm, int height)
 {
     int sizes = (int)chart->comparison->sizes;
     int pitch = (area.height - 2) / sizes;
     double largest = largest_output(chart, norm);
     int answers = 0;
+    for (int size = 0; size < sizes; size++)
+        answers += first_alike(chart, norm, size) == size;
     lineup_title(chart->canvas, rect_take_top(&area, 1), ALIGN_LEFT, session, norm);
     Rect verdict = rect_take_top(&area, 1);
     for (int size = 0; size < sizes; size++) {
         const Pass *pass = &chart->comparison->smaller[size][norm];
-        int answer = first_alike(chart, norm, size);
-        answers += answer == size;
+        Style style = {.ink = (Ink)(INK_SERIES + SERIES_INKS - 1 - first_alike(chart, norm, size))};
         Rect place = rect_take_top(&area, pitch);
-        draw_answer(chart, rect_take_top(&place, height), pass,
-                    (Style){.ink = (Ink)(INK_SERIES + SERIES_INKS - 1 - answer)}, largest);
+        draw_answer(chart, rect_take_top(&place, height), pass, style, largest);
         Cell cell = {chart->row, chart->columns.cursor};
-        if (place.height > 0)
-            canvas_label(chart->canvas, place, ALIGN_LEFT, STYLE(DIM),
+        if (answers > 1 && place.height > 0)
+            canvas_label(chart->canvas, place, ALIGN_LEFT, style,
                          phrase("%s: %s", label_feature(session->scene, cell.column).text,
                                 number_fit(forward_cell(pass, cell), DIGITS, 1).text)
                              .text);

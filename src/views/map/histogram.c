@@ -58,7 +58,8 @@ static void draw_values(Canvas *canvas, Rect axis, Rect labels, const Survey *su
 
 static void draw_counts(Canvas *canvas, Rect area, double tallest)
 {
-    static const char *const powers[] = {"1", "10", "100", "1k", "10k", "100k", "1M", "10M", "100M"};
+    static const char *const powers[] = {"1",    "10", "100", "1k",  "10k",
+                                         "100k", "1M", "10M", "100M"};
     canvas_fill(canvas, (Rect){area.x + area.width - 1, area.y, 1, area.height}, STYLE(FAINT), "│");
     int last = -1;
     for (int power = 0; power < (int)COUNT_OF(powers) && pow(10, power) <= tallest; power++) {

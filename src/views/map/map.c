@@ -20,11 +20,11 @@ typedef struct {
     Survey difference; /* from the other output; it has no rows where there is none */
 } Map;
 
+/* Nearly linear, so that ordinary values stay quiet and the large ones stand out. */
 static HeatScale heat_of(const Survey *survey)
 {
     double top = fmax(fabs(survey->low), fabs(survey->high));
-    return top > 0 ? (HeatScale){survey->rms > 0 && isfinite(survey->rms) ? survey->rms : top, top}
-                   : (HeatScale){1, 2};
+    return top > 0 ? (HeatScale){top, top} : (HeatScale){1, 1};
 }
 
 /* The part of 0…total that place `index` of `count` shows. */
@@ -68,9 +68,9 @@ static void draw_heat(Canvas *canvas, Rect area, const Session *session, const S
         }
     }
     Cell cursor = session->look.cursor;
-    canvas_put(canvas, area.x + (int)((2 * cursor.column + 1) * (size_t)area.width / (2 * features)),
-               area.y + (int)((2 * cursor.row + 1) * (size_t)area.height / (2 * rows)), ON(CURSOR),
-               "@");
+    canvas_put(
+        canvas, area.x + (int)((2 * cursor.column + 1) * (size_t)area.width / (2 * features)),
+        area.y + (int)((2 * cursor.row + 1) * (size_t)area.height / (2 * rows)), ON(CURSOR), "@");
 }
 
 static void draw_map(Canvas *canvas, Rect area, const Session *session, const char *title,
@@ -78,7 +78,8 @@ static void draw_map(Canvas *canvas, Rect area, const Session *session, const ch
 {
     int halves = heat_has_halves(canvas) ? 2 : 1;
     Rect picture = picture_in((Rect){0, 0, area.width, MAX(area.height - 2, 1)}, survey, halves);
-    area = rect_centre(area, MAX(picture.width, MIN(area.width, CAPTION_WIDTH)), picture.height + 2);
+    area =
+        rect_centre(area, MAX(picture.width, MIN(area.width, CAPTION_WIDTH)), picture.height + 2);
     canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, BOLD(PLAIN), title);
     heat_legend(&(Pen){canvas, rect_take_bottom(&area, 1)}, heat_of(survey));
     draw_heat(canvas, rect_take_left(&area, picture.width), session, survey, halves);
