@@ -219,7 +219,7 @@ static void draw_parts(const Gradient *gradient, Canvas *canvas, Rect area, cons
     int room = MAX(area.height - TEXT_LINES, 1);
     Range members =
         range_around(cursor_member_index(set, session->look.cursor), (size_t)room, count);
-    int shown = (int)range_length(members);
+    int shown = MAX((int)range_length(members), 1);
     int pitch = CLAMP(room / shown, 1, TALLEST_PITCH);
     int spacers = CLAMP(room - shown * pitch, 0, 2);
     Chart chart = measure_chart(gradient, canvas, area.width, session, members);
@@ -265,7 +265,7 @@ static void draw_jacobian(Canvas *canvas, Rect area, const Session *session)
     Cell cursor = session->look.cursor;
     int room = MAX(area.height - JACOBIAN_TEXT_LINES, 1);
     Range rows = range_around(cursor.row, (size_t)room, pass->sharing.rows);
-    int shown = (int)range_length(rows);
+    int shown = MAX((int)range_length(rows), 1);
     /* An odd number of lines has a middle one for the number. */
     int pitch = CLAMP(room / shown, 1, TALLEST_PITCH);
     pitch -= pitch % 2 == 0;
