@@ -15,7 +15,7 @@ from pathlib import Path
 BUILD, COMPILE, LIBRARIES, *OBJECTS = sys.argv[1:]
 COMPILER = shlex.split(COMPILE)
 FUNCTION = re.compile(r"^(?:static )?void (\w+)\(([^)]*)\)\n\{\n", re.M)
-SURFACE = re.compile(r"\b(?<!const )(Canvas|Pen) \*|\bconst (Braille|Plot|Strip|Drawing|Table) \*")
+SURFACE = re.compile(r"\b(?<!const )(Canvas|Pen) \*|\bconst (Braille|Plot|Strip|Drawing|Chart) \*")
 NOT_PICTURES = {"canvas_free", "canvas_link", "canvas_resize"}
 
 
