@@ -7,6 +7,13 @@
 
 #define SLICE_SECONDS 0.25
 
+static const char *remark_on(const Race *race, const Run *run)
+{
+    if (race_diverged(race, run))
+        return "  diverged";
+    return race_far_above_baseline(race, run) ? "  far above predicting zero" : "";
+}
+
 static bool write_table(FILE *stream, const void *context, Error *error)
 {
     (void)error;
@@ -19,8 +26,7 @@ static bool write_table(FILE *stream, const void *context, Error *error)
     for (const Run *run = race->runs; run < race->runs + race->run_count; run++)
         fprintf(stream, "%-12s %6d %12s %12s%s\n", run->racer.name, run->racer.batch_size,
                 number_digits(evaluates ? race_train_loss(run) : run->loss[0], 3).text,
-                number_digits(race_final_loss(race, run), 3).text,
-                race_diverged(race, run) ? "  diverged" : "");
+                number_digits(race_final_loss(race, run), 3).text, remark_on(race, run));
     fprintf(stream, "\nPredicting zero scores %s.\n", number_digits(race->baseline, 3).text);
     return true;
 }

@@ -1,156 +1,213 @@
 #include "draw/plot.h"
 
-#include "base/number.h"
-#include "base/text.h"
-#include "draw/braille.h"
+#include "base/phrase.h"
+#include "draw/number_line.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { LABEL_WIDTH = 6, MARK_EVERY = 24, NOTCH_EVERY_LINES = 3 };
+enum { TICK_WIDTH = 8, VALUE_WIDTH = 8, VALUE_DIGITS = 2, ARROW_EVERY = 4, LINES_PER_TICK = 2 };
 
-void plot_include(Axis *axis, double value)
+/* A curve's or a level's name, and the line that it is written on. */
+typedef struct {
+    Phrase text;
+    Style style;
+    int column, line;
+    double value;
+} Name;
+
+Style plot_style(int series)
 {
-    if (isfinite(value) && (value > 0 || !axis->logarithmic))
-        *axis = (Axis){fmin(axis->low, value), fmax(axis->high, value), axis->logarithmic};
+    return (Style){.ink = (Ink)(INK_SERIES + series % SERIES_INKS), .bold = true};
 }
 
-Style plot_style(int index)
+/* NULL where curves are drawn in half blocks, and told apart by colour. */
+static const char *stroke_of(const Canvas *canvas, int series)
 {
-    return (Style){.ink = (Ink)(INK_SERIES + index % SERIES_INKS), .bold = true};
+    static const char *const strokes[2][SERIES_INKS] = {{"×", "●", "░", "█"}, {"x", "o", "+", "#"}};
+    bool plain = canvas->ascii || canvas->colours == COLOURS_NONE;
+    return plain ? strokes[canvas->ascii][series % SERIES_INKS] : NULL;
 }
 
-static Axis with_some_length(Axis axis)
+int plot_column(const Plot *plot, double x)
 {
-    if (!(axis.low <= axis.high))
-        axis.low = axis.high = 1;
-    if (axis.low == axis.high)
-        axis = axis.logarithmic ? (Axis){axis.low / 2, axis.high * 2, true}
-                                : (Axis){axis.low, axis.high + 1, false};
-    return axis;
+    return number_line_column(&(NumberLine){plot->canvas, plot->area, plot->x}, x);
 }
 
-static double share_of(Axis axis, double value)
+/* Counts half lines from the top of the canvas. NaN is at the top. */
+static int half_line_of(const Plot *plot, double y)
 {
-    if (axis.logarithmic)
-        return value <= 0 ? 0 : (log(value) - log(axis.low)) / (log(axis.high) - log(axis.low));
-    return (value - axis.low) / (axis.high - axis.low);
+    double share = axis_share(plot->y, y);
+    return 2 * plot->area.y +
+           (int)lround((1 - (share < 1 ? fmax(share, 0) : 1)) * (2 * plot->area.height - 1));
 }
 
-static double value_of(Axis axis, double share)
+int plot_line(const Plot *plot, double y)
 {
-    return axis.logarithmic ? exp(log(axis.low) + share * (log(axis.high) - log(axis.low)))
-                            : axis.low + share * (axis.high - axis.low);
+    return half_line_of(plot, y) / 2;
 }
 
-static void draw_y_axis(const Plot *plot)
+static bool is_off_top(const Plot *plot, double y)
 {
-    Rect area = plot->area;
-    for (int line = 0; line < area.height; line++) {
-        bool last = line + 1 == area.height;
-        bool notch = line == 0 || last || (line % NOTCH_EVERY_LINES == 0 && line + 2 < area.height);
-        double share = line == 0 ? 1 : (last ? 0 : 1 - (line + 0.5) / area.height);
-        double value = value_of(plot->y, share);
-        Number label = number_digits(value, 2);
-        if (text_width(label.text) >= LABEL_WIDTH)
-            label = number_fit(value, LABEL_WIDTH - 1, value);
-        canvas_put(plot->canvas, area.x - 1, area.y + line, STYLE(DIM), notch ? "┤" : "│");
-        canvas_label(plot->canvas, (Rect){area.x - LABEL_WIDTH, area.y + line, LABEL_WIDTH - 1, 1},
-                     ALIGN_RIGHT, STYLE(DIM), notch ? label.text : "");
+    return y > plot->y.high;
+}
+
+static int margin_for(const Canvas *canvas, const Chart *chart)
+{
+    int widest = canvas_measure(canvas, chart->x_name) + 2;
+    int stroke = stroke_of(canvas, 0) ? 2 : 0;
+    for (size_t i = 0; i < chart->curve_count; i++)
+        widest = MAX(widest, stroke + canvas_measure(canvas, chart->curves[i].name) + VALUE_WIDTH);
+    for (size_t i = 0; i < chart->level_count; i++)
+        widest = MAX(widest, canvas_measure(canvas, chart->levels[i].name) + VALUE_WIDTH - 1);
+    return widest;
+}
+
+Plot plot_axes(Canvas *canvas, Rect area, const Chart *chart)
+{
+    int margin = MIN(margin_for(canvas, chart), area.width / 2);
+    Rect names = rect_take_right(&area, margin);
+    Rect values = rect_take_left(&area, TICK_WIDTH);
+    Rect foot = rect_take_bottom(&area, 1);
+    Plot plot = {canvas, area, margin, chart->x, axis_rounded(chart->y)};
+    if (area.height < 1 || area.width < 1)
+        return plot;
+    canvas_fill(canvas, (Rect){area.x - 1, area.y, 1, area.height}, STYLE(FAINT), "│");
+    canvas_put(canvas, area.x - 1, foot.y, STYLE(FAINT), "└");
+    Ticks ticks = ticks_along(plot.y, (area.height + 1) / LINES_PER_TICK);
+    for (int i = 0; i < ticks.count; i++) {
+        int line = plot_line(&plot, ticks.at[i]);
+        canvas_put(canvas, area.x - 1, line, STYLE(FAINT), "┤");
+        canvas_label(canvas, (Rect){values.x, line, TICK_WIDTH - 1, 1}, ALIGN_RIGHT, STYLE(DIM),
+                     ticks_label(ticks.at[i]).text);
     }
-}
-
-static int column_of(const Plot *plot, double x)
-{
-    return (int)lround(CLAMP(share_of(plot->x, x), 0, 1) * (plot->area.width * BRAILLE_ACROSS - 1));
-}
-
-/* A logarithmic x axis has a notch at each doubling. */
-static void draw_x_axis(const Plot *plot, Rect line, const char *name)
-{
-    canvas_put(plot->canvas, line.x - 1, line.y, STYLE(DIM), "└");
-    canvas_fill(plot->canvas, line, STYLE(DIM), "─");
-    if (!plot->x.logarithmic) {
-        canvas_label(plot->canvas, line, ALIGN_LEFT, STYLE(DIM),
-                     phrase("%s ", number_decimals(plot->x.low, 0).text).text);
-        canvas_label(plot->canvas, line, ALIGN_CENTRE, STYLE(DIM), phrase(" %s ", name).text);
-    }
-    for (long notch = lround(plot->x.low);
-         plot->x.logarithmic && notch > 0 && (double)notch < plot->x.high; notch *= 2)
-        canvas_put(
-            plot->canvas, line.x + column_of(plot, (double)notch) / BRAILLE_ACROSS, line.y,
-            STYLE(DIM),
-            phrase("%ld%s", notch, (double)notch == plot->x.low ? phrase(" %s", name).text : "")
-                .text);
-    canvas_label(plot->canvas, line, ALIGN_RIGHT, STYLE(DIM),
-                 phrase(" %s", number_decimals(plot->x.high, 0).text).text);
-}
-
-Plot plot_begin(Canvas *canvas, Rect area, const char *title, const char *x_name, Axis x, Axis y)
-{
-    Pen pen = {canvas, rect_take_top(&area, 1)};
-    pen_write(&pen, BOLD(PLAIN), title);
-    if (y.logarithmic)
-        pen_write(&pen, STYLE(DIM), pen_fits(&pen, " (log scale)") ? " (log scale)" : "");
-    rect_take_left(&area, LABEL_WIDTH);
-    Rect x_axis = rect_take_bottom(&area, 1);
-    Plot plot = {canvas, area, with_some_length(x), with_some_length(y)};
-    if (area.height > 0) {
-        draw_y_axis(&plot);
-        draw_x_axis(&plot, x_axis, x_name);
-    }
+    NumberLine axis = {canvas, foot, plot.x};
+    canvas_fill(canvas, foot, STYLE(FAINT), "─");
+    number_line_label(&axis, chart->x_ticks.count ? chart->x_ticks : number_line_ticks(&axis));
+    canvas_label(canvas, (Rect){names.x + 2, foot.y, margin - 2, 1}, ALIGN_LEFT, STYLE(DIM),
+                 chart->x_name);
     return plot;
 }
 
-static int row_of(const Plot *plot, double y)
+/* Where two curves meet in a character, one is its ink and the other its paper. */
+static void fill_half(Canvas *canvas, int column, int half_line, Ink ink)
 {
-    double share = share_of(plot->y, y);
-    return (int)lround((1 - (share < 1 ? fmax(share, 0) : 1)) *
-                       (plot->area.height * BRAILLE_DOWN - 1));
+    const Glyph *glyph = canvas_at(canvas, column, half_line / 2);
+    if (!glyph)
+        return;
+    bool full = strcmp(glyph->text, "█") == 0;
+    Ink halves[2] = {full || strcmp(glyph->text, "▀") == 0 ? glyph->style.ink : INK_PLAIN,
+                     full || strcmp(glyph->text, "▄") == 0 ? glyph->style.ink : glyph->style.paper};
+    halves[half_line % 2] = ink;
+    if (halves[0] == halves[1] || halves[0] == INK_PLAIN)
+        canvas_put(canvas, column, half_line / 2, (Style){.ink = ink},
+                   halves[0] == INK_PLAIN ? "▄" : "█");
+    else
+        canvas_put(canvas, column, half_line / 2, (Style){halves[0], .paper = halves[1]}, "▀");
 }
 
-static void draw_dot(const Plot *plot, Series series, int column, int row)
+static void draw_stroke(const Plot *plot, int series, int column, int from, int to)
 {
-    int x = plot->area.x + column / BRAILLE_ACROSS;
-    const Glyph *glyph = canvas_at(plot->canvas, x, plot->area.y + row / BRAILLE_DOWN);
-    /* A character has one colour, so lines that run together take turns. */
-    bool yields = braille_is_dotted(glyph) && x % (series.index + 1) != 0;
-    braille_dot(plot->canvas, plot->area, column, row,
-                yields ? glyph->style : plot_style(series.index));
-}
-
-void plot_line(const Plot *plot, Series series, const double *x, const double *y, size_t count)
-{
-    for (size_t i = 0; i < count && plot->area.height > 0 && plot->area.width > 0; i++) {
-        if (isnan(y[i]))
-            continue;
-        size_t before = i > 0 && !isnan(y[i - 1]) ? i - 1 : i;
-        int column = column_of(plot, x[before]);
-        int row = row_of(plot, y[before]);
-        int across = column_of(plot, x[i]) - column;
-        int down = row_of(plot, y[i]) - row;
-        int steps = MAX(MAX(abs(across), abs(down)), 1);
-        for (int step = 0; step <= steps; step++)
-            draw_dot(plot, series, column + across * step / steps, row + down * step / steps);
+    const char *stroke = stroke_of(plot->canvas, series);
+    for (int half_line = MIN(from, to); half_line <= MAX(from, to); half_line++) {
+        if (stroke)
+            canvas_put(plot->canvas, column, half_line / 2, plot_style(series), stroke);
+        else
+            fill_half(plot->canvas, column, half_line, plot_style(series).ink);
     }
 }
 
-void plot_marks(const Plot *plot, Series series, const double *x, const double *y, size_t count)
+/* The curve's height at a column, which `next` is the first point at or after. */
+static double height_at(const Plot *plot, const Curve *curve, size_t next, int column)
 {
-    int spacing = CLAMP(plot->area.width / 2, SERIES_INKS, MARK_EVERY);
-    int due = (series.index + 1) * spacing / SERIES_INKS;
-    for (size_t i = 0; i < count && plot->area.height > 0 && plot->area.width > 0; i++) {
-        int column = column_of(plot, x[i]) / BRAILLE_ACROSS;
-        if (isnan(y[i]) || (column < due && !series.marks_points))
-            continue;
-        due = column + spacing;
-        /* Lines that meet at a point keep their marks side by side. */
-        if (series.marks_points)
-            column = MIN(column, plot->area.width - SERIES_INKS) + series.index;
-        bool off_top = share_of(plot->y, y[i]) > 1.001;
-        canvas_put(
-            plot->canvas, plot->area.x + column, plot->area.y + row_of(plot, y[i]) / BRAILLE_DOWN,
-            plot_style(series.index),
-            phrase("%s%s", series.mark, off_top && column + 1 < plot->area.width ? "↑" : "").text);
+    int end = plot_column(plot, curve->x[next]);
+    if (end == column)
+        return curve->y[next];
+    int start = plot_column(plot, curve->x[next - 1]);
+    double share = (double)(column - start) / (end - start);
+    double from = curve->y[next - 1];
+    double to = curve->y[next];
+    return plot->y.logarithmic ? pow(from, 1 - share) * pow(to, share) : from + (to - from) * share;
+}
+
+static void draw_curve(const Plot *plot, const Curve *curve)
+{
+    double before = NAN;
+    int column = curve->count ? plot_column(plot, curve->x[0]) : 0;
+    for (size_t next = 0; next < curve->count; next++) {
+        for (; column <= plot_column(plot, curve->x[next]); column++) {
+            double y = height_at(plot, curve, next, column);
+            int to = half_line_of(plot, y);
+            int from = isnan(before) ? to : half_line_of(plot, before);
+            bool stays_off = is_off_top(plot, y) && from == to;
+            if (stays_off && column % ARROW_EVERY == curve->series % ARROW_EVERY)
+                canvas_put(plot->canvas, column, plot->area.y, plot_style(curve->series), "↑");
+            else if (!stays_off && !isnan(y))
+                draw_stroke(plot, curve->series, column, from + (to > from) - (to < from), to);
+            before = y;
+        }
     }
+}
+
+static Number value_label(double value)
+{
+    bool whole = fabs(value) >= 100 && fabs(value) < 1e5;
+    return whole ? number_decimals(value, 0) : number_digits(value, VALUE_DIGITS);
+}
+
+static Name name_curve(const Plot *plot, const Curve *curve)
+{
+    const char *stroke = stroke_of(plot->canvas, curve->series);
+    return (Name){phrase("%s%s%s %s%s", stroke ? stroke : "", stroke ? " " : "", curve->name,
+                         is_off_top(plot, curve->value) ? "↑ " : "",
+                         value_label(curve->value).text),
+                  plot_style(curve->series),
+                  curve->count ? plot_column(plot, curve->x[curve->count - 1]) : plot->area.x,
+                  plot_line(plot, curve->value), isnan(curve->value) ? INFINITY : curve->value};
+}
+
+static int highest_first(const void *a, const void *b)
+{
+    const Name *first = a;
+    const Name *second = b;
+    if (first->value == second->value)
+        return strcmp(first->text.text, second->text.text);
+    return first->value < second->value ? 1 : -1;
+}
+
+/* Each name gets a line of its own, in the order of the values. */
+static void draw_names(const Plot *plot, Name *names, int count)
+{
+    qsort(names, (size_t)count, sizeof *names, highest_first);
+    for (int i = 1; i < count; i++)
+        names[i].line = MAX(names[i].line, names[i - 1].line + 1);
+    int right = plot->area.x + plot->area.width + plot->margin;
+    int below = plot->area.y + plot->area.height;
+    for (int i = count - 1; i >= 0 && below > plot->area.y; i--) {
+        below = MIN(names[i].line, below - 1);
+        Rect line = {names[i].column + 1, below, right - names[i].column - 1, 1};
+        Pen pen = {plot->canvas, line};
+        pen_write(&pen, names[i].style, phrase(" %s", names[i].text.text).text);
+        pen_write(&pen, names[i].style, pen_fits(&pen, " ") ? " " : "");
+    }
+}
+
+void plot_draw(Canvas *canvas, Rect area, const Chart *chart)
+{
+    Plot plot = plot_axes(canvas, area, chart);
+    if (plot.area.height < 1 || plot.area.width < 1)
+        return;
+    Name names[PLOT_MOST_NAMES];
+    int count = 0;
+    for (const Level *level = chart->levels; level < chart->levels + chart->level_count; level++) {
+        int line = plot_line(&plot, level->value);
+        canvas_fill(canvas, (Rect){plot.area.x, line, plot.area.width, 1}, STYLE(DIM), "┄");
+        names[count++] = (Name){phrase("%s %s", level->name, value_label(level->value).text),
+                                STYLE(DIM), plot.area.x + plot.area.width - 1, line, level->value};
+    }
+    for (const Curve *curve = chart->curves; curve < chart->curves + chart->curve_count; curve++) {
+        draw_curve(&plot, curve);
+        names[count++] = name_curve(&plot, curve);
+    }
+    draw_names(&plot, names, count);
 }

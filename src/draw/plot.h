@@ -1,36 +1,49 @@
-/* Line plots with labelled axes. Lines are drawn in Braille dots, or in ASCII with their marks. */
+/* Plots that can be read from afar: round ticks, thick strokes, and names in place of a legend. */
 #ifndef NORMLAB_DRAW_PLOT_H
 #define NORMLAB_DRAW_PLOT_H
 
 #include "draw/canvas.h"
+#include "draw/ticks.h"
 
-typedef struct {
-    double low, high;
-    bool logarithmic;
-} Axis;
+enum { PLOT_MOST_NAMES = 8 };
 
 typedef struct {
     Canvas *canvas;
-    Rect area; /* inside the axes */
+    Rect area;  /* inside the axes */
+    int margin; /* columns to the right of that, for names */
     Axis x, y;
 } Plot;
 
 typedef struct {
-    const char *mark; /* one character, which names the line where there is no colour */
-    int index;        /* chooses its colour, and staggers its marks */
-    bool marks_points;
-} Series;
+    const char *name;
+    int series;          /* chooses its colour, or its stroke where there is no colour */
+    const double *x, *y; /* NaN breaks the line */
+    size_t count;
+    double value; /* written after the name; the last y, or a steadier measure of it */
+} Curve;
 
-/* Widens the axis to take in a value that it can show. Start from PLOT_EMPTY_AXIS. */
-void plot_include(Axis *axis, double value);
-#define PLOT_EMPTY_AXIS(is_logarithmic) ((Axis){INFINITY, -INFINITY, is_logarithmic})
+/* A dashed line to measure the curves against. */
+typedef struct {
+    const char *name;
+    double value;
+} Level;
 
-/* Draws the title and the axes. */
-Plot plot_begin(Canvas *canvas, Rect area, const char *title, const char *x_name, Axis x, Axis y);
-/* Values off the top are drawn along it, and NaN breaks the line. */
-void plot_line(const Plot *plot, Series series, const double *x, const double *y, size_t count);
-/* Follows every plot_line, so that no line covers another's marks. */
-void plot_marks(const Plot *plot, Series series, const double *x, const double *y, size_t count);
-Style plot_style(int index);
+typedef struct {
+    const char *x_name;
+    Axis x, y;     /* y is widened to round ends */
+    Ticks x_ticks; /* none: round ones */
+    Curve curves[PLOT_MOST_NAMES / 2];
+    Level levels[PLOT_MOST_NAMES / 2];
+    size_t curve_count, level_count;
+} Chart;
+
+/* The axes, the levels, the curves and their names. What is off the top shows as arrows. */
+void plot_draw(Canvas *canvas, Rect area, const Chart *chart);
+
+/* Only the axes, for other kinds of picture, and where a value falls within them. */
+Plot plot_axes(Canvas *canvas, Rect area, const Chart *chart);
+int plot_column(const Plot *plot, double x);
+int plot_line(const Plot *plot, double y);
+Style plot_style(int series);
 
 #endif

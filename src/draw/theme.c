@@ -12,24 +12,24 @@ enum { PURE_BLACK = 16, PURE_WHITE = 231, FIRST_GREY = 232 };
 static const int palettes[THEME_COUNT][INK_COUNT] = {
     [THEME_DARK] = {
         NONE, 246, 240, 75, 114, 209, 80, 213, 147, 227, 24, 231,
-        209, 177, 186, 117,
+        215, 177, 111, 78,
         67, 137, 72, 139, 174, 109, 143, 103,
         117, 75, 32, 25, 24, 236, 94, 130, 166, 208, 222},
     [THEME_LIGHT] = {
         NONE, 242, 249, 25, 28, 160, 23, 127, 56, 94, 153, 236,
-        160, 91, 94, 25,
+        130, 91, 26, 28,
         110, 180, 115, 182, 217, 152, 186, 146,
         19, 26, 33, 75, 153, 255, 223, 216, 208, 166, 124},
     [THEME_CONTRAST] = {
         NONE, 252, 245, 51, 46, 208, 87, 219, 189, 226, 19, 231,
-        208, 219, 226, 51,
+        214, 219, 117, 84,
         39, 214, 48, 213, 210, 123, 227, 147,
         159, 51, 39, 27, 19, 16, 88, 160, 202, 214, 229},
 };
 
 static const int basic[INK_COUNT] = {
     NONE, NONE, NONE, CYAN, GREEN, RED, CYAN, MAGENTA, YELLOW, YELLOW, BLUE, WHITE,
-    RED, MAGENTA, YELLOW, CYAN,
+    RED, MAGENTA, CYAN, GREEN,
     BLUE, YELLOW, GREEN, MAGENTA, RED, CYAN, YELLOW, BLUE,
     BLUE, BLUE, BLUE, NONE, NONE, NONE, NONE, NONE, RED, RED, RED};
 // clang-format on

@@ -157,24 +157,8 @@ bool compare_blindness(Comparison *comparison, const Experiment *experiment, Ran
     return measured;
 }
 
-bool compare_running_limit(Comparison *comparison, const Experiment *experiment, Error *error)
-{
-    size_t features = experiment->shape.features;
-    Experiment full_momentum = *experiment;
-    full_momentum.settings.mode = MODE_TRAIN;
-    full_momentum.settings.momentum = 1;
-    Pass pass = {0};
-    bool measured = doubles_reserve(&comparison->limit, 2 * features, error) &&
-                    measure(&pass, full_momentum, NORM_BATCH, error);
-    if (measured)
-        forward_update_running(&pass, comparison->limit.at, comparison->limit.at + features);
-    pass_free(&pass);
-    return measured;
-}
-
 void compare_free(Comparison *comparison)
 {
-    doubles_free(&comparison->limit);
     for (Norm norm = 0; norm < NORM_COUNT; norm++) {
         pass_free(&comparison->passes[norm]);
         for (size_t size = 0; size < COMPARE_BATCH_SIZES; size++)

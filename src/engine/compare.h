@@ -38,7 +38,6 @@ typedef struct {
     Pass smaller[COMPARE_BATCH_SIZES][NORM_COUNT]; /* at batch sizes 1, 2 and 4 */
     size_t sizes;                                  /* how many of those the data allows */
     Blindness blindness[PROBE_COUNT][NORM_COUNT];
-    Doubles limit; /* what the running statistics tend to on this batch: C means, C variances */
 } Comparison;
 
 bool compare_norms(Comparison *comparison, const Experiment *experiment, Error *error);
@@ -46,7 +45,6 @@ bool compare_batch_sizes(Comparison *comparison, const Experiment *experiment, E
 /* Makes each change to the data or the settings, and measures. Follows compare_norms. */
 bool compare_blindness(Comparison *comparison, const Experiment *experiment, Range probes,
                        Error *error);
-bool compare_running_limit(Comparison *comparison, const Experiment *experiment, Error *error);
 void compare_free(Comparison *comparison);
 
 #endif

@@ -152,14 +152,6 @@ static bool edit(Scene *scene, const Change *change, Error *error)
     return values != NULL;
 }
 
-static void record_gap(Scene *scene, const Pass *pass)
-{
-    double gap = 0;
-    for (size_t feature = 0; feature < pass->sharing.features; feature++)
-        gap = fmax(gap, fabs(pass->running_mean[feature] - pass->mean[feature]));
-    scene->gaps[scene->batches_fed % SCENE_GAPS_KEPT] = gap;
-}
-
 /* Training steps of BatchNorm on the batch on screen, whichever norm is being shown. */
 static bool feed(Scene *scene, size_t batches, Error *error)
 {
@@ -172,11 +164,9 @@ static bool feed(Scene *scene, size_t batches, Error *error)
     bool ready = mean && variance && pass_prepare(&pass, &training, error);
     if (ready) {
         compute_statistics(&pass);
-        record_gap(scene, &pass);
         for (size_t batch = 0; batch < batches; batch++) {
             forward_update_running(&pass, mean, variance);
             scene->batches_fed++;
-            record_gap(scene, &pass);
         }
     }
     pass_free(&pass);

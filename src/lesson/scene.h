@@ -64,8 +64,6 @@ typedef struct {
     size_t count;
 } Changes;
 
-enum { SCENE_GAPS_KEPT = 128 };
-
 typedef struct Playback Playback;
 
 typedef struct {
@@ -73,8 +71,6 @@ typedef struct {
     Naming naming;
     RaceSettings race;
     size_t batches_fed;
-    /* How far the running means were from the batch's, before the first feed and after each. */
-    double gaps[SCENE_GAPS_KEPT];
     size_t step;        /* that it builds on */
     Playback *playback; /* that it came from, and that knows the steps before */
 

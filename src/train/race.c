@@ -10,7 +10,7 @@
 #define TARGET_SCALE 0.88
 #define SECONDS_PER_ROW_AND_BLOCK 2e-7
 
-enum { HELD_OUT_ROWS = 1024, LOSSES_AVERAGED = 20, DIVERGED_FACTOR = 10, ROWS_OF_OVERHEAD = 8 };
+enum { HELD_OUT_ROWS = 1024, LOSSES_AVERAGED = 20, FAR_FACTOR = 10, ROWS_OF_OVERHEAD = 8 };
 enum { STREAM_TARGET, STREAM_WEIGHTS, STREAM_DATA, STREAM_HELD_OUT };
 enum {
     TARGET_MATRIX = NETWORK_WIDTH * NETWORK_WIDTH,
@@ -192,10 +192,16 @@ double race_final_loss(const Race *race, const Run *run)
     return run->evaluation[run->evaluations_done - 1];
 }
 
+bool race_far_above_baseline(const Race *race, const Run *run)
+{
+    return race_finished(race) && race_train_loss(run) > FAR_FACTOR * race->baseline;
+}
+
 bool race_diverged(const Race *race, const Run *run)
 {
-    return run->stopped ||
-           (race_finished(race) && !(race_train_loss(run) < DIVERGED_FACTOR * race->baseline));
+    double loss = race_train_loss(run);
+    return run->stopped || !isfinite(loss) ||
+           (race_far_above_baseline(race, run) && loss > run->loss[0]);
 }
 
 RaceOutcome race_outcome(const Race *race)

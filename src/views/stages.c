@@ -1,4 +1,4 @@
-/* The Stages view: each set as dots on a number line, which slide to the centre and tighten. */
+/* The Stages view: every set as dots on one axis, which slide to zero and come to one size. */
 #include "engine/stages.h"
 #include "base/number.h"
 #include "draw/choice.h"
@@ -8,15 +8,18 @@
 #include "views/formula.h"
 #include "views/view.h"
 
+#include <float.h>
 #include <math.h>
 
-/* While dividing, the dots tighten first. Then every line zooms to the scale that all now share. */
+/* While dividing, the dots tighten first. Then the axis zooms to their new size. */
 #define TIGHTENING_SHARE 0.6
 #define SMALLEST_REACH 2.0
 #define SLIDE_SECONDS 1.2
 #define REST_SECONDS 0.9
 
-enum { STATISTIC_WIDTH = 7, MOST_LINES_PER_SET = 4 };
+#define ROOM_AT_THE_ENDS 1.05
+
+enum { STATISTIC_WIDTH = 7, MOST_LINES_PER_SET = 9, LARGE_DOTS_FROM_LINES = 6, ROOMY_HEIGHT = 15 };
 
 typedef struct {
     const Pass *pass;
@@ -79,86 +82,134 @@ static double reach_of(const Session *session, Range sets, int stage, double lea
     return least;
 }
 
+/* Zero stays in the middle, and the scale changes only once: after the division. */
+static Axis axis_at(const Session *session, Range sets, double position)
+{
+    double zoom = eased((position - STAGE_CENTRE - TIGHTENING_SHARE) / (1 - TIGHTENING_SHARE));
+    double before = zoom < 1 ? reach_of(session, sets, STAGE_MARK, 0) : 1;
+    double after = zoom > 0 ? reach_of(session, sets, STAGE_DIVIDE, SMALLEST_REACH) : 1;
+    double reach = pow(before > 0 ? before : 1, 1 - zoom) * pow(after, zoom);
+    reach = fmin(reach * ROOM_AT_THE_ENDS, DBL_MAX / 2);
+    return (Axis){-reach, reach, false};
+}
+
 static void draw_stage_names(Canvas *canvas, Rect line, const Session *session)
 {
     const Pass *pass = session_pass(session);
     const char *const names[STAGE_COUNT] = {
         "mark sets", pass->subtracts_mean ? "subtract μ" : "(keep μ)",
         pass->centred ? "divide by σ" : "divide by RMS", pass->centred ? "apply γ, β" : "apply γ"};
-    Pen pen = {canvas, line};
+    int width = -1;
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        width += canvas_measure(canvas, names[stage]) + 3;
+    Pen pen = {canvas, rect_centre(line, width, 1)};
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         choice_draw(&pen, names[stage], stage == stage_of(session),
                     (Target){TARGET_KEY, .index = stage < stage_of(session) ? '[' : ']'});
-        rect_take_left(&pen.line, 1);
         pen_write(&pen, STYLE(DIM), stage + 1 < STAGE_COUNT ? "›" : "");
     }
 }
 
-static void draw_statistics(Canvas *canvas, Rect line, const char *first, const char *second,
-                            Style style)
+static void draw_statistics(Canvas *canvas, Rect line, const char *mean, const char *spread,
+                            bool bold)
 {
-    canvas_label(canvas, rect_take_left(&line, STATISTIC_WIDTH), ALIGN_RIGHT, style, first);
-    canvas_label(canvas, line, ALIGN_RIGHT, style, second);
+    canvas_label(canvas, rect_take_left(&line, STATISTIC_WIDTH), ALIGN_RIGHT,
+                 (Style){INK_MEAN, .bold = bold}, mean);
+    canvas_label(canvas, line, ALIGN_RIGHT, (Style){INK_SPREAD, .bold = bold}, spread);
 }
 
-static void draw_set(Canvas *canvas, Rect line, const Session *session, size_t set, double position,
-                     double shared_reach)
+static void draw_dots(NumberLine line, const Dots *dots, bool large, Style style)
 {
-    double zoom = eased((position - STAGE_CENTRE - TIGHTENING_SHARE) / (1 - TIGHTENING_SHARE));
-    double own_reach = reach_of(session, (Range){set, set + 1}, STAGE_MARK, shared_reach);
+    for (int column = 0; column <= large; column++, line.area.x++) {
+        for (size_t i = 0; i < dots->count; i++)
+            number_line_mark(&line, dots->at[i], style, large ? "█" : "●");
+        number_line_mark(&line, dots->marked, BOLD(ACCENT),
+                         line.canvas->ascii ? "@" : (large ? "█" : "◉"));
+    }
+}
+
+/* The dots, and under them a bar that reaches one spread to each side of its centre. */
+static void draw_set(NumberLine line, const Session *session, size_t set, double position)
+{
     Dots dots;
     collect(&dots, session, set, position);
     bool lit = set == cursor_set(session);
-    number_line_draw(canvas, rect_take_left(&line, line.width - 2 * STATISTIC_WIDTH), &dots,
-                     own_reach * pow(shared_reach / own_reach, zoom),
-                     lit ? BOLD(ACCENT) : STYLE(PLAIN));
-    if (dots.count == 0)
-        return;
-    Moments moments = dots.sampled ? (Moments){0} : moments_of_run(dots.at, dots.count);
-    double rms = moments_rms(moments);
-    double spread = session->scene->result.pass.centred ? moments_std(moments) : rms;
-    if (!dots.sampled)
-        draw_statistics(canvas, line, number_fit(moments.mean, STATISTIC_WIDTH - 1, rms).text,
-                        number_fit(spread, STATISTIC_WIDTH - 1, rms).text,
-                        lit ? BOLD(PLAIN) : STYLE(PLAIN));
+    bool centred = session_pass(session)->centred;
+    int lines = line.area.height;
+    bool large = lines >= LARGE_DOTS_FROM_LINES;
+    rect_take_top(&line.area, (lines - 1) / 3);
+    line.area.height = 1;
+    canvas_fill(line.canvas, line.area, STYLE(FAINT), "─");
+    number_line_mark(&line, 0, STYLE(DIM), "┼");
+    if (dots.count > 0 && !dots.sampled) {
+        Moments moments = moments_of_run(dots.at, dots.count);
+        double rms = moments_rms(moments);
+        double spread = centred ? moments_std(moments) : rms;
+        double centre = centred ? moments.mean : 0;
+        NumberLine bar = line;
+        bar.area.y += (lines > 1) + large;
+        number_line_span(&bar, centre - spread, centre + spread, STYLE(SPREAD), "━");
+        number_line_mark(&bar, moments.mean, BOLD(MEAN), "▲");
+        draw_statistics(line.canvas,
+                        (Rect){line.area.x + line.area.width, line.area.y, 2 * STATISTIC_WIDTH, 1},
+                        number_fit(moments.mean, STATISTIC_WIDTH - 1, rms).text,
+                        number_fit(spread, STATISTIC_WIDTH - 1, rms).text, lit);
+    }
+    draw_dots(line, &dots, large, (Style){.bold = lit});
+}
+
+static Phrase name_of(const Session *session, size_t set)
+{
+    const Sharing *sharing = &session_pass(session)->sharing;
+    return label_region(session->scene, sharing, sharing_region(sharing, set));
+}
+
+static void draw_sets(Canvas *canvas, Rect area, const Session *session, double position)
+{
+    const Pass *pass = session_pass(session);
+    int room = MAX(area.height - 1, 1);
+    Range sets = range_around(cursor_set(session), (size_t)room, sharing_sets(&pass->sharing));
+    int count = (int)MAX(range_length(sets), 1);
+    int lines = MIN(room / count, MOST_LINES_PER_SET);
+    area = rect_centre(area, area.width, count * lines + 1);
+    int name_width = 0;
+    for (size_t set = sets.begin; set < sets.end; set++)
+        name_width = MAX(name_width, canvas_measure(canvas, name_of(session, set).text));
+    Rect names = rect_take_left(&area, MIN(name_width, area.width / 4) + 1);
+    rect_take_right(&area, area.width % 2 == 0); /* leaves a middle column for zero */
+    draw_statistics(canvas, rect_take_right(&area, 2 * STATISTIC_WIDTH), "▲ mean",
+                    pass->centred ? "━ std" : "━ rms", false);
+    NumberLine line = {canvas, rect_take_top(&area, 1), axis_at(session, sets, position)};
+    number_line_label(&line, number_line_ticks(&line));
+    line.area = area;
+    number_line_mark(&line, 0, STYLE(FAINT), "│");
+    for (size_t set = sets.begin; set < sets.end; set++) {
+        Region region = sharing_region(&pass->sharing, set);
+        line.area = rect_take_top(&area, lines);
+        canvas_link(canvas, (Rect){names.x, line.area.y, names.width + area.width, lines},
+                    (Target){TARGET_CELL, ARRAY_DATA, {region.rows.begin, region.columns.begin}});
+        canvas_label(canvas, (Rect){names.x, line.area.y + (lines - 1) / 3, names.width - 1, 1},
+                     ALIGN_LEFT, set == cursor_set(session) ? BOLD(PLAIN) : STYLE(DIM),
+                     name_of(session, set).text);
+        draw_set(line, session, set, position);
+    }
 }
 
 static void draw(const void *state, const Session *session, Canvas *canvas, Rect area)
 {
-    const Pass *pass = session_pass(session);
-    const Sharing *sharing = &pass->sharing;
     area = rect_inset(area, 1);
-    if (!pass->normalizes) {
+    if (!session_pass(session)->normalizes) {
         rect_take_top(&area, area.height / 2);
         canvas_label(canvas, area, ALIGN_CENTRE, STYLE(PLAIN),
                      "None has no stages. Choose a norm with 2 to 6.");
         return;
     }
+    bool roomy = area.height >= ROOMY_HEIGHT;
+    rect_take_top(&area, roomy);
     draw_stage_names(canvas, rect_take_top(&area, 1), session);
-    formula_draw(canvas, rect_take_bottom(&area, 2), session);
-    Rect heads = rect_take_top(&area, 1);
-    rect_take_left(&heads, heads.width - 2 * STATISTIC_WIDTH);
-    draw_statistics(canvas, heads, "mean", pass->centred ? "std" : "rms", STYLE(DIM));
-
-    Range sets = range_around(cursor_set(session), (size_t)area.height, sharing_sets(sharing));
-    int label_width = 0;
-    for (size_t set = sets.begin; set < sets.end; set++)
-        label_width = MAX(
-            label_width,
-            canvas_measure(
-                canvas, label_region(session->scene, sharing, sharing_region(sharing, set)).text));
-    int lines = CLAMP(area.height / (int)MAX(range_length(sets), 1), 1, MOST_LINES_PER_SET);
-    double shared_reach = reach_of(session, sets, STAGE_DIVIDE, SMALLEST_REACH);
-    for (size_t set = sets.begin; set < sets.end; set++) {
-        Rect line = rect_take_top(&area, lines);
-        Region region = sharing_region(sharing, set);
-        canvas_link(canvas, line,
-                    (Target){TARGET_CELL, ARRAY_DATA, {region.rows.begin, region.columns.begin}});
-        canvas_label(canvas, rect_take_left(&line, MIN(label_width, area.width / 4) + 1),
-                     ALIGN_LEFT, set == cursor_set(session) ? BOLD(ACCENT) : STYLE(DIM),
-                     label_region(session->scene, sharing, region).text);
-        draw_set(canvas, line, session, set, position_of(state, session), shared_reach);
-    }
+    rect_take_top(&area, roomy);
+    formula_draw(canvas, rect_take_bottom(&area, 1), session);
+    draw_sets(canvas, area, session, position_of(state, session));
 }
 
 static bool update(void *state, const Session *session, News news, Error *error)

@@ -42,6 +42,19 @@ def test_a_run_that_blows_up_is_reported_as_diverged():
     assert "diverged" in run("train", *words).stdout
 
 
+def test_a_loss_that_fell_but_is_still_high_has_not_diverged():
+    words = ["depth", "--layers", 12, "--lr", 0.0001, "--steps", 60]
+    none = race(*words)["none"]
+    assert 10 < none["final_loss"] < none["loss"][0] and not none["diverged"]
+    table = run("train", *words).stdout
+    assert "far above predicting zero" in table and "diverged" not in table
+
+
+def test_a_finite_loss_that_rose_far_has_diverged():
+    none = race("depth", "--layers", 2, "--lr", 10, "--steps", 10)["none"]
+    assert none["final_loss"] > max(10, none["loss"][0]) and none["diverged"]
+
+
 def test_a_sweep_has_a_column_for_each_norm_and_batch_size():
     done = run("train", "sweep", "--steps", 3, "--format", "csv")
     lines = [line.split(",") for line in done.stdout.splitlines()]

@@ -3,128 +3,172 @@
 #include "draw/plot.h"
 #include "engine/moments.h"
 
-#include <ctype.h>
-#include <math.h>
-
-enum { MOST_POINTS = RACE_MOST_LAYERS, SMOOTHING_SHARE = 30, HIGHEST_LOSS_FACTOR = 20 };
+enum { MOST_POINTS = RACE_MOST_LAYERS, SMOOTHING_SHARE = 15, HIGHEST_LOSS_FACTOR = 4 };
+enum { ROOMY_HEIGHT = 20, LAYER_TICKS = 5 };
 
 typedef struct {
     double x[MOST_POINTS], y[MOST_POINTS];
     size_t count;
-} Curve;
+} Points;
 
-typedef struct {
-    Curve lanes[RACE_LANES];
-} Curves;
-
-Phrase race_plots_mark(const Race *race, size_t lane)
+static void add_point(Points *points, double x, double y)
 {
-    static const char depth_marks[RACE_LANES] = {'N', 'O', 'W', 'P'};
-    return phrase("%c", race->settings.kind == RACE_DEPTH ? depth_marks[lane]
-                                                          : toupper(*race->runs[lane].racer.name));
+    points->x[points->count] = x;
+    points->y[points->count++] = y;
 }
 
-static void add_point(Curve *curve, double x, double y)
+static bool is_loss(RacePlot plot)
 {
-    curve->x[curve->count] = x;
-    curve->y[curve->count++] = y;
+    return plot <= RACE_PLOT_TRAINING;
 }
 
-static void include_all(Axis *axis, const Curves *curves)
+static bool is_training_loss(const Race *race, RacePlot plot)
 {
-    for (size_t lane = 0; lane < RACE_LANES; lane++)
-        for (size_t i = 0; i < curves->lanes[lane].count; i++)
-            plot_include(axis, curves->lanes[lane].y[i]);
+    return plot == RACE_PLOT_TRAINING ||
+           (plot == RACE_PLOT_LOSS && race->settings.kind == RACE_DEPTH);
 }
 
-static void draw_curves(const Plot *plot, const Race *race, const Curves *curves)
+/* In a sweep, the one with the largest batch. */
+static const Run *run_in(const Race *race, size_t lane)
 {
-    for (int layer = 0; layer <= 1; layer++) {
-        for (size_t lane = 0; lane < RACE_LANES; lane++) {
-            const Curve *curve = &curves->lanes[lane];
-            Phrase mark = race_plots_mark(race, lane);
-            (layer ? plot_marks : plot_line)(plot,
-                                             (Series){mark.text, (int)lane, plot->x.logarithmic},
-                                             curve->x, curve->y, curve->count);
-        }
-    }
+    return &race->runs[race->run_count - RACE_LANES + lane];
 }
 
 /* One batch's loss is noisy, so each point is the mean of the steps just before it. */
-static void trace_training(const Race *race, const Run *run, Curve *curve)
+static void trace_training(const Race *race, const Run *run, Points *points)
 {
     int steps = race->settings.steps;
     int stride = (steps + MOST_POINTS - 1) / MOST_POINTS;
     for (int step = 1; step <= MAX(run->steps_done, 1); step += stride) {
         int window = CLAMP(steps / SMOOTHING_SHARE, 1, (step + 1) / 2);
-        add_point(curve, step, moments_of_run(run->loss + step - window, (size_t)window).mean);
+        add_point(points, step, moments_of_run(run->loss + step - window, (size_t)window).mean);
     }
 }
 
-static void trace(const Race *race, size_t lane, Curve *training, Curve *evaluation)
+static void trace_evaluation(const Race *race, size_t lane, Points *points)
 {
-    if (race->settings.kind == RACE_SWEEP) {
-        for (const Run *run = &race->runs[lane]; run < race->runs + race->run_count;
-             run += RACE_LANES)
-            add_point(evaluation, run->racer.batch_size, race_final_loss(race, run));
-        return;
-    }
     const Run *run = &race->runs[lane];
-    trace_training(race, run, training);
-    for (int i = 0; i < run->evaluations_done; i++)
-        add_point(evaluation, race_evaluation_step(race, i), run->evaluation[i]);
-}
-
-void race_plots_loss(Canvas *canvas, Rect area, const Race *race)
-{
-    Curves training = {0};
-    Curves evaluation = {0};
-    for (size_t lane = 0; lane < RACE_LANES; lane++)
-        trace(race, lane, &training.lanes[lane], &evaluation.lanes[lane]);
-    Axis loss = PLOT_EMPTY_AXIS(true);
-    include_all(&loss, &training);
-    include_all(&loss, &evaluation);
-    plot_include(&loss, race->baseline / 2);
-    /* A run that blows up must not flatten the others. */
-    loss.high = fmin(loss.high, HIGHEST_LOSS_FACTOR * race->baseline);
-    Axis steps = {0, race->settings.steps, false};
-    if (race->settings.kind == RACE_SWEEP) {
-        Plot plot =
-            plot_begin(canvas, area, "Evaluation loss by batch size", "",
-                       (Axis){1, race->runs[race->run_count - 1].racer.batch_size, true}, loss);
-        draw_curves(&plot, race, &evaluation);
+    if (race->settings.kind != RACE_SWEEP) {
+        for (int i = 0; i < run->evaluations_done; i++)
+            add_point(points, race_evaluation_step(race, i), run->evaluation[i]);
         return;
     }
-    bool two = race->settings.kind == RACE_BATCH;
-    Plot plot = plot_begin(canvas, rect_take_left(&area, two ? area.width / 2 - 1 : area.width),
-                           "Training loss", "step", steps, loss);
-    draw_curves(&plot, race, &training);
-    if (two) {
-        rect_take_left(&area, 1);
-        plot = plot_begin(canvas, area, "Evaluation loss", "step", steps, loss);
-        draw_curves(&plot, race, &evaluation);
-    }
+    for (; run < race->runs + race->run_count && run->evaluations_done; run += RACE_LANES)
+        add_point(points, run->racer.batch_size, race_final_loss(race, run));
 }
 
-void race_plots_layers(Canvas *canvas, Rect area, const Race *race, bool initial)
+static void trace_layers(const Race *race, const Run *run, RacePlot plot, Points *points)
 {
-    for (int gradients = 0; gradients <= 1; gradients++) {
-        Curves curves = {0};
-        for (size_t lane = 0; lane < RACE_LANES; lane++) {
-            const Run *run = &race->runs[race->run_count - RACE_LANES + lane];
-            const LayerSizes *sizes = initial ? &run->initial : &run->live;
-            for (int layer = 0; layer < race->settings.layers; layer++)
-                add_point(&curves.lanes[lane], layer + 1,
-                          (gradients ? sizes->gradient : sizes->activation)[layer]);
-        }
-        Axis size = PLOT_EMPTY_AXIS(true);
-        include_all(&size, &curves);
-        Phrase title = phrase("%s %s", gradients ? "Gradient size" : "Activation RMS",
-                              initial ? "at the start" : "now");
-        Plot plot =
-            plot_begin(canvas, rect_take_left(&area, gradients ? area.width : area.width / 2 - 1),
-                       title.text, "layer", (Axis){1, race->settings.layers, false}, size);
-        draw_curves(&plot, race, &curves);
-        rect_take_left(&area, 1);
+    const double *const sizes[RACE_PLOT_COUNT] = {
+        [RACE_PLOT_GRADIENTS] = run->live.gradient,
+        [RACE_PLOT_FIRST_GRADIENTS] = run->initial.gradient,
+        [RACE_PLOT_ACTIVATIONS] = run->live.activation,
+        [RACE_PLOT_FIRST_ACTIVATIONS] = run->initial.activation};
+    for (int layer = 0; layer < race->settings.layers; layer++)
+        add_point(points, layer + 1, sizes[plot][layer]);
+}
+
+static Curve trace(const Race *race, RacePlot plot, size_t lane, Points *points)
+{
+    const Run *run = run_in(race, lane);
+    if (is_training_loss(race, plot))
+        trace_training(race, run, points);
+    else if (is_loss(plot))
+        trace_evaluation(race, lane, points);
+    else
+        trace_layers(race, run, plot, points);
+    double last = points->count ? points->y[points->count - 1] : NAN;
+    return (Curve){lane_name(race, lane),
+                   (int)lane,
+                   points->x,
+                   points->y,
+                   points->count,
+                   is_training_loss(race, plot) ? race_train_loss(run) : last};
+}
+
+/* Steps and layers are whole, and the first of them is always named. */
+static Ticks counting_ticks(Axis axis)
+{
+    Ticks round = ticks_along(axis, LAYER_TICKS);
+    Ticks ticks = {{axis.low}, 1};
+    for (int i = 0; i < round.count; i++)
+        if (round.at[i] > axis.low && round.at[i] == floor(round.at[i]))
+            ticks.at[ticks.count++] = round.at[i];
+    return ticks;
+}
+
+static void choose_x_axis(Chart *chart, const Race *race, RacePlot plot)
+{
+    if (plot == RACE_PLOT_LOSS && race->settings.kind == RACE_SWEEP) {
+        chart->x_name = "batch size";
+        chart->x = (Axis){1, run_in(race, 0)->racer.batch_size, true};
+        for (size_t run = 0; run < race->run_count; run += RACE_LANES)
+            chart->x_ticks.at[chart->x_ticks.count++] = race->runs[run].racer.batch_size;
+        return;
     }
+    chart->x_name = is_loss(plot) ? "training step" : "layer";
+    chart->x = is_loss(plot) ? (Axis){0, race->settings.steps, false}
+                             : (Axis){1, race->settings.layers, false};
+    chart->x_ticks = counting_ticks(chart->x);
+}
+
+static void draw_title(Canvas *canvas, Rect line, const Race *race, RacePlot plot)
+{
+    static const char *const titles[RACE_PLOT_COUNT][2] = {
+        {"Evaluation loss", "how wrong it is on new data"},
+        {"Training loss", "how wrong it is as it learns"},
+        {"Gradient now", "how hard each layer is pushed"},
+        {"Gradient at the start", "how hard each layer is pushed"},
+        {"Activations now", "the size of each layer's output"},
+        {"Activations at the start", "the size of each layer's output"}};
+    const char *const *title = titles[is_training_loss(race, plot) ? RACE_PLOT_TRAINING : plot];
+    Pen pen = {canvas, line};
+    pen_write(&pen, BOLD(PLAIN), title[0]);
+    pen_write(&pen, STYLE(PLAIN), phrase(": %s", title[1]).text);
+    pen_write(&pen, STYLE(DIM), pen_fits(&pen, " (log scale)") ? " (log scale)" : "");
+}
+
+void race_plots_draw(Canvas *canvas, Rect area, const Race *race, RacePlot plot, Lanes lanes)
+{
+    Points points[RACE_LANES] = {0};
+    Chart chart = {.y = AXIS_EMPTY(true)};
+    choose_x_axis(&chart, race, plot);
+    for (size_t lane = 0; lane < RACE_LANES; lane++) {
+        if (!lanes_have(lanes, lane))
+            continue;
+        Curve curve = trace(race, plot, lane, &points[lane]);
+        for (size_t i = 0; i < curve.count; i++)
+            axis_include(&chart.y, curve.y[i]);
+        if (curve.count)
+            chart.curves[chart.curve_count++] = curve;
+    }
+    if (is_loss(plot)) {
+        chart.levels[chart.level_count++] = (Level){"predicting zero", race->baseline};
+        axis_include(&chart.y, race->baseline);
+        axis_include(&chart.y, race->baseline / 2);
+        /* A run that blows up must not flatten the others. */
+        chart.y.high = fmin(chart.y.high, HIGHEST_LOSS_FACTOR * race->baseline);
+    }
+    int gap = area.height >= ROOMY_HEIGHT;
+    draw_title(canvas, rect_take_top(&area, 1 + gap), race, plot);
+    rect_take_bottom(&area, gap);
+    plot_draw(canvas, area, &chart);
+}
+
+Phrase race_plots_trouble(const Race *race, RacePlot plot, Lanes lanes)
+{
+    Phrase diverged = {0};
+    Phrase high = {0};
+    for (size_t lane = 0; lane < RACE_LANES && is_loss(plot); lane++) {
+        if (!lanes_have(lanes, lane))
+            continue;
+        bool any = false;
+        for (size_t run = lane; run < race->run_count; run += RACE_LANES)
+            any |= race_diverged(race, &race->runs[run]);
+        if (any)
+            phrase_add(&diverged, "%s%s", *diverged.text ? "; " : "", lane_name(race, lane));
+        else if (!*high.text && race_far_above_baseline(race, run_in(race, lane)))
+            high = phrase("%s is still far worse than predicting zero.", lane_name(race, lane));
+    }
+    return *diverged.text ? phrase("%s diverged.", diverged.text) : high;
 }

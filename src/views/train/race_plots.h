@@ -3,12 +3,20 @@
 #define NORMLAB_VIEWS_TRAIN_RACE_PLOTS_H
 
 #include "draw/canvas.h"
-#include "train/race.h"
+#include "views/train/lanes.h"
 
-/* The letter that stands for a racer in plots and legends. */
-Phrase race_plots_mark(const Race *race, size_t lane);
-void race_plots_loss(Canvas *canvas, Rect area, const Race *race);
-/* Activation and gradient size by layer, now or before training. */
-void race_plots_layers(Canvas *canvas, Rect area, const Race *race, bool initial);
+typedef enum {
+    RACE_PLOT_LOSS, /* the loss that the race is judged by */
+    RACE_PLOT_TRAINING,
+    RACE_PLOT_GRADIENTS,
+    RACE_PLOT_FIRST_GRADIENTS,
+    RACE_PLOT_ACTIVATIONS,
+    RACE_PLOT_FIRST_ACTIVATIONS,
+    RACE_PLOT_COUNT
+} RacePlot;
+
+void race_plots_draw(Canvas *canvas, Rect area, const Race *race, RacePlot plot, Lanes lanes);
+/* Which racers diverged, or else the first that is far above the baseline. "" if none. */
+Phrase race_plots_trouble(const Race *race, RacePlot plot, Lanes lanes);
 
 #endif

@@ -1,0 +1,10 @@
+/* A diagram of one block of each racer's network. */
+#ifndef NORMLAB_VIEWS_TRAIN_BLOCKS_H
+#define NORMLAB_VIEWS_TRAIN_BLOCKS_H
+
+#include "draw/canvas.h"
+#include "views/train/lanes.h"
+
+void blocks_draw(Canvas *canvas, Rect area, const Race *race, Lanes lanes);
+
+#endif
