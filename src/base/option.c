@@ -59,6 +59,8 @@ Phrase option_describe_values(const Option *option)
 {
     if (option->kind == OPTION_CHOICE)
         return names_list(option->choices);
+    if (option->kind == OPTION_SET)
+        return phrase("a list of any of %s", names_list(option->choices).text);
     if (option->kind == OPTION_SWITCH)
         return phrase("on or off");
     const char *noun = option->kind == OPTION_COUNT ? "a whole number" : "a number";
@@ -84,14 +86,14 @@ static bool parse_choice(const Option *option, const char *typed, double *value,
     int index = option->find_alias ? option->find_alias(typed) : -1;
     if (index < 0 && !names_pick(option->choices, "value", typed, &index, error))
         return false;
-    *value = index;
+    *value = option->kind == OPTION_SET ? option_set_with(0, index) : index;
     return true;
 }
 
 bool option_parse(const Option *option, const char *typed, double *value, Error *error)
 {
     static const char *const switches[] = {"off", "on", "false", "true", "no", "yes", "0", "1"};
-    if (option->kind == OPTION_CHOICE)
+    if (option->kind == OPTION_CHOICE || option->kind == OPTION_SET)
         return parse_choice(option, typed, value, error);
     if (option->kind == OPTION_SWITCH) {
         for (size_t i = 0; i < COUNT_OF(switches); i++) {

@@ -1,6 +1,7 @@
 /* A typed, named field of a settings struct. One table of these gives the JSON keys, the flags,
  * the panel in the app, the completions, the schema and the reference in the docs. Every value
- * travels as a double: a choice's index, 0 or 1, a count, or a real number. */
+ * travels as a double: a choice's index, 0 or 1, a count, a real number, or a set of choices with a
+ * bit for each. */
 #ifndef NORMLAB_BASE_OPTION_H
 #define NORMLAB_BASE_OPTION_H
 
@@ -9,12 +10,12 @@
 /* The value of an option whose default depends on something else. */
 #define OPTION_AUTO (-1)
 
-typedef enum { OPTION_CHOICE, OPTION_SWITCH, OPTION_COUNT, OPTION_REAL } OptionKind;
+typedef enum { OPTION_CHOICE, OPTION_SWITCH, OPTION_COUNT, OPTION_REAL, OPTION_SET } OptionKind;
 
 typedef struct {
     const char *key;
     OptionKind kind;
-    size_t offset; /* of an int, a bool, an int or a double, by kind */
+    size_t offset; /* of a bool for a switch, a double for a real number, and else an int */
     double initial;
     const char *automatic; /* what OPTION_AUTO means, where that is the initial value */
     double low, high;
@@ -40,9 +41,22 @@ static inline bool option_has_names(const Option *option)
     return option && (option->kind == OPTION_CHOICE || option->kind == OPTION_SWITCH);
 }
 
+/* Whether the value of an OPTION_SET holds this choice. OPTION_AUTO holds none. */
+static inline bool option_set_has(double set, int choice)
+{
+    return set > 0 && ((unsigned)set >> choice & 1U);
+}
+
+/* The same set with this choice added. */
+static inline double option_set_with(double set, int choice)
+{
+    return (set > 0 ? (unsigned)set : 0) | 1U << choice;
+}
+
 double option_get(const Option *option, const void *settings);
 void option_set(const Option *option, void *settings, double value);
 bool option_check(const Option *option, double value, Error *error);
+/* For a set, this reads one member and gives the set of that alone. */
 bool option_parse(const Option *option, const char *typed, double *value, Error *error);
 /* As a flag would spell it. */
 Phrase option_format(const Option *option, double value);

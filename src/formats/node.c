@@ -160,11 +160,31 @@ bool node_choice(const Node *node, Names choices, int *index, Error *error)
            (names_pick(choices, "value", text, index, error) || node_locate(node, error));
 }
 
+static bool read_set(const Node *node, const Option *option, double *value, Error *error)
+{
+    if (!cJSON_IsArray(node->json))
+        return node_mismatch(node, option_describe_values(option).text, error);
+    unsigned members = 0;
+    for (Node item = node_first(node); item.json; item = node_next(node, &item)) {
+        const char *text;
+        double member;
+        if (!node_string(&item, &text, error))
+            return false;
+        if (!option_parse(option, text, &member, error))
+            return node_locate(&item, error);
+        members |= (unsigned)member;
+    }
+    *value = members;
+    return true;
+}
+
 bool node_option(const Node *node, const Option *option, double *value, Error *error)
 {
     *value = option->initial;
     if (cJSON_IsNull(node->json))
         return true;
+    if (option->kind == OPTION_SET)
+        return read_set(node, option, value, error);
     if (option->kind == OPTION_SWITCH) {
         bool on;
         bool valid = node_boolean(node, &on, error);

@@ -142,7 +142,9 @@ const KeySet key_sets[KEYS_COUNT] = {
 static KeyInfo key_of_option(const Option *option, Pool *memory)
 {
     Buffer schema = {0};
-    if (option->kind == OPTION_CHOICE)
+    if (option->kind == OPTION_SET)
+        buffer_add(&schema, "'type': 'array', 'items': {");
+    if (option->kind == OPTION_CHOICE || option->kind == OPTION_SET)
         for (size_t i = 0; i < option->choices.count; i++)
             buffer_format(&schema, "%s'%s'%s", i ? ", " : "'enum': [", names_at(option->choices, i),
                           i + 1 == option->choices.count ? "]" : "");
@@ -152,6 +154,8 @@ static KeyInfo key_of_option(const Option *option, Pool *memory)
         buffer_format(&schema, "'type': '%s', 'minimum': %g, 'maximum': %g",
                       option->kind == OPTION_COUNT ? "integer" : "number", option->low,
                       option->high);
+    if (option->kind == OPTION_SET)
+        buffer_add(&schema, "}");
     return (KeyInfo){option->key, pool_adopt(memory, buffer_take(&schema)), option->help};
 }
 
