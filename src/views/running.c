@@ -134,7 +134,8 @@ static void draw_features(const Running *running, Canvas *canvas, Rect area, con
         draw_gap(columns.means, y, remembered, pass->mean[feature], thick);
         draw_number(canvas, line_of(columns.gaps, y), STYLE(PLAIN),
                     fabs(pass->mean[feature] - remembered));
-        draw_gap(columns.outputs, y, output->col_mean[feature], pass->beta[feature], thick);
+        draw_gap(columns.outputs, y, output->col_mean[feature],
+                 pass->subtracts_mean ? pass->beta[feature] : NAN, thick);
         draw_number(canvas, line_of(columns.output_means, y), STYLE(MEAN),
                     output->col_mean[feature]);
         draw_number(canvas, line_of(columns.output_stds, y), STYLE(SPREAD),

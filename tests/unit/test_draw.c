@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "draw/braille.h"
+#include "draw/plot.h"
 #include "stored_screens.h"
 
 #include <math.h>
@@ -71,6 +72,45 @@ TEST(points_lines_and_circles_look_as_stored)
     assert_true(stored_screens_match("braille", &text));
 }
 
+static void assert_ticks(Axis axis, int most, const char *expected)
+{
+    Ticks ticks = ticks_along(axis, most);
+    Phrase labels = {0};
+    for (int i = 0; i < ticks.count; i++)
+        phrase_add(&labels, "%s%s", i ? " " : "", ticks_label(ticks.at[i]).text);
+    assert_string_equal(labels.text, expected);
+}
+
+TEST(ticks_are_round_and_no_more_than_asked_for)
+{
+    assert_ticks((Axis){-1260, 1260}, 7, "-1000 -500 0 500 1000");
+    assert_ticks((Axis){0, 0.3}, 4, "0 0.1 0.2 0.3");
+    assert_ticks((Axis){0, 10}, 5, "0 5 10");
+    assert_ticks((Axis){0.1, 2, true}, 6, "0.1 0.2 0.5 1 2");
+    assert_ticks((Axis){0.05, 2e4, true}, 6, "0.1 1 10 100 1000 10,000");
+    assert_ticks(axis_rounded((Axis){-1.7e308, 1.7e308}), 3, "-1e307 0 1e307");
+}
+
+TEST(curves_that_meet_or_leave_the_top_are_each_named_with_or_without_colour)
+{
+    static const double x[] = {0, 50, 100};
+    static const double y[][3] = {{1, 1e3, 1e300}, {1, 0.6, 0.5}, {1, 0.3, 0.5}, {1, 0.1, NAN}};
+    static const char *const names[] = {"away", "level", "dipping", "broken"};
+    static const char *const titles[] = {"colour", "no colour", "ASCII"};
+    Chart chart = {"step", {0, 100}, {0.1, 5, true}, .levels = {{"floor", 0.5}}, .level_count = 1};
+    for (int i = 0; i < (int)COUNT_OF(names); i++)
+        chart.curves[chart.curve_count++] = (Curve){names[i], i, x, y[i], 3, y[i][2]};
+    Buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(titles); i++) {
+        Canvas canvas = {.ascii = i == 2, .colours = i == 1 ? COLOURS_NONE : COLOURS_256};
+        canvas_resize(&canvas, 56, 12);
+        plot_draw(&canvas, (Rect){0, 0, 56, 12}, &chart);
+        stored_screens_add(&text, titles[i], &canvas);
+        canvas_free(&canvas);
+    }
+    assert_true(stored_screens_match("plot", &text));
+}
+
 int main(void)
 {
     text_use_locale();
@@ -78,6 +118,8 @@ int main(void)
         cmocka_unit_test(a_circle_is_twice_as_many_characters_wide_as_tall_in_any_area),
         cmocka_unit_test(a_line_stays_in_its_area_however_far_it_goes),
         cmocka_unit_test(points_lines_and_circles_look_as_stored),
+        cmocka_unit_test(ticks_are_round_and_no_more_than_asked_for),
+        cmocka_unit_test(curves_that_meet_or_leave_the_top_are_each_named_with_or_without_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,8 +72,7 @@ void blocks_draw(Canvas *canvas, Rect area, const Race *race, Lanes lanes)
     int count = 0;
     for (size_t lane = 0; lane < RACE_LANES; lane++)
         count += lanes_have(lanes, lane);
-    /* The last block needs no blank line after it. */
-    int lines = CLAMP((area.height + 1) / MAX(count, 1), FEWEST_LINES, MOST_LINES);
+    int lines = CLAMP(area.height / MAX(count, 1), FEWEST_LINES, MOST_LINES);
     int height = lines >= TALL_BOXES_FROM_LINES ? TALL_BOXES_FROM_LINES - 1 : FEWEST_LINES;
     area = rect_centre(area, WIDEST, (count - 1) * lines + height);
     for (size_t lane = 0; lane < RACE_LANES && area.height >= FEWEST_LINES; lane++) {

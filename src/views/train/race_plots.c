@@ -119,8 +119,8 @@ static void draw_title(Canvas *canvas, Rect line, const Race *race, RacePlot plo
         {"Training loss", "how wrong it is as it learns"},
         {"Gradient now", "how hard each layer is pushed"},
         {"Gradient at the start", "how hard each layer is pushed"},
-        {"Activations now", "the size of each layer's output"},
-        {"Activations at the start", "the size of each layer's output"}};
+        {"Activations now", "each layer's output size"},
+        {"Activations at the start", "each layer's output size"}};
     const char *const *title = titles[is_training_loss(race, plot) ? RACE_PLOT_TRAINING : plot];
     Pen pen = {canvas, line};
     pen_write(&pen, BOLD(PLAIN), title[0]);
@@ -167,8 +167,9 @@ Phrase race_plots_trouble(const Race *race, RacePlot plot, Lanes lanes)
             any |= race_diverged(race, &race->runs[run]);
         if (any)
             phrase_add(&diverged, "%s%s", *diverged.text ? "; " : "", lane_name(race, lane));
-        else if (!*high.text && race_far_above_baseline(race, run_in(race, lane)))
-            high = phrase("%s is still far worse than predicting zero.", lane_name(race, lane));
+        else if (!*high.text && is_training_loss(race, plot) &&
+                 race_far_above_baseline(race, run_in(race, lane)))
+            high = phrase("%s is off the top: still far too wrong.", lane_name(race, lane));
     }
     return *diverged.text ? phrase("%s diverged.", diverged.text) : high;
 }

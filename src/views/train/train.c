@@ -12,10 +12,23 @@ enum { PANEL_BLOCKS = RACE_PLOT_COUNT };
 static const char *const panels[] = {
     "loss", "training", "layers", "initial", "activations", "initial-activations", "blocks"};
 
+/* The lanes of the depth race, then those of the other two. */
+static const char *const racers[2 * RACE_LANES] = {"none",  "post",  "post-warmup", "pre",
+                                                   "batch", "layer", "group",       "rms"};
+
+enum { RACERS_OPTION };
+static const Option options[] = {{"racers", OPTION_SET, .initial = OPTION_AUTO, .automatic = "all",
+                                  .choices = NAMES_OF(racers),
+                                  .help = "Which racers are drawn; opens the Train view"}};
+
+/* A race that has none of the chosen racers shows all of its own. */
 static Lanes lanes_shown(const Session *session)
 {
-    (void)session;
-    return LANES_ALL;
+    int first = session->training.race->settings.kind == RACE_DEPTH ? 0 : RACE_LANES;
+    Lanes lanes = 0;
+    for (int lane = 0; lane < RACE_LANES; lane++)
+        lanes |= (Lanes)option_set_has(session->look.options[RACERS_OPTION], first + lane) << lane;
+    return lanes ? lanes : LANES_ALL;
 }
 
 static void draw_status(Canvas *canvas, Rect line, const Session *session)
@@ -132,7 +145,8 @@ static const ViewAction actions[] = {
 // clang-format on
 
 const View view_train = {
-    {"train", "Train", "Small networks racing to learn", NAMES_OF(panels), .subject = CHANGE_RACE},
+    {"train", "Train", "Small networks racing to learn", NAMES_OF(panels), TABLE_OF(options),
+     .subject = CHANGE_RACE},
     .draw = draw,
     .actions = TABLE_OF(actions),
     .covers_output = true,
