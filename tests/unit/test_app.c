@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PANELS = 4 };
+enum { MOST_PANELS = 7 };
 
 static App *open_app(const char *name, size_t step, bool presenting)
 {
