@@ -45,7 +45,6 @@ typedef struct {
     size_t sizes;                                  /* how many of those the data allows */
     Blindness blindness[PROBE_COUNT][NORM_COUNT];
     Reaction alone[NORM_COUNT]; /* of the first sample, to losing the rest of the batch */
-    Doubles limit; /* what the running statistics tend to on this batch: C means, C variances */
 } Comparison;
 
 bool compare_norms(Comparison *comparison, const Experiment *experiment, Error *error);
@@ -59,7 +58,6 @@ bool compare_alone(Comparison *comparison, const Experiment *experiment, Error *
 bool compare_same_row(const Pass *a, const Pass *b, size_t row);
 /* Of a measured pass's output, over one set. */
 Moments compare_output_moments(const Pass *pass, size_t set);
-bool compare_running_limit(Comparison *comparison, const Experiment *experiment, Error *error);
 void compare_free(Comparison *comparison);
 
 #endif

@@ -41,7 +41,6 @@ typedef struct {
     Naming naming;
 } Dataset;
 
-enum { SCENE_GAPS_KEPT = 128 };
 
 typedef struct Playback Playback;
 
@@ -50,8 +49,6 @@ typedef struct {
     Naming naming;
     RaceSettings race;
     size_t batches_fed;
-    /* How far the running means were from the batch's, before the first feed and after each. */
-    double gaps[SCENE_GAPS_KEPT];
     size_t step;        /* that it builds on */
     Playback *playback; /* that it came from, and that knows the steps before */
 
