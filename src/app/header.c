@@ -44,12 +44,13 @@ static int bar_width(Norm count, Norm chosen, Length length)
     return width;
 }
 
-static Phrase batch_switch(const Session *session, bool brief)
+static Phrase batch_switch(const Session *session, Length length)
 {
+    static const char *const words[] = {"batch of ", "batch ", ""};
     size_t size = session_pass(session)->sharing.samples;
     if (size > 1 && size < session->scene->experiment.shape.samples)
-        return phrase(brief ? " of %zu" : " batch of %zu", size);
-    return phrase(brief ? " %s 1" : " %s batch of 1", size == 1 ? "■" : "□");
+        return phrase(" %s%zu", words[length], size);
+    return phrase(" %s %s1", size == 1 ? "■" : "□", words[length]);
 }
 
 /* While a question takes the digits, the bar only says which norm it is about. */

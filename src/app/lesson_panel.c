@@ -106,6 +106,10 @@ void lesson_panel_draw(Canvas *canvas, Rect panel, const Session *session, bool 
 {
     if (panel.height == 0)
         return;
+    /* A line that the text does not need is better spent above the rule. */
+    if (panel.height > USUAL_LINES && !session_step(session)->prediction.question &&
+        lesson_panel_full_height(canvas, panel.width, session) < panel.height)
+        rect_take_top(&panel, 1);
     Rect answers;
     Rect text = text_area(canvas, panel, session, &answers);
     Style style = {.ink = *session->document.problem.message ? INK_WARN : INK_PLAIN,

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { COLUMNS_PER_TICK = 6, MOST_LABELS = 7 };
+
 int number_line_column(const NumberLine *line, double value)
 {
     double share = fmin(fmax(axis_share(line->axis, value), 0), 1);

@@ -41,7 +41,6 @@ typedef struct {
     Naming naming;
 } Dataset;
 
-
 typedef struct Playback Playback;
 
 typedef struct {

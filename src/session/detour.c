@@ -82,13 +82,13 @@ Phrase detour_describe(const Session *session)
     if (session->tutor.asking)
         return phrase("This is no longer the screen that the question is about.");
     if (looks_elsewhere(session) || view->subject == CHANGE_RACE)
-        return phrase("Now the %s view: %c%s.", view->title, tolower((unsigned char)*view->purpose),
-                      view->purpose + 1);
+        return phrase("On screen now is the %s view: %c%s.", view->title,
+                      tolower((unsigned char)*view->purpose), view->purpose + 1);
     Settings own = own_settings(session);
     Phrase changes = settings_describe_changes(&pass->settings, &own);
-    Phrase text =
-        phrase("Now %s%s%s: %s.", pass->normalizes ? norms[pass->settings.norm].title : "no norm",
-               *changes.text ? " with " : "", changes.text, describe_norm(pass).text);
+    Phrase text = phrase("On screen now is %s%s%s: %s.",
+                         pass->normalizes ? norms[pass->settings.norm].title : "no norm",
+                         *changes.text ? " with " : "", changes.text, describe_norm(pass).text);
     if (session->before.cells && session->before.moved == 0)
         phrase_add(&text, " No output moved.");
     return text;

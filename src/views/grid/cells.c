@@ -103,7 +103,7 @@ static void draw_cell(const Drawing *d, Cell cell, Rect area)
     bool moved = d->output && !d->covered && door_cell_moved(d->session, cell);
     Rect place = grid_number_area(area);
     Number number = cell_text(d, cell, place.width);
-    Style style = {.ink = counts ? INK_PLAIN : INK_DIM,
+    Style style = {.ink = counts ? INK_PLAIN : (cell.row < sharing->rows ? INK_DIM : INK_FAINT),
                    .paper = lit ? INK_SET : INK_PLAIN,
                    .bold = counts && (moved || d->session->preferences.presenting)};
     if (moved || strpbrk(number.text, "Nf"))
@@ -178,6 +178,9 @@ void grid_cells_draw(const Drawing *d)
         for (Cell cell = {row, layout->columns.begin}; cell.column < layout->columns.end;
              cell.column++)
             draw_cell(d, cell, grid_cell_area(d, cell.column, top, layout->cell_height));
+        if (row >= sharing->rows && !layout->side_by_side)
+            canvas_put(d->canvas, grid_cell_area(d, layout->columns.end, top, 1).x + 1,
+                       top + (layout->cell_height - 1) / 2, STYLE(DIM), "left out");
         if (row > layout->rows.begin && row < sharing->rows && row % sharing->positions == 0 &&
             sharing_shard_of(sharing, sample) != sharing_shard_of(sharing, sample - 1))
             draw_border(d, top, sharing_shard_of(sharing, sample));

@@ -88,6 +88,7 @@ static int fit_across(GridLayout *layout, int width, const Session *session)
     int statistic = measure_statistics(session);
     int usual = width >= ROOMY_WIDTH ? USUAL_CELL : NARROWEST_CELL;
     int cell = statistic > WIDEST_STATISTIC || !grid_sets_are_in_rows(session) ? statistic : 0;
+    statistic = grid_sets_are_in_rows(session) ? statistic : 0;
     int dots = session_shows(session, PART_DOTS) && !layout->side_by_side ? ENOUGH_DOTS : 0;
     size_cells(layout, MAX(usual, cell), statistic);
     if (tables_width(layout, columns) + MIN(dots, FEWEST_DOTS) > width && cell <= WIDEST_STATISTIC)

@@ -1,5 +1,6 @@
 #include "views/grid/margins.h"
 
+#include "base/text.h"
 #include "engine/pinned.h"
 #include "lesson/labels.h"
 #include "views/figures.h"
@@ -84,8 +85,6 @@ static void draw_right_margin(const Drawing *d)
     for (size_t row = d->layout->rows.begin; row < d->layout->rows.end; row++) {
         int y = grid_row_top(d, row) + (d->layout->cell_height - 1) / 2;
         Rect last = margin_area(d, 1, y);
-        if (row >= sharing->rows && !d->output)
-            canvas_put(d->canvas, margin_area(d, 0, y).x + 1, y, STYLE(DIM), "left out");
         if (row >= sharing->rows || sharing_is_masked(sharing, row))
             continue;
         Summary summary = summary_of_row(d, row);
@@ -118,7 +117,9 @@ static Phrase footer_remark(const Drawing *d, bool controlled)
     if (d->covered || d->secret || d->layout->single)
         return (Phrase){{0}};
     if (d->output)
-        return phrase(controlled ? "✓ controlled" : "not controlled");
+        return phrase(controlled
+                          ? "✓ controlled"
+                          : (notes_collapsed(d->pass) ? "✗ all the same" : "◂ not controlled"));
     if (d->pass->uses_running)
         return phrase("as stored");
     if (sharing->down == DOWN_BATCH)
@@ -149,6 +150,8 @@ static void draw_footer(const Drawing *d)
                          : d->pane->area.x + d->pane->area.width - pen.line.x +
                                (grid_sets_are_in_rows(d->session) ? d->pane->dots.width : 0);
     Phrase remark = footer_remark(d, controlled);
+    if (text_starts_with(remark.text, "◂") && !pen_fits(&pen, phrase(" %s", remark.text).text))
+        remark = phrase("%s", remark.text + strlen("◂ "));
     if (!pen_fits(&pen, phrase(" %s", remark.text).text))
         remark = phrase("%s", d->output && controlled ? "✓" : "");
     pen_write(&pen, d->output && controlled ? BOLD(GOOD) : STYLE(DIM),

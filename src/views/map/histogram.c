@@ -1,10 +1,11 @@
 #include "views/map/histogram.h"
 
 #include "base/number.h"
+#include "draw/ticks.h"
 
 #include <math.h>
 
-enum { EIGHTHS = 8, COUNT_WIDTH = 5, TICK_SPACING = 6, MOST_TICKS = 40, TICK_DIGITS = 12 };
+enum { EIGHTHS = 8, COUNT_WIDTH = 5, TICK_SPACING = 6, TICK_DIGITS = 12 };
 
 static double bar_count(const Survey *survey, int bar, int bars)
 {
@@ -20,20 +21,13 @@ static int eighths_of(double count, double tallest, int lines)
     return (int)ceil(log1p(count) / log1p(tallest) * lines * EIGHTHS);
 }
 
-/* The first of 1, 2 and 5 times a power of ten that is at least this. */
-static double round_step(double least)
-{
-    double power = pow(10, floor(log10(least)));
-    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-}
-
 /* `labels` is the line below the axis. A tick whose label has no room is left out. */
 static void draw_values(Canvas *canvas, Rect axis, Rect labels, const Survey *survey)
 {
     canvas_fill(canvas, axis, STYLE(FAINT), "─");
     /* Halves, so that the span of huge values does not overflow. */
     double half_span = survey->high / 2 - survey->low / 2;
-    double step = round_step(half_span / MAX(axis.width, 1) * 2 * TICK_SPACING);
+    double step = ticks_round_up(half_span / MAX(axis.width, 1) * 2 * TICK_SPACING);
     if (!(step > 0) || !isfinite(step)) {
         canvas_label(canvas, labels, ALIGN_CENTRE, STYLE(DIM), number_digits(survey->low, 3).text);
         return;
