@@ -64,20 +64,20 @@ void header_draw_norms(Canvas *canvas, Rect line, const Session *session)
     /* A race has its own norms and batch, so there the line shows its settings. */
     if (session_view(session)->subject == CHANGE_RACE) {
         RaceSettings race = race_settings_resolve(session->scene->race);
-        pen_button(&pen, STYLE(DIM), phrase(" %s", race_settings_describe(&race).text).text,
-                   (Target){TARGET_KEY, .index = ','});
+        if (session_shows(session, PART_NOTES) || !history_is_untouched(&session->history))
+            pen_button(&pen, STYLE(DIM), phrase(" %s", race_settings_describe(&race).text).text,
+                       (Target){TARGET_KEY, .index = ','});
         return;
     }
     bool asking = session->tutor.asking && !session->tutor.left;
-    int room =
-        line.width - (int)sizeof "b" - canvas_measure(canvas, batch_switch(session, false).text);
-    bool brief = !asking && bar_width(count, chosen, ALL_SHORT) > room;
-    Phrase batch = batch_switch(session, brief);
-    Pen right = {canvas,
-                 rect_take_right(&pen.line, (int)sizeof "b" + canvas_measure(canvas, batch.text))};
     Length length = ALL_LONG;
-    while (length < ALL_SHORT && bar_width(count, chosen, length) > pen.line.width)
+    while (!asking && length < ALL_SHORT &&
+           bar_width(count, chosen, length) + PADDING +
+                   canvas_measure(canvas, batch_switch(session, length).text) >
+               line.width)
         length++;
+    Phrase batch = batch_switch(session, length);
+    Pen right = {canvas, rect_take_right(&pen.line, PADDING + canvas_measure(canvas, batch.text))};
     if (asking && chosen < NORM_COUNT)
         choice_draw(&pen, norms[chosen].title, true, (Target){0});
     for (Norm each = 0; each < count && !asking; each++)

@@ -81,6 +81,10 @@ Phrase detour_describe(const Session *session)
     const Pass *pass = session_pass(session);
     if (session->tutor.asking)
         return phrase("This is no longer the screen that the question is about.");
+    const Look *own_look = &session_step(session)->look;
+    if (session->look.view == own_look->view && session->look.panel != own_look->panel)
+        return phrase("On screen now is the %s view's \"%s\" panel.", view->title,
+                      names_at(view->panels, (size_t)session->look.panel));
     if (looks_elsewhere(session) || view->subject == CHANGE_RACE)
         return phrase("On screen now is the %s view: %c%s.", view->title,
                       tolower((unsigned char)*view->purpose), view->purpose + 1);
