@@ -1,6 +1,7 @@
 #include "app/actions.h"
 
 #include "app/answering.h"
+#include "app/contents.h"
 #include "app/edits.h"
 #include "app/file_dialogs.h"
 #include "app/help.h"
@@ -26,9 +27,19 @@ CONDITION(has_lesson)
     return session->scenario->step_count > 0;
 }
 
+CONDITION(hint_covers_question)
+{
+    return tutor_is_listening(session) && session->tutor.hinting;
+}
+
 CONDITION(has_hint)
 {
-    return tutor_has_hint(session);
+    return tutor_has_hint(session) && !hint_covers_question(session, binding);
+}
+
+CONDITION(has_more)
+{
+    return tutor_has_more(session);
 }
 
 CONDITION(has_left_the_step)
@@ -75,11 +86,13 @@ static const Action actions[] = {
      lesson_keys_back, .offered = has_lesson},
     {{SECTION_LESSONS, "a", "Answer the question; so do its digits, or arrows and Enter", {'a'}, "a answer", 2},
      answering_begin, .offered = is_asking},
-    {{SECTION_LESSONS, "i", "Get a hint for the task", {'i'}, "i hint", 8},
+    {{SECTION_LESSONS, "i", "Get a hint, or more about the step", {'i'}, "i hint", 8},
      lesson_keys_hint, .offered = has_hint},
-    {{SECTION_LESSONS, "c", "Contents of the course", {'c'}, "c contents", 4}, lesson_keys_contents},
+    {{SECTION_LESSONS, .keys = {'i'}, "i question", 8}, lesson_keys_hint, .offered = hint_covers_question},
+    {{SECTION_LESSONS, .keys = {'i'}, "i more", 8}, lesson_keys_hint, .offered = has_more},
+    {{SECTION_LESSONS, "c", "Contents of the course", {'c'}, "c contents", 4}, contents_open},
     {{SECTION_LESSONS, "C", "Continue where you left off last time", {'C'}}, lesson_keys_resume},
-    {{SECTION_LESSONS, "P", "Practice: which norm was it?", {'P'}}, lesson_keys_practise},
+    {{SECTION_LESSONS, "P", "Practice: puzzles of four kinds", {'P'}}, lesson_keys_practise},
 
     {{SECTION_NORM, "1 2 3 4 5 6", "None, BatchNorm, LayerNorm, GroupNorm, RMSNorm, InstanceNorm",
       {'1', '2', '3', '4', '5', '6', '7', '8', '9'}}, edits_choose_norm, ACTION_WHICH_KEY},

@@ -56,6 +56,7 @@ bool app_settle(App *app, Error *error)
     }
     bool settled = shown && training_follow_scene(session, error);
     tutor_update(session);
+    course_note_exercises(session);
     return settled;
 }
 

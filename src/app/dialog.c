@@ -145,6 +145,9 @@ static bool press_in_list(Dialog *dialog, App *app, int key)
     } else {
         long selected = (long)dialog->selected + list_move(dialog, key);
         dialog->selected = (size_t)CLAMP(selected, 0, (long)dialog->item_count - 1);
+        if (dialog->is_menu && dialog->items[dialog->selected].heading)
+            dialog->selected = list_move(dialog, key) < 0 && selected > 0 ? dialog->selected - 1
+                                                                          : dialog->selected + 1;
     }
     return true;
 }

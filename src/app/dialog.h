@@ -35,6 +35,7 @@ typedef struct {
     Item *items;
     size_t item_count, selected;
     bool in_corner; /* it is no wider than it must be, and leaves the view in sight */
+    bool is_menu;   /* headings cannot be selected, and an item takes one line unless it is */
     Names tabs;     /* `subject` is the open one */
     void (*open_tab)(App *app, int tab);
     void (*follow)(App *app, const char *link);

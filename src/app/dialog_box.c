@@ -60,16 +60,24 @@ static Columns measure_columns(const Canvas *canvas, const Dialog *dialog, int w
         longest_body = MAX(longest_body, canvas_measure(canvas, item->body));
     }
     int beside = width - columns.label - columns.value;
-    columns.stacked =
-        beside < NARROWEST_BODY || (columns.label > width / 3 && longest_body > 2 * beside);
+    columns.stacked = (dialog->is_menu && longest_body > beside) || beside < NARROWEST_BODY ||
+                      (columns.label > width / 3 && longest_body > 2 * beside);
     columns.indent = columns.stacked ? GAP : width - beside;
     columns.body = width - columns.indent;
     return columns;
 }
 
-static int item_lines(const Canvas *canvas, const Item *item, Columns columns)
+static Item item_as_shown(const Dialog *dialog, size_t index, Columns columns)
 {
-    return MAX(canvas_count_lines(canvas, item->body, columns.body) + columns.stacked, 1);
+    Item item = dialog->items[index];
+    if (dialog->is_menu && columns.stacked && index != dialog->selected)
+        item.body = "";
+    return item;
+}
+
+static int item_lines(const Canvas *canvas, Item item, Columns columns)
+{
+    return MAX(canvas_count_lines(canvas, item.body, columns.body) + columns.stacked, 1);
 }
 
 static void draw_item(Canvas *canvas, Rect area, const Item *item, Columns columns, bool selected)
@@ -100,7 +108,7 @@ static void draw_list(Canvas *canvas, const App *app)
     int total = 0;
     int below_selected = 0;
     for (size_t i = 0; i < dialog->item_count; i++) {
-        total += item_lines(canvas, &dialog->items[i], columns);
+        total += item_lines(canvas, item_as_shown(dialog, i, columns), columns);
         below_selected = i == dialog->selected ? total : below_selected;
     }
     Rect area = draw_frame(canvas, width, dialog->tabs.count ? canvas->height : total,
@@ -109,16 +117,17 @@ static void draw_list(Canvas *canvas, const App *app)
     size_t index = 0;
     for (int hidden = MIN(below_selected - area.height / 2, total - area.height);
          hidden > 0 && index < dialog->selected; index++)
-        hidden -= item_lines(canvas, &dialog->items[index], columns);
+        hidden -= item_lines(canvas, item_as_shown(dialog, index, columns), columns);
     if (index > 0)
         canvas_label(canvas, marks, ALIGN_RIGHT, STYLE(ACCENT), " ▴ ");
     marks.y = area.y + area.height;
     for (; index < dialog->item_count; index++) {
-        int lines = item_lines(canvas, &dialog->items[index], columns);
+        Item item = item_as_shown(dialog, index, columns);
+        int lines = item_lines(canvas, item, columns);
         if (lines > area.height && index != dialog->selected)
             break;
         Rect place = rect_take_top(&area, lines);
-        draw_item(canvas, place, &dialog->items[index], columns, index == dialog->selected);
+        draw_item(canvas, place, &item, columns, index == dialog->selected);
         canvas_link(canvas, place, (Target){TARGET_ITEM, .index = (int)index});
     }
     if (index < dialog->item_count)

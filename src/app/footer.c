@@ -1,10 +1,12 @@
 #include "app/footer.h"
 
+#include "app/lesson_keys.h"
 #include "base/text.h"
+#include "session/course.h"
 
 #include <string.h>
 
-enum { GAP = 2, MOST_URGENT = 10, MOST_ACTIONS = 128, ROOM_TO_TYPE = 12 };
+enum { GAP = 2, MOST_URGENT = 10, MOST_ACTIONS = 128, ROOM_TO_TYPE = 12, LONGEST_TITLE = 32 };
 
 static Rect clear_lines(Canvas *canvas, Rect last, int count)
 {
@@ -12,6 +14,16 @@ static Rect clear_lines(Canvas *canvas, Rect last, int count)
     canvas_fill(canvas, lines, STYLE(PLAIN), " ");
     canvas_link(canvas, lines, (Target){0});
     return rect_inset(lines, 1);
+}
+
+/* The key that leaves a lesson says where it leads. */
+static Phrase hint_of(const Key *key, const Session *session)
+{
+    Phrase hint = phrase("%s", key->binding->hint);
+    Phrase next = course_next_title(session);
+    if (key->action && key->action->run == lesson_keys_next && *next.text)
+        phrase_add(&hint, ": %s", text_shorten(next.text, LONGEST_TITLE).text);
+    return hint;
 }
 
 static void draw_keys(Pen *pen, const App *app)
@@ -24,7 +36,8 @@ static void draw_keys(Pen *pen, const App *app)
             if (keymap->at[i].binding->urgency != urgency ||
                 !keymap_is_offered(keymap, &keymap->at[i], &app->session))
                 continue;
-            int width = canvas_measure(pen->canvas, keymap->at[i].binding->hint) + GAP;
+            int width =
+                canvas_measure(pen->canvas, hint_of(&keymap->at[i], &app->session).text) + GAP;
             shown[i] = width <= room;
             room -= shown[i] ? width : 0;
         }
@@ -32,13 +45,11 @@ static void draw_keys(Pen *pen, const App *app)
     for (size_t i = 0; i < MOST_ACTIONS; i++) {
         if (!shown[i])
             continue;
-        const char *what = strchr(keymap->at[i].binding->hint, ' ');
+        Phrase hint = hint_of(&keymap->at[i], &app->session);
+        const char *what = strchr(hint.text, ' ');
         Target press = {TARGET_KEY, .index = keymap->at[i].binding->keys[0]};
-        pen_button(
-            pen, STYLE(ACCENT),
-            phrase("%.*s", (int)(what - keymap->at[i].binding->hint), keymap->at[i].binding->hint)
-                .text,
-            press);
+        pen_button(pen, STYLE(ACCENT), phrase("%.*s", (int)(what - hint.text), hint.text).text,
+                   press);
         pen_button(pen, STYLE(DIM), what, press);
         rect_take_left(&pen->line, GAP);
     }

@@ -47,7 +47,11 @@ const Key *keymap_find(const Keymap *keymap, int view, int pressed)
 bool keymap_is_offered(const Keymap *keymap, const Key *key, const Session *session)
 {
     int view = session->look.view;
-    if (!key->binding->hint || keymap_find(keymap, view, key->binding->keys[0]) != key)
+    const Key *found = keymap_find(keymap, view, key->binding->keys[0]);
+    /* One action may have several rows, to go by the name that suits the moment. */
+    bool runs = found == key ||
+                (found && found->action && key->action && found->action->run == key->action->run);
+    if (!key->binding->hint || !runs)
         return false;
     return key->action ? !key->action->offered || key->action->offered(session, key->binding)
                        : key->view == view;

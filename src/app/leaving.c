@@ -30,7 +30,7 @@ static void open_with(App *app, Scenario *(*load)(const char *, const LoadOption
         return;
     }
     session->look = views_first_look(session);
-    course_note_position(session);
+    course_note_opening(session);
 }
 
 static void open_built_in(App *app)

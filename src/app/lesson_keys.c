@@ -28,6 +28,7 @@ static void go_on(App *app)
     Session *session = &app->session;
     const CatalogEntry *lesson = course_lesson(session, 1);
     const char *next = lesson ? lesson->name : session->scenario->next;
+    bool leaves_core = course_is_at_end_of_core(session);
     if (session->course.practice.active)
         next_puzzle(app);
     else if (built_in_scenario(next))
@@ -40,6 +41,8 @@ static void go_on(App *app)
         session_say(session, session->scene->step
                                  ? "That was the last step. c shows the course."
                                  : "This scenario has no steps. c shows the course.");
+    if (leaves_core)
+        session_say(session, "The core path is done. Deeper lessons start here.");
 }
 
 static void go_back(App *app)
@@ -83,10 +86,16 @@ void lesson_keys_reset(App *app, int unused)
 void lesson_keys_hint(App *app, int unused)
 {
     (void)unused;
-    if (tutor_has_hint(&app->session))
-        tutor_give_hint(&app->session);
-    else
-        session_say(&app->session, "There is no hint here.");
+    Session *session = &app->session;
+    Buffer more = {0};
+    Error error;
+    if (tutor_has_hint(session))
+        tutor_give_hint(session);
+    else if (!tutor_has_more(session))
+        session_say(session, "There is no hint here.");
+    else if (app_report(app, tutor_write_more(session, &more, &error), &error))
+        dialog_message(&app->dialog, "More", buffer_text(&more));
+    buffer_free(&more);
 }
 
 void lesson_keys_offer_resume(App *app)
@@ -108,38 +117,4 @@ void lesson_keys_resume(App *app, int unused)
         leaving_for_built_in(app, lesson->name, course->resume_step);
     else
         session_say(&app->session, "There is nothing to resume yet; c shows the contents.");
-}
-
-static bool handle_contents(App *app, int key)
-{
-    bool practise = key == PRESS_ENTER && app->dialog.selected + 1 == app->dialog.item_count;
-    if (practise || key == 'c')
-        dialog_close(&app->dialog);
-    if (practise)
-        lesson_keys_practise(app, 0);
-    return practise || key == 'c';
-}
-
-void lesson_keys_contents(App *app, int unused)
-{
-    (void)unused;
-    Course *course = &app->session.course;
-    Dialog *dialog = &app->dialog;
-    if (!app->session.preferences.sandboxed)
-        progress_load(&course->progress);
-    dialog_list(dialog, "Contents", "↑↓ choose  Enter open  Esc close");
-    dialog->handle = handle_contents;
-    dialog->follow = leaving_for_link;
-    for (const CatalogEntry *entry = course->catalog;
-         entry < course->catalog + built_in_scenarios_count && entry->lesson; entry++) {
-        if (entry == course_lesson(&app->session, 0))
-            dialog->selected = dialog->item_count;
-        Phrase label =
-            phrase("%s %2d %s", progress_is_done(&course->progress, entry->name) ? "✓" : " ",
-                   entry->lesson, entry->title.text);
-        dialog_add(dialog,
-                   (Item){.label = label.text, .body = entry->summary.text, .link = entry->name});
-    }
-    dialog_add(dialog,
-               (Item){.label = "     Practice", .body = "Endless puzzles: which norm was it?"});
 }

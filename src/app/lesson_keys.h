@@ -8,7 +8,6 @@ void lesson_keys_next(App *app, int unused);
 void lesson_keys_back(App *app, int unused);
 void lesson_keys_reset(App *app, int unused);
 void lesson_keys_hint(App *app, int unused);
-void lesson_keys_contents(App *app, int unused);
 void lesson_keys_resume(App *app, int unused);
 void lesson_keys_practise(App *app, int unused);
 

@@ -66,6 +66,11 @@ static Phrase whereabouts(const Session *session, bool brief)
     if (practice->active)
         return practice->answered ? phrase("%zu of %zu right", practice->right, practice->answered)
                                   : (Phrase){{0}};
+    if (course_is_at_end_of_core(session))
+        return phrase(brief ? "Core path done" : "Core path done; deeper lessons follow");
+    /* A lecture has no footer to say so. */
+    if (session->preferences.presenting && !brief && *course_next_title(session).text)
+        return phrase("Next: %s", course_next_title(session).text);
     if (!lesson || steps > MOST_STEPS_AS_DOTS)
         return steps > 1 ? phrase("%zu of %zu", session->scene->step, steps) : (Phrase){{0}};
     Phrase text = brief ? (Phrase){{0}} : phrase("Lesson %d  ", lesson->lesson);

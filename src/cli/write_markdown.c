@@ -132,6 +132,8 @@ static void write_prediction(Handout *handout, const Prediction *prediction, boo
          choice && choice < prediction->choices + prediction->choice_count; choice++)
         if (!answers || choice->correct)
             write_live(handout, answers ? "\n**Answer.** " : "- ", choice->text, "\n");
+    if (!answers && prediction->hint)
+        write_live(handout, "\n*Hint.* ", prediction->hint, "\n");
     if (answers && prediction->answer) {
         Buffer answer = {0};
         buffer_format(&answer, "{%s}", prediction->answer);
@@ -166,6 +168,8 @@ static void write_step(Handout *handout, const Step *step)
         write_grids(handout->stream, handout->scene, &step->look);
     write_prediction(handout, &step->prediction, true);
     write_live(handout, "\n", *step->text ? step->text : step->caption, "\n");
+    if (step->more)
+        write_live(handout, "\n*More.* ", step->more, "\n");
     if (step->task.text)
         write_task(handout, &step->task);
 }

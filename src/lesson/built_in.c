@@ -32,6 +32,12 @@ static Phrase text_of(const cJSON *root, const char *key)
     return phrase("%s", text ? text : "");
 }
 
+static int count_of(const cJSON *root, const char *key)
+{
+    const cJSON *count = cJSON_GetObjectItemCaseSensitive(root, key);
+    return count ? count->valueint : 0;
+}
+
 static int in_course_order(const void *left, const void *right)
 {
     const CatalogEntry *a = left;
@@ -47,9 +53,12 @@ CatalogEntry *built_in_catalog(void)
         cJSON *root = cJSON_Parse(built_in_scenarios[i].text);
         if (!root)
             memory_exhausted();
-        const cJSON *lesson = cJSON_GetObjectItemCaseSensitive(root, "lesson");
-        entries[i] = (CatalogEntry){built_in_scenarios[i].name, text_of(root, "title"),
-                                    text_of(root, "summary"), lesson ? lesson->valueint : 0};
+        entries[i] = (CatalogEntry){built_in_scenarios[i].name,
+                                    text_of(root, "title"),
+                                    text_of(root, "summary"),
+                                    count_of(root, "lesson"),
+                                    count_of(root, "minutes"),
+                                    cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(root, "core"))};
         cJSON_Delete(root);
     }
     qsort(entries, built_in_scenarios_count, sizeof *entries, in_course_order);

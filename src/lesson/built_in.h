@@ -22,7 +22,9 @@ const char *built_in_text(const char *name);
 typedef struct {
     const char *name;
     Phrase title, summary;
-    int lesson; /* its place in the course; 0 for a plain example */
+    int lesson;  /* its place in the course; 0 for a plain example */
+    int minutes; /* 0 where it does not say */
+    bool core;
 } CatalogEntry;
 
 /* built_in_scenarios_count entries: the course in order, then the examples. The caller frees it. */

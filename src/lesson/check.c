@@ -11,6 +11,8 @@
 
 /* What lecture mode has for a caption on a terminal of 60×18. */
 enum { CAPTION_WIDTH = 58, CAPTION_LINES = 2 };
+/* Lines of that width which surely fit a dialog there. */
+enum { MORE_LINES = 13 };
 
 typedef struct {
     const Scenario *scenario;
@@ -48,6 +50,7 @@ static int check_text(Checker *checker, const char *text, const char *key)
 static void check_prediction(Checker *checker, const Prediction *prediction)
 {
     check_text(checker, prediction->question, "predict.question");
+    check_text(checker, prediction->hint, "predict.hint");
     check_text(checker, prediction->why, "predict.why");
     for (size_t i = 0; i < prediction->choice_count; i++) {
         check_text(checker, prediction->choices[i].text,
@@ -90,6 +93,11 @@ static void check_task(Checker *checker, const Task *task)
 static void check_step(Checker *checker, const Step *step)
 {
     check_text(checker, step->text, "text");
+    if (check_text(checker, step->more, "more") > MORE_LINES) {
+        error_set(&checker->error, "note: takes over %d lines at 60×18, so its end may be cut off",
+                  MORE_LINES);
+        tell_about(checker, VERDICT_HOLDS, "more");
+    }
     int lines = check_text(checker, step->caption, "caption");
     int task_lines = check_text(checker, step->task.text, "task.text");
     lines += lines > 0 ? task_lines : 0;

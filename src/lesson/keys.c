@@ -36,6 +36,8 @@ static const KeyInfo scenario_keys[] = {
     {"title", TEXT, "Shown at the top of the screen"},
     {"summary", TEXT, "One line, for lists of scenarios"},
     {"lesson", COUNT, "A built-in scenario's place in the course"},
+    {"minutes", COUNT, "About how long the lesson takes, for the contents"},
+    {"core", "'type': 'boolean'", "Whether a built-in lesson is on the course's core path"},
     {"next", TEXT, "The scenario to offer at the end: a built-in's name, or a relative path"},
     {"settings", REF("file_settings"),
      "The settings before any step; `layout` and `lengths` may stand here too"},
@@ -48,6 +50,7 @@ static const KeyInfo step_keys[] = {
     {"title", TEXT, "Shown above the text"},
     {"text", TEXT, "What the step says, with live values in braces"},
     {"caption", TEXT, "One line that replaces the text in lecture mode"},
+    {"more", TEXT, "Sources and asides, with live values, which `i` shows"},
     {"set", REF("settings"),
      "Settings, added to those of the steps before; null restores a default"},
     {"edit", LIST_OF(REF("edit")), "Changes to the numbers, made after `set`"},
@@ -106,6 +109,7 @@ static const KeyInfo prediction_keys[] = {
     {"answer", OPERAND, "Instead of choices: the number asked for, as an expression"},
     {"within", NUMBER ", 'minimum': 0", "How near a number must be; 0.01 if left out"},
     {"why", TEXT, "The reason for that number"},
+    {"hint", TEXT, "Shown by `i` while the question is open"},
 };
 
 static const KeyInfo choice_keys[] = {

@@ -21,34 +21,78 @@ enum { PROGRESS_VERSION = 1, MOST_DONE = 4096, LOCK_RETRY_NANOSECONDS = 2000000 
 
 static const SizeLimit progress_limit = {1 << 20, "1 MiB of progress"};
 
+static bool holds(char *const *list, size_t count, const char *text)
+{
+    return names_find((Names){list, sizeof(char *), count}, text) >= 0;
+}
+
+static bool add_once(char ***list, size_t *count, const char *text)
+{
+    if (*count == MOST_DONE || holds(*list, *count, text))
+        return false;
+    *list = memory_resize(*list, *count + 1, sizeof(char *));
+    (*list)[(*count)++] = memory_copy_text(text);
+    return true;
+}
+
 bool progress_is_done(const Progress *progress, const char *lesson)
 {
-    return names_find((Names){progress->done, sizeof(char *), progress->done_count}, lesson) >= 0;
+    return holds(progress->done, progress->done_count, lesson);
 }
 
 void progress_complete(Progress *progress, const char *lesson)
 {
-    if (progress->done_count == MOST_DONE || progress_is_done(progress, lesson))
-        return;
-    progress->done = memory_resize(progress->done, progress->done_count + 1, sizeof(char *));
-    progress->done[progress->done_count++] = memory_copy_text(lesson);
+    add_once(&progress->done, &progress->done_count, lesson);
+}
+
+static Phrase exercise_name(const char *lesson, size_t step, Exercise kind)
+{
+    static const char *const kinds[] = {"question", "task", "end"};
+    return phrase("%s/%zu/%s", lesson, step, kinds[kind]);
+}
+
+bool progress_has_exercise(const Progress *progress, const char *lesson, size_t step, Exercise kind)
+{
+    return holds(progress->exercises, progress->exercise_count,
+                 exercise_name(lesson, step, kind).text);
+}
+
+bool progress_add_exercise(Progress *progress, const char *lesson, size_t step, Exercise kind)
+{
+    return add_once(&progress->exercises, &progress->exercise_count,
+                    exercise_name(lesson, step, kind).text);
 }
 
 void progress_free(Progress *progress)
 {
     for (size_t i = 0; i < progress->done_count; i++)
         free(progress->done[i]);
+    for (size_t i = 0; i < progress->exercise_count; i++)
+        free(progress->exercises[i]);
     free(progress->done);
+    free(progress->exercises);
     *progress = (Progress){0};
 }
 
-static void salvage_done(Progress *progress, const char *text)
+static void salvage_exercises(Progress *progress, const char *text, const char *lesson)
+{
+    Phrase start = phrase("\"%s/", lesson);
+    for (const char *at = strstr(text, start.text); at; at = strstr(at, start.text)) {
+        size_t length = strspn(++at, "abcdefghijklmnopqrstuvwxyz0123456789-/");
+        if (at[length] == '"')
+            add_once(&progress->exercises, &progress->exercise_count,
+                     phrase("%.*s", (int)length, at).text);
+    }
+}
+
+static void salvage(Progress *progress, const char *text)
 {
     const char *last = strstr(text, "\"last\"");
     for (size_t i = 0; i < built_in_scenarios_count; i++) {
         const char *found = strstr(text, phrase("\"%s\"", built_in_scenarios[i].name).text);
         if (found && (!last || found < last))
             progress_complete(progress, built_in_scenarios[i].name);
+        salvage_exercises(progress, text, built_in_scenarios[i].name);
     }
 }
 
@@ -64,11 +108,15 @@ ProgressState progress_parse(Progress *progress, const char *text)
     ProgressState state = version > PROGRESS_VERSION ? PROGRESS_NEWER : PROGRESS_SOUND;
     if (state == PROGRESS_SOUND && (version != PROGRESS_VERSION || !cJSON_IsArray(done.json))) {
         state = PROGRESS_DAMAGED;
-        salvage_done(progress, text);
+        salvage(progress, text);
     }
     for (Node item = node_first(&done); item.json; item = node_next(&done, &item))
         if (cJSON_IsString(item.json))
             progress_complete(progress, item.json->valuestring);
+    Node exercises = node_child(&root, "exercises");
+    for (Node item = node_first(&exercises); item.json; item = node_next(&exercises, &item))
+        if (cJSON_IsString(item.json))
+            add_once(&progress->exercises, &progress->exercise_count, item.json->valuestring);
     const char *lesson = cJSON_GetStringValue(node_child(&last, "lesson").json);
     if (lesson && !*progress->last_lesson.text && node_count(&step, &progress->last_step, &ignored))
         progress->last_lesson = phrase("%s", lesson);
@@ -155,6 +203,8 @@ static bool write_progress(FILE *stream, const void *context, Error *error)
     json_write_string(json_key(&last, "lesson"), progress->last_lesson.text);
     json_write_number(json_key(&last, "step"), (double)progress->last_step);
     json_close(&last);
+    json_write_strings(json_key(&root, "exercises"),
+                       (Names){progress->exercises, sizeof(char *), progress->exercise_count});
     json_close(&root);
     return true;
 }

@@ -158,6 +158,7 @@ static bool read_prediction(Reader *reader, const Node *node, Prediction *predic
     if (!read_object(reader, node, KEYS_PREDICTION) ||
         !read_prose(reader, node_child(node, "question"), &prediction->question) ||
         !read_prose(reader, node_child(node, "why"), &prediction->why) ||
+        !read_prose(reader, node_child(node, "hint"), &prediction->hint) ||
         !read_within(reader, node, DEFAULT_ANSWER_WITHIN, &prediction->within) ||
         (hide.json && !node_choice(&hide, NAMES(hides), &hide_index, reader->error)))
         return false;

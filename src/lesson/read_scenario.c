@@ -8,6 +8,7 @@ static bool read_step(Reader *reader, const Node *node, Step *step)
            read_line(reader, node_child(node, "title"), &step->title) &&
            read_prose(reader, node_child(node, "text"), &step->text) &&
            read_prose(reader, node_child(node, "caption"), &step->caption) &&
+           read_prose(reader, node_child(node, "more"), &step->more) &&
            read_dataset(reader, node, &step->dataset) &&
            read_changes(reader, node, "set", &step->changes) &&
            read_parts(reader, node, &step->parts) && read_look(reader, node, &step->look) &&
@@ -32,10 +33,15 @@ bool read_scenario(Reader *reader, const cJSON *root_json)
     Node root = node_root(root_json, "");
     Node steps = node_child(&root, "steps");
     Node lesson = node_child(&root, "lesson");
+    Node minutes = node_child(&root, "minutes");
+    Node core = node_child(&root, "core");
     size_t number;
+    bool is_core;
     reader->step_keys = keys_with_views(KEYS_STEP, scenario->views, &scenario->memory);
     if (!read_version(&root, reader->error) || !read_object(reader, &root, KEYS_SCENARIO) ||
         (steps.json && !node_list(&steps, reader->error)) ||
+        (minutes.json && !node_count(&minutes, &number, reader->error)) ||
+        (core.json && !node_boolean(&core, &is_core, reader->error)) ||
         (lesson.json && !node_count(&lesson, &number, reader->error)))
         return false;
     scenario->step_count = node_size(&steps);

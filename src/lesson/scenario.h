@@ -40,6 +40,7 @@ typedef enum { HIDE_OUTPUT, HIDE_NORM, HIDE_NOTHING, HIDE_BOTH } Hide;
 
 typedef struct {
     const char *question; /* NULL: the step asks nothing */
+    const char *hint;     /* NULL where there is none */
     Hide hide;
     const Guess *choices;
     size_t choice_count;
@@ -58,6 +59,7 @@ typedef struct {
 
 typedef struct {
     const char *title, *text, *caption; /* "" where there is none */
+    const char *more;                   /* NULL where there is none */
     Dataset dataset;
     Changes changes;
     Look look;      /* with what it inherits from the steps before */

@@ -2,7 +2,9 @@
 
 #include "lesson/practice.h"
 #include "session/document.h"
+#include "session/tutor.h"
 
+#include <cJSON.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,31 +44,120 @@ void course_free(Course *course)
     free(course->catalog);
 }
 
+static bool is_recorded(const Session *session)
+{
+    return !session->preferences.presenting && course_lesson(session, 0);
+}
+
+static void note_exercise(Session *session, Exercise kind)
+{
+    Course *course = &session->course;
+    if (progress_add_exercise(&course->progress, session->scenario->name, session->scene->step,
+                              kind))
+        course->unsaved = !session->preferences.sandboxed;
+}
+
+static bool is_before_resume(const Session *session)
+{
+    const Course *course = &session->course;
+    const CatalogEntry *open = course_lesson(session, 0);
+    const CatalogEntry *resume = course_find(course, course->resume_lesson.text);
+    size_t step = scenario_nearest_step(session->scenario, course->resume_step);
+    return resume && (open == resume ? session->scene->step < step : open < resume);
+}
+
 void course_note_position(Session *session)
 {
-    Progress *progress = &session->course.progress;
-    if (session->preferences.presenting || !course_lesson(session, 0))
+    Course *course = &session->course;
+    if (!is_recorded(session))
         return;
-    progress->last_lesson = phrase("%s", session->scenario->name);
-    progress->last_step = session->scene->step;
-    if (session->scene->step == session->scenario->step_count)
-        progress_complete(progress, session->scenario->name);
-    session->course.unsaved = !session->preferences.sandboxed;
+    course->moved_on |= !is_before_resume(session);
+    if (course->moved_on) {
+        course->progress.last_lesson = phrase("%s", session->scenario->name);
+        course->progress.last_step = session->scene->step;
+    }
+    if (session->scene->step == session->scenario->step_count) {
+        progress_complete(&course->progress, session->scenario->name);
+        note_exercise(session, EXERCISE_END);
+    }
+    course->unsaved = !session->preferences.sandboxed;
+}
+
+void course_note_opening(Session *session)
+{
+    session->course.moved_on |= is_recorded(session);
+    course_note_position(session);
+}
+
+void course_note_exercises(Session *session)
+{
+    if (session->tutor.answered && is_recorded(session))
+        note_exercise(session, EXERCISE_QUESTION);
+    if (session->tutor.solved && is_recorded(session))
+        note_exercise(session, EXERCISE_TASK);
+}
+
+Standing course_standing(const Course *course, const CatalogEntry *lesson)
+{
+    static const char *const keys[] = {[EXERCISE_QUESTION] = "predict", [EXERCISE_TASK] = "task"};
+    const Progress *progress = &course->progress;
+    if (!progress_is_done(progress, lesson->name))
+        return STANDING_NEW;
+    cJSON *root = cJSON_Parse(built_in_scenario(lesson->name)->text);
+    if (!root)
+        memory_exhausted();
+    size_t number = 0;
+    size_t set = 0;
+    size_t done = 0;
+    for (const cJSON *step = cJSON_GetArrayItem(cJSON_GetObjectItem(root, "steps"), 0); step;
+         step = step->next) {
+        number++;
+        for (Exercise kind = 0; kind < EXERCISE_END; kind++) {
+            bool is_set = cJSON_HasObjectItem(step, keys[kind]);
+            set += is_set;
+            done += is_set && progress_has_exercise(progress, lesson->name, number, kind);
+        }
+    }
+    cJSON_Delete(root);
+    bool solved =
+        set ? done == set : progress_has_exercise(progress, lesson->name, number, EXERCISE_END);
+    return solved ? STANDING_SOLVED : STANDING_SEEN;
 }
 
 bool course_save(Course *course, Error *error)
 {
+    /* With no place of its own, a save keeps the file's, which another copy may have moved. */
+    if (!course->moved_on)
+        course->progress.last_lesson = (Phrase){{0}};
     bool saved = !course->unsaved || progress_save(&course->progress, error) || course->complained;
     course->complained |= !saved;
     course->unsaved = false;
     return saved || FAIL_AT(error, "Progress is not being saved");
 }
 
+static bool is_at_end(const Session *session)
+{
+    const Tutor *tutor = &session->tutor;
+    return session->scene->step == session->scenario->step_count && !tutor->asking &&
+           tutor->page + 1 >= tutor->page_count && !tutor_waits_for_race(session);
+}
+
+bool course_is_at_end_of_core(const Session *session)
+{
+    const CatalogEntry *next = course_lesson(session, 1);
+    return next && !next->core && course_lesson(session, 0)->core && is_at_end(session);
+}
+
 Phrase course_next_title(const Session *session)
 {
     const CatalogEntry *next = course_lesson(session, 1);
+    if (!is_at_end(session))
+        return (Phrase){{0}};
     if (session->course.practice.active)
         return phrase("another puzzle");
+    if (course_is_at_end_of_core(session))
+        return phrase("the deeper lessons");
+    next = next ? next : course_find(&session->course, session->scenario->next);
     return next ? next->title : phrase("%s", session->scenario->next);
 }
 

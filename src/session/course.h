@@ -10,11 +10,22 @@ void course_free(Course *course);
 const CatalogEntry *course_find(const Course *course, const char *name);
 /* The open lesson, or the one `offset` places from it. NULL if there is none. */
 const CatalogEntry *course_lesson(const Session *session, int offset);
-/* The title of what follows this scenario, or "". */
+/* What follows once this scenario's last page has been read; "" before that, or if nothing does. */
 Phrase course_next_title(const Session *session);
+/* The learner is at the last step of the last core lesson. */
+bool course_is_at_end_of_core(const Session *session);
 
-/* Remembers the step, and completes the lesson at its last. Not while presenting. */
+typedef enum { STANDING_NEW, STANDING_SEEN, STANDING_SOLVED } Standing;
+Standing course_standing(const Course *course, const CatalogEntry *lesson);
+
+/* Nothing is noted while presenting.
+ *
+ * Remembers the step, and at the last, that the lesson was seen. The place where the last run ended
+ * is kept until the learner reaches it again, or opens a lesson from within the app. */
 void course_note_position(Session *session);
+void course_note_opening(Session *session);
+/* Remembers an answered question and a solved task. */
+void course_note_exercises(Session *session);
 /* Fails only once, so that the user hears of it only once. */
 bool course_save(Course *course, Error *error);
 bool course_open_puzzle(Session *session, Practice practice, Error *error);

@@ -53,6 +53,7 @@ typedef struct {
     Buffer choices[MOST_CHOICES]; /* filled in; for a number, the first is the answer */
     int pointed, chosen;          /* or NO_CHOICE */
     bool answered, right;
+    bool hinting; /* the question's hint stands in its place */
 
     size_t hints_given;
     bool solved, demonstrated;
@@ -79,6 +80,7 @@ typedef struct {
     bool unsaved, complained;
     Phrase resume_lesson; /* where the last run ended; "" if nowhere */
     size_t resume_step;
+    bool moved_on; /* from that place, so that the stored one now follows the learner */
     Practice practice;
 } Course;
 

@@ -162,6 +162,8 @@ void tutor_update(Session *session)
         buffer_format(&tutor->text, "✗ Not reloaded: %s", session->document.problem.message);
     else if (tutor->left)
         write_detour(session);
+    else if (tutor->asking && tutor->hinting)
+        add(&tutor->text, "Hint: ", step->prediction.hint, session->scene);
     else if (tutor->asking)
         add(&tutor->text, "", step->prediction.question, session->scene);
     else if (tutor->solved)
@@ -215,12 +217,33 @@ bool tutor_guess(Session *session, double guess, Error *error)
 bool tutor_has_hint(const Session *session)
 {
     const Tutor *tutor = &session->tutor;
-    return session_step(session)->task.hints.count > 0 && !tutor->solved && !tutor->asking;
+    if (tutor->asking)
+        return session_step(session)->prediction.hint && !tutor->left;
+    return session_step(session)->task.hints.count > 0 && !tutor->solved;
 }
 
 void tutor_give_hint(Session *session)
 {
     Tutor *tutor = &session->tutor;
-    tutor->hints_given = tutor->hints_given % session_step(session)->task.hints.count + 1;
+    if (tutor->asking)
+        tutor->hinting = !tutor->hinting;
+    else
+        tutor->hints_given = tutor->hints_given % session_step(session)->task.hints.count + 1;
     tutor->page = 0;
+}
+
+bool tutor_has_more(const Session *session)
+{
+    return session_step(session)->more && !session->tutor.asking && !tutor_has_hint(session) &&
+           !tutor_waits_for_race(session);
+}
+
+bool tutor_write_more(const Session *session, Buffer *out, Error *error)
+{
+    const Scene *scene = session->scene;
+    Scene own = {0};
+    bool written = playback_visit(scene->playback, scene->step, (Changes){0}, &own, error) &&
+                   live_text_fill(session_step(session)->more, &own, out, error);
+    scene_free(&own);
+    return written;
 }

@@ -19,5 +19,9 @@ bool tutor_guess(Session *session, double guess, Error *error);
 
 bool tutor_has_hint(const Session *session);
 void tutor_give_hint(Session *session);
+/* The step's `more` waits until there is no question that it could answer, and no hint to give. */
+bool tutor_has_more(const Session *session);
+/* Its values are the step's own, whatever the learner has changed. */
+bool tutor_write_more(const Session *session, Buffer *out, Error *error);
 
 #endif

@@ -145,7 +145,7 @@ def test_version_1_progress_gives_ticks_and_an_offer_to_resume(start):
     app = start(ready="resume lesson 4 at step 2")
     app.wait_for("Rows or columns?", "[900.00]")
     app.send("c")
-    app.wait_for("✓ 1 Rows", "✓ 3 Gamma", gone=["✓ 2"])
+    app.wait_for("○ 1 Rows", "○ 3 Gamma", gone=["○ 2"])
     app.send("cC")
     app.wait_for("2 of 5 · It ignores scale")
 
@@ -181,4 +181,4 @@ def test_a_home_that_cannot_be_written_does_not_stop_the_app(start):
     app.send("n")
     app.wait_for("Progress is not being saved")
     app.send("c")
-    app.wait_for("✓ 1 Rows")
+    app.wait_for("○ 1 Rows")

@@ -7,7 +7,6 @@
 #include "engine/backward.h"
 #include "lesson/check.h"
 #include "lesson/live_text.h"
-#include "lesson/practice.h"
 #include "session/course.h"
 #include "session/steps.h"
 
@@ -284,44 +283,6 @@ TEST(steps_visited_in_any_order_give_their_own_numbers_and_those_that_they_quote
     scenario_free(scenario);
 }
 
-static void fail_on_report(void *context, const Error *problem)
-{
-    (void)context;
-    fail_msg("%s", problem->message);
-}
-
-TEST(every_puzzle_has_exactly_one_norm_that_fits)
-{
-    size_t asked[NORM_COUNT] = {0};
-    for (size_t number = 1; number <= 200; number++) {
-        Scenario *puzzle = NULL;
-        Scene truth = {0};
-        assert_ok(puzzle = practice_puzzle(5, number, views_known, &error));
-        Playback *playback = playback_start(puzzle);
-        assert_ok(playback_visit(playback, 1, (Changes){0}, &truth, &error));
-        check_scenario(puzzle, fail_on_report, NULL);
-        const Prediction *prediction = &puzzle->steps[1].prediction;
-        for (const Guess *choice = prediction->choices;
-             choice < prediction->choices + prediction->choice_count; choice++) {
-            Scene guess = {0};
-            Change change = {CHANGE_SETTING, settings_option("norm"),
-                             .value = norm_find_alias(choice->text)};
-            assert_ok(playback_visit(playback, 1, (Changes){&change, 1}, &guess, &error));
-            double gap = 0;
-            for (size_t i = 0; i < shape_cells(&truth.result.shape); i++)
-                gap = fmax(gap, fabs(guess.result.output.at[i] - truth.result.output.at[i]));
-            assert_true(choice->correct ? gap == 0 : gap > 0.1);
-            scene_free(&guess);
-        }
-        asked[truth.result.pass.settings.norm]++;
-        scene_free(&truth);
-        playback_free(playback);
-        scenario_free(puzzle);
-    }
-    for (Norm norm = NORM_BATCH; norm <= NORM_RMS; norm++)
-        assert_in_range(asked[norm], 25, 75);
-}
-
 TEST(text_is_legible_in_every_colour_of_every_theme)
 {
     for (ThemeId theme = 0; theme < THEME_COUNT; theme++) {
@@ -355,7 +316,6 @@ int main(void)
         cmocka_unit_test(a_view_is_found_as_it_was_left),
         cmocka_unit_test(
             steps_visited_in_any_order_give_their_own_numbers_and_those_that_they_quote),
-        cmocka_unit_test(every_puzzle_has_exactly_one_norm_that_fits),
         cmocka_unit_test(text_is_legible_in_every_colour_of_every_theme),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

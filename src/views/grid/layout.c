@@ -148,7 +148,8 @@ static void grant_essentials(GridLayout *layout, Budget *b, const Session *sessi
     }
     for (; b->left < 0 && b->rows > FEWEST_ROWS + 1; b->rows--)
         b->left += b->panes;
-    if (b->left < 0) {
+    /* A covered output's footer is only question marks, and the input's is needed to answer. */
+    if (b->left < 0 || (wants_footer && b->left < footer && session_hidden(session).output)) {
         layout->output.has_footer = false;
         b->left += FOOTER_LINES;
     }

@@ -1,0 +1,83 @@
+"""What is remembered of the course, and what a step keeps behind `i`."""
+
+import json
+from pathlib import Path
+
+from support import write
+
+PROGRESS = Path("state/normlab/progress.json")
+LESSONS = {
+    lesson["lesson"]: lesson | {"name": path.stem}
+    for path in (Path(__file__).parents[2] / "scenarios").glob("*.json")
+    if "lesson" in (lesson := json.loads(path.read_text()))
+}
+
+
+def store(**progress):
+    PROGRESS.parent.mkdir(parents=True, exist_ok=True)
+    PROGRESS.write_text(json.dumps({"version": 1, "done": []} | progress))
+
+
+def stored_after(app, *keys):
+    app.send(*keys, "q")
+    assert app.wait_for_exit() == 0
+    return json.loads(PROGRESS.read_text())
+
+
+def exercises_of(lesson):
+    return [
+        f"{lesson['name']}/{number}/{kind}"
+        for number, step in enumerate(lesson["steps"], 1)
+        for key, kind in [("predict", "question"), ("task", "task")]
+        if key in step
+    ]
+
+
+def test_the_place_to_resume_is_kept_until_another_lesson_is_opened(start):
+    place = {"lesson": LESSONS[4]["name"], "step": 2}
+    store(last=place)
+    assert stored_after(start(ready="resume"), "nnn")["last"] == place
+    moved = stored_after(start(ready="resume"), "cj", "Enter")["last"]
+    assert moved == {"lesson": LESSONS[2]["name"], "step": 1}
+
+
+def test_the_place_to_resume_follows_a_learner_who_passes_it(start):
+    store(last={"lesson": LESSONS[1]["name"], "step": 2})
+    assert stored_after(start(ready="resume"), "nnnnnn")["last"]["step"] > 2
+
+
+def test_an_answer_adds_to_earlier_visits_and_a_skip_does_not(start):
+    lesson, number = next(
+        (lesson, number)
+        for _, lesson in sorted(LESSONS.items())
+        for number, step in enumerate(lesson["steps"], 1)
+        if "choices" in step.get("predict", {})
+    )
+    missing = f"{lesson['name']}/{number}/question"
+    store(done=[lesson["name"]], exercises=[e for e in exercises_of(lesson) if e != missing])
+    for key, mark in [("n", "○"), ("1", "✓")]:
+        app = start(lesson["name"], "--step", number, ready="Predict")
+        app.send(key, "c")
+        app.wait_for(f"{mark} {lesson['lesson']} {lesson['title']}")
+        assert (missing in stored_after(app, "c")["exercises"]) == (key == "1")
+
+
+def test_a_damaged_file_gives_up_its_whole_exercises(start):
+    name = LESSONS[2]["name"]
+    store()
+    PROGRESS.write_text(f'{{"version": 1, "exercises": ["{name}/3/task", "{name}/4/que')
+    progress = stored_after(start(), "nnn")
+    assert (progress["exercises"], progress["done"]) == ([f"{name}/3/task"], [])
+
+
+def test_more_waits_for_the_answer_and_quotes_the_steps_own_values(start):
+    question = {"question": "How much?", "answer": 1, "hint": "Think of {input[0][1]:0}."}
+    step = {"text": "So it is.", "more": "See page {input[0][0]:0}.", "predict": question}
+    app = start(write("more.json", json.dumps({"data": [[41, 7]], "steps": [step]})))
+    app.wait_for("How much?", "i hint", gone=["i more"])
+    app.send("i")
+    app.wait_for("Hint: Think of 7.", "i question")
+    app.send("n", "Enter", "5", "Enter")
+    app.wait_for("i more")
+    app.send("i")
+    app.wait_for("See page 41.")
