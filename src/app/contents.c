@@ -31,8 +31,8 @@ static void add_lesson(App *app, const CatalogEntry *entry)
     } else if (!course->moved_on && entry == course_find(course, course->resume_lesson.text)) {
         phrase_add(&value, " C resumes");
     }
-    Phrase label = phrase("%s %2d %s", marks[course_standing(course, entry)], entry->lesson,
-                          entry->title.text);
+    Phrase label = phrase("%s %2d %s", marks[progress_standing(&course->progress, entry->name)],
+                          entry->lesson, entry->title.text);
     dialog_add(dialog, (Item){label.text, value.text, entry->summary.text, entry->name});
 }
 

@@ -4,7 +4,6 @@
 #include "session/document.h"
 #include "session/tutor.h"
 
-#include <cJSON.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,33 +94,6 @@ void course_note_exercises(Session *session)
         note_exercise(session, EXERCISE_QUESTION);
     if (session->tutor.solved && is_recorded(session))
         note_exercise(session, EXERCISE_TASK);
-}
-
-Standing course_standing(const Course *course, const CatalogEntry *lesson)
-{
-    static const char *const keys[] = {[EXERCISE_QUESTION] = "predict", [EXERCISE_TASK] = "task"};
-    const Progress *progress = &course->progress;
-    if (!progress_is_done(progress, lesson->name))
-        return STANDING_NEW;
-    cJSON *root = cJSON_Parse(built_in_scenario(lesson->name)->text);
-    if (!root)
-        memory_exhausted();
-    size_t number = 0;
-    size_t set = 0;
-    size_t done = 0;
-    for (const cJSON *step = cJSON_GetArrayItem(cJSON_GetObjectItem(root, "steps"), 0); step;
-         step = step->next) {
-        number++;
-        for (Exercise kind = 0; kind < EXERCISE_END; kind++) {
-            bool is_set = cJSON_HasObjectItem(step, keys[kind]);
-            set += is_set;
-            done += is_set && progress_has_exercise(progress, lesson->name, number, kind);
-        }
-    }
-    cJSON_Delete(root);
-    bool solved =
-        set ? done == set : progress_has_exercise(progress, lesson->name, number, EXERCISE_END);
-    return solved ? STANDING_SOLVED : STANDING_SEEN;
 }
 
 bool course_save(Course *course, Error *error)
