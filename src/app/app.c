@@ -74,7 +74,7 @@ static bool run_view_action(App *app, const Key *key, const char *typed, Error *
         session_show_view(session, key->view);
     return deck_update(&app->deck, session, key->view, error) &&
            action->run(&(Press){app->deck.cards[key->view].state, session, action->argument, opens,
-                                typed, error});
+                                typed, error, app->key_is_held});
 }
 
 static bool answer_view_action(App *app, const char *typed, Error *error)

@@ -32,6 +32,8 @@ static const struct {
     {"ß", "ss"},     {"ÀÁÂÄÅ", "A"},
     {"ÈÉÊ", "E"},    {"ÓÖØ", "O"},
     {"ÚÜ", "U"},     {"▀", "\""},
+    {"┏┓┗┛", "+"},   {"▒▓", "#"},
+    {"↗", "/"},
 };
 
 static const char *spelling_of(uint32_t character)

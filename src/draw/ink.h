@@ -6,6 +6,7 @@
 #include "base/common.h"
 
 enum { SERIES_INKS = 4, TINT_INKS = 8, HEAT_LEVELS = 5, HEAT_STEPS = 2 * HEAT_LEVELS + 1 };
+enum { GREY_INKS = 16 };
 
 typedef enum {
     INK_PLAIN,
@@ -23,7 +24,8 @@ typedef enum {
     INK_SERIES,                          /* the first of SERIES_INKS, for curves */
     INK_TINT = INK_SERIES + SERIES_INKS, /* the first of TINT_INKS, which tell sets apart */
     INK_HEAT = INK_TINT + TINT_INKS,     /* the first of HEAT_STEPS, from most negative */
-    INK_COUNT = INK_HEAT + HEAT_STEPS,
+    INK_GREY = INK_HEAT + HEAT_STEPS,    /* the first of GREY_INKS, for pictures, from black */
+    INK_COUNT = INK_GREY + GREY_INKS,
 } Ink;
 
 /* Plain ink on any paper is black or white, whichever reads better. Ink on paper of the same role

@@ -7,6 +7,9 @@ const char *const theme_names[THEME_COUNT] = {"dark", "light", "contrast"};
 enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE, NONE = COLOUR_DEFAULT };
 enum { PURE_BLACK = 16, PURE_WHITE = 231, FIRST_GREY = 232 };
 
+/* A dark picture is dark in every theme. */
+#define GREYS 16, 233, 235, 236, 238, 239, 241, 243, 244, 246, 247, 249, 251, 252, 254, 231
+
 /* In the order of Ink. */
 // clang-format off
 static const int palettes[THEME_COUNT][INK_COUNT] = {
@@ -14,24 +17,26 @@ static const int palettes[THEME_COUNT][INK_COUNT] = {
         NONE, 246, 240, 75, 114, 209, 80, 213, 147, 227, 24, 231,
         215, 177, 111, 78,
         67, 137, 72, 139, 174, 109, 143, 103,
-        117, 75, 32, 25, 24, 236, 94, 130, 166, 208, 222},
+        117, 75, 32, 25, 24, 236, 94, 130, 166, 208, 222, GREYS},
     [THEME_LIGHT] = {
         NONE, 242, 249, 25, 28, 160, 23, 127, 56, 94, 153, 236,
         130, 91, 26, 28,
         110, 180, 115, 182, 217, 152, 186, 146,
-        19, 26, 33, 75, 153, 255, 223, 216, 208, 166, 124},
+        19, 26, 33, 75, 153, 255, 223, 216, 208, 166, 124, GREYS},
     [THEME_CONTRAST] = {
         NONE, 252, 245, 51, 46, 208, 87, 219, 189, 226, 19, 231,
         214, 219, 117, 84,
         39, 214, 48, 213, 210, 123, 227, 147,
-        159, 51, 39, 27, 19, 16, 88, 160, 202, 214, 229},
+        159, 51, 39, 27, 19, 16, 88, 160, 202, 214, 229, GREYS},
 };
 
 static const int basic[INK_COUNT] = {
     NONE, NONE, NONE, CYAN, GREEN, RED, CYAN, MAGENTA, YELLOW, YELLOW, BLUE, WHITE,
     RED, MAGENTA, CYAN, GREEN,
     BLUE, YELLOW, GREEN, MAGENTA, RED, CYAN, YELLOW, BLUE,
-    CYAN, CYAN, BLUE, BLUE, NONE, NONE, NONE, RED, RED, YELLOW, YELLOW};
+    CYAN, CYAN, BLUE, BLUE, NONE, NONE, NONE, RED, RED, YELLOW, YELLOW,
+    BLACK, BLACK, BLACK, BLACK, BLACK, BLACK, BLACK, BLACK,
+    WHITE, WHITE, WHITE, WHITE, WHITE, WHITE, WHITE, WHITE};
 // clang-format on
 
 static double luminance(int index)
@@ -55,7 +60,7 @@ double theme_contrast(int first, int second)
 static int legible_on(int paper)
 {
     if (paper < PURE_BLACK)
-        return paper == BLUE || paper == RED || paper == MAGENTA ? WHITE : BLACK;
+        return paper == BLACK || paper == BLUE || paper == RED || paper == MAGENTA ? WHITE : BLACK;
     return theme_contrast(paper, PURE_WHITE) > theme_contrast(paper, PURE_BLACK) ? PURE_WHITE
                                                                                  : PURE_BLACK;
 }

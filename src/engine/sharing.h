@@ -57,6 +57,12 @@ static inline size_t sharing_sets(const Sharing *sharing)
     return sharing->bands * sharing->blocks;
 }
 
+static inline Region sharing_sample(const Sharing *sharing, size_t sample)
+{
+    return (Region){{sample * sharing->positions, (sample + 1) * sharing->positions},
+                    {0, sharing->features}};
+}
+
 static inline bool sharing_is_masked(const Sharing *sharing, size_t row)
 {
     return sharing->lengths &&

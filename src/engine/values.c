@@ -35,6 +35,28 @@ static bool get_array(const Result *result, const ValueName *name, Values *value
     return true;
 }
 
+static double mean_of(Moments moments)
+{
+    return moments.mean;
+}
+
+static bool get_sample_mean(const Result *result, const ValueName *name, Values *values)
+{
+    get_array(result, name, values);
+    *values = (Values){.dims = {1, {result->shape.samples}},
+                       .at = values->at,
+                       .of_sample = mean_of,
+                       .sharing = &result->pass.sharing};
+    return true;
+}
+
+static bool get_sample_std(const Result *result, const ValueName *name, Values *values)
+{
+    get_sample_mean(result, name, values);
+    values->of_sample = moments_std;
+    return true;
+}
+
 static bool get_running_mean(const Result *result, const ValueName *name, Values *values)
 {
     return norms[result->pass.settings.norm].keeps_running && get_array(result, name, values);
@@ -110,6 +132,10 @@ static const ValueName names[] = {
     {"input_row_rms", get_array, AT(input_margins.row_rms, PER_ROW)},
     {"input_col_mean", get_array, AT(input_margins.col_mean, PER_FEATURE)},
     {"input_col_std", get_array, AT(input_margins.col_std, PER_FEATURE)},
+    {"sample_mean", get_sample_mean, AT(output.at, AS_TENSOR)},
+    {"sample_std", get_sample_std, AT(output.at, AS_TENSOR)},
+    {"input_sample_mean", get_sample_mean, AT(pass.x, AS_TENSOR)},
+    {"input_sample_std", get_sample_std, AT(pass.x, AS_TENSOR)},
     {"gamma", get_array, AT(pass.gamma, PER_FEATURE)},
     {"beta", get_array, AT(pass.beta, PER_FEATURE)},
     {"parameters", .get = get_parameters},
@@ -143,5 +169,8 @@ double values_at(const Values *values, size_t index)
 {
     if (!values->at)
         return values->own[index];
+    if (values->of_sample)
+        return values->of_sample(
+            moments_of_region(values->at, values->sharing, sharing_sample(values->sharing, index)));
     return values->at[values->shape ? shape_grid_index(values->shape, index) : index];
 }

@@ -3,6 +3,7 @@
 #ifndef NORMLAB_ENGINE_VALUES_H
 #define NORMLAB_ENGINE_VALUES_H
 
+#include "engine/moments.h"
 #include "engine/result.h"
 
 typedef struct {
@@ -10,6 +11,10 @@ typedef struct {
     const double *at;   /* NULL: the numbers are in `own` */
     const Shape *shape; /* not NULL: `at` is a tensor in grid order */
     double own[SHAPE_MAX_RANK];
+    /* Not NULL: each number is measured on a sample of the tensor `at`, when it is asked for. Such
+     * values are for lessons, and not in the JSON result. */
+    double (*of_sample)(Moments moments);
+    const Sharing *sharing;
 } Values;
 
 Names values_names(void);

@@ -7,7 +7,8 @@
 #define COUNT "'type': 'integer', 'minimum': 0"
 #define REF(name) "'$ref': '#/definitions/" name "'"
 #define LIST_OF(item) "'type': 'array', 'items': {" item "}"
-#define TENSOR "'anyOf': [{" REF("numbers") "}, {" TEXT "}, {" REF("generator") "}]"
+#define TENSOR                                                                                     \
+    "'anyOf': [{" REF("numbers") "}, {" TEXT "}, {" REF("generator") "}, {" REF("gallery") "}]"
 #define OPERAND "'type': ['number', 'string', 'array', 'boolean']"
 
 // clang-format off
@@ -74,6 +75,15 @@ static const KeyInfo generator_keys[] = {
     {"decimals", COUNT ", 'maximum': 15", "Rounds the values, so that they can be checked by hand"},
 };
 
+static const KeyInfo picture_keys[] = {
+    {PICTURES_KEY, LIST_OF(TEXT) ", 'minItems': 1",
+     "A picture for each sample: house, face, tree, boat, heart or cat", true},
+    {"size", "'type': 'integer', 'minimum': 8, 'maximum': 64",
+     "The height and width, from 8 to 64; 12 if left out"},
+    {"channels", "'type': 'integer', 'minimum': 1, 'maximum': 8",
+     "How many colours, from 1 to 8; red, green and blue if left out"},
+};
+
 static const KeyInfo edit_keys[] = {
     {"array", REF("array"),
      "data (if left out), grad_output, gamma, beta, running_mean or running_var"},
@@ -133,6 +143,7 @@ const KeySet key_sets[KEYS_COUNT] = {
     [KEYS_SCENARIO] = {"scenario", NAMES_OF(scenario_keys)},
     [KEYS_STEP] = {"step", NAMES_OF(step_keys)},
     [KEYS_GENERATOR] = {"generator", NAMES_OF(generator_keys)},
+    [KEYS_PICTURES] = {"gallery", NAMES_OF(picture_keys)},
     [KEYS_EDIT] = {"edit", NAMES_OF(edit_keys)},
     [KEYS_EXPECTATION] = {"expectation", NAMES_OF(expectation_keys)},
     [KEYS_PREDICTION] = {"prediction", NAMES_OF(prediction_keys)},

@@ -16,6 +16,7 @@ typedef enum {
     KEYS_SCENARIO,
     KEYS_STEP,
     KEYS_GENERATOR,
+    KEYS_PICTURES,
     KEYS_EDIT,
     KEYS_EXPECTATION,
     KEYS_PREDICTION,
@@ -24,6 +25,9 @@ typedef enum {
     KEYS_SOLUTION,
     KEYS_COUNT
 } KeySetId;
+
+/* The key that makes a generator one of pictures. */
+#define PICTURES_KEY "images"
 
 typedef struct {
     const char *name;

@@ -45,7 +45,8 @@ static bool read_array(Reader *reader, const Node *owner, const Node *node, Layo
     if (cJSON_IsString(node->json))
         return read_file(reader, owner, node, array);
     if (cJSON_IsObject(node->json))
-        return read_generator(reader, node, layout, array);
+        return node_child(node, PICTURES_KEY).json ? read_pictures(reader, node, layout, array)
+                                                   : read_generator(reader, node, layout, array);
     return cJSON_IsArray(node->json)
                ? node_array(node, array, reader->error)
                : node_mismatch(node, "a list of numbers, a file's path or a generator",

@@ -8,6 +8,7 @@
     VIEW(train) \
     VIEW(running) \
     VIEW(stages) \
+    VIEW(images) \
     VIEW(map)
 // clang-format on
 

@@ -39,6 +39,7 @@ typedef struct {
     bool opened;       /* this key has just brought the view up */
     const char *typed; /* the answer to the action's question */
     Error *error;
+    bool held; /* the key is the one before, again */
 } Press;
 
 /* What a view's key does while another view is shown. */

@@ -27,6 +27,7 @@ static const struct {
     {INK_SERIES, "series", "hijk", "HIJK"},
     {INK_TINT, "tints", "noqrtuxy", "NOQRTUXY"},
     {INK_HEAT, "heat", "0123456789+", "0123456789+"},
+    {INK_GREY, "greys", "_,:;-~=^!?*%&$#@", "_,:;-~=^!?*%&$#@"},
 };
 
 static size_t role_of(Ink ink)

@@ -9,11 +9,15 @@
 
 /* A shallow race ends the same whichever maths library computes it. */
 #define SAMPLE_LESSON                                                                              \
-    "{\"title\": \"Sample\", \"settings\": {\"norm\": \"%s\"}, \"data\": [[2, 4, 6, 8, 3, 7], "    \
-    "[450, -300, 900, 150, -600, 1200], [1.2, 0.3, -0.9, 2.1, 1.5, -1.2], "                        \
-    "[-20, 35, 10, -5, 50, 20]], \"steps\": [{\"race\": {\"layers\": 3, \"steps\": 60}, "          \
+    "{\"title\": \"Sample\", \"settings\": {\"norm\": \"%s\"}, \"data\": %s, "                     \
+    "\"steps\": [{\"race\": {\"layers\": 3, \"steps\": 60}, "                                      \
     "\"edit\": [{\"feed\": 5}]}, {\"title\": \"A step\", \"text\": \"B's mean is "                 \
     "{input_row_mean[1]}.\", \"cursor\": [1, 2], \"view\": \"%s\", \"panel\": \"%s\"}]}"
+
+#define GRID                                                                                       \
+    "[[2, 4, 6, 8, 3, 7], [450, -300, 900, 150, -600, 1200], "                                     \
+    "[1.2, 0.3, -0.9, 2.1, 1.5, -1.2], [-20, 35, 10, -5, 50, 20]]"
+#define IMAGES "{\"images\": [\"house\", \"face\", \"tree\", \"boat\"]}"
 
 static const double other_output[4 * 6] = {-1.4, -0.5, 0.5, 1.4, -0.9, 0.9, 0.2, -1, 3};
 
@@ -49,6 +53,19 @@ static void add_screen(Buffer *text, Scenario *scenario, size_t step, const char
     app_close(app);
 }
 
+static bool refuses_the_grid(int view)
+{
+    Scenario *scenario = NULL;
+    App *app = NULL;
+    Opening opening = {.options = LOAD_OPTIONS(views_known)};
+    assert_ok(scenario = load_from_text("grid", "{\"data\": " GRID "}", &opening.options, &error));
+    opening.other_output = other_output;
+    assert_ok(app = app_open(scenario, &opening, (Preferences){.sandboxed = true}, &error));
+    bool refuses = view_at(view)->obstacle && view_at(view)->obstacle(&app->session);
+    app_close(app);
+    return refuses;
+}
+
 TEST(every_panel_of_every_view_looks_as_stored)
 {
     bool same = true;
@@ -57,7 +74,9 @@ TEST(every_panel_of_every_view_looks_as_stored)
             Buffer json = {0};
             Buffer text = {0};
             const char *panel_name = names_at(views_known.at[view]->panels, panel);
-            buffer_format(&json, SAMPLE_LESSON, "layer", views_known.at[view]->key, panel_name);
+            bool images = refuses_the_grid(view);
+            buffer_format(&json, SAMPLE_LESSON, images ? "batch" : "layer", images ? IMAGES : GRID,
+                          views_known.at[view]->key, panel_name);
             for (size_t i = 0; i < COUNT_OF(displays); i++) {
                 Scenario *scenario = NULL;
                 assert_ok(scenario = load_from_text("sample", json.bytes,
@@ -70,6 +89,19 @@ TEST(every_panel_of_every_view_looks_as_stored)
         }
     }
     assert_true(same);
+}
+
+TEST(darkened_images_that_scroll_look_as_stored)
+{
+    Buffer text = {0};
+    Scenario *scenario = NULL;
+    assert_ok(scenario = load_from_text(
+                  "many",
+                  "{\"data\": {\"images\": [\"house\", \"face\", \"tree\", \"boat\", "
+                  "\"heart\", \"cat\"]}, \"steps\": [{\"view\": \"images\"}]}",
+                  &LOAD_OPTIONS(views_known), &error));
+    add_screen(&text, scenario, 1, "3llll(((", displays[1]);
+    assert_true(stored_screens_match("images-scrolled", &text));
 }
 
 /* What the plain panels leave out. */
@@ -130,6 +162,7 @@ int main(void)
     text_use_locale();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_panel_of_every_view_looks_as_stored),
+        cmocka_unit_test(darkened_images_that_scroll_look_as_stored),
         cmocka_unit_test(every_situation_looks_as_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

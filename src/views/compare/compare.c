@@ -2,15 +2,18 @@
 #include "views/compare/panels.h"
 #include "views/view.h"
 
-enum { PANEL_MAPS, PANEL_BLIND, PANEL_SIZES, PANEL_OUTPUTS };
+enum { PANEL_MAPS, PANEL_BLIND, PANEL_SIZES, PANEL_OUTPUTS, PANEL_CUBE };
 
 enum { BLANK_LINE_FROM = 16 };
 
 static const struct {
     const char *name;
     void (*draw)(const Compare *compare, const Session *session, Canvas *canvas, Rect area);
-} panels[] = {
-    {"maps", maps_draw}, {"blind", blind_draw}, {"sizes", sizes_draw}, {"outputs", outputs_draw}};
+} panels[] = {{"maps", maps_draw},
+              {"blind", blind_draw},
+              {"sizes", sizes_draw},
+              {"outputs", outputs_draw},
+              {"cube", cube_draw}};
 
 static const Option options[] = {
     [NORMS_OPTION] = {"norms", OPTION_SET, .choices = NAMES_OF(norms),
@@ -79,6 +82,8 @@ static bool update(void *state, const Session *session, News news, Error *error)
         return compare->knows_sizes;
     case PANEL_BLIND:
         return measure_probes(compare, session, error);
+    case PANEL_CUBE:
+        return true;
     default:
         outputs_measure(compare, session);
         return true;

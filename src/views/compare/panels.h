@@ -44,6 +44,7 @@ void maps_draw(const Compare *compare, const Session *session, Canvas *canvas, R
 void blind_draw(const Compare *compare, const Session *session, Canvas *canvas, Rect area);
 void sizes_draw(const Compare *compare, const Session *session, Canvas *canvas, Rect area);
 void outputs_draw(const Compare *compare, const Session *session, Canvas *canvas, Rect area);
+void cube_draw(const Compare *compare, const Session *session, Canvas *canvas, Rect area);
 void outputs_measure(Compare *compare, const Session *session);
 
 #endif
