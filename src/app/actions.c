@@ -94,7 +94,7 @@ static const Action actions[] = {
      edits_feed, .offered = shows_running},
     {{SECTION_NORM, "m", "Mode: train or eval", {'m'}, "m train/eval", 7},
      edits_toggle_mode, .offered = shows_running},
-    {{SECTION_NORM, ",", "All settings; where a race is shown, the race's", {','}, ", settings", 1},
+    {{SECTION_NORM, ",", "All settings; in a view with its own, those", {','}, ", settings", 1},
      settings_panel_open},
 
     {{SECTION_NUMBERS, "arrows h j k l", "Move the cursor; γ and β are below the last row",

@@ -172,8 +172,10 @@ void edits_feed(App *app, int unused)
 {
     (void)unused;
     session_show_view(&app->session, look_find_subject(views_known, CHANGE_FEED));
+    bool has_more =
+        (size_t)settings_of(app)->batch_size < app->session.scene->experiment.shape.samples;
     if (settings_of(app)->mode == MODE_EVAL)
         session_say(&app->session, "In eval the running statistics are frozen: m trains.");
     else
-        edits_try(app, (Change){.kind = CHANGE_FEED, .value = 1});
+        edits_try(app, (Change){.kind = has_more ? CHANGE_FEED_NEXT : CHANGE_FEED, .value = 1});
 }

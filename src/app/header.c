@@ -62,10 +62,10 @@ void header_draw_norms(Canvas *canvas, Rect line, const Session *session)
                                                                                   : NORM_INSTANCE;
     Pen pen = {canvas, line};
     /* A race has its own norms and batch, so there the line shows its settings. */
-    if (session_view(session)->subject == CHANGE_RACE) {
-        RaceSettings race = race_settings_resolve(session->scene->race);
+    const OptionGroup *group = session_options(session);
+    if (group->has_own_norms) {
         if (session_shows(session, PART_NOTES) || !history_is_untouched(&session->history))
-            pen_button(&pen, STYLE(DIM), phrase(" %s", race_settings_describe(&race).text).text,
+            pen_button(&pen, STYLE(DIM), phrase(" %s", group->describe(session->scene).text).text,
                        (Target){TARGET_KEY, .index = ','});
         return;
     }
@@ -83,6 +83,9 @@ void header_draw_norms(Canvas *canvas, Rect line, const Session *session)
     for (Norm each = 0; each < count && !asking; each++)
         choice_draw(&pen, norm_button(each, each == chosen, length).text, each == chosen,
                     (Target){TARGET_KEY, .index = '1' + (int)each});
+    /* A network has its own batch. */
+    if (group->describe)
+        return;
     bool partial =
         session_pass(session)->sharing.samples < session->scene->experiment.shape.samples;
     Target press = {TARGET_KEY, .index = 'b'};

@@ -6,17 +6,17 @@
 
 static ChangeKind kind_of(const App *app)
 {
-    return session_view(&app->session)->subject == CHANGE_RACE ? CHANGE_RACE : CHANGE_SETTING;
+    return change_setter(session_view(&app->session)->subject);
 }
 
 static Options options_of(const App *app)
 {
-    return change_options(kind_of(app));
+    return *option_groups[kind_of(app)].options;
 }
 
 static double value_of(const App *app, const Option *option)
 {
-    return scene_option(app->session.scene, kind_of(app), option);
+    return option_groups[kind_of(app)].in_effect(app->session.scene, option);
 }
 
 static bool submit_value(App *app, const char *typed, Error *error)
@@ -50,9 +50,9 @@ static bool handle(App *app, int key)
                     (key == PRESS_LEFT || key == 'h' || key == '-');
     if (direction == 0)
         return false;
-    if (kind_of(app) == CHANGE_RACE)
+    if (kind_of(app) != CHANGE_SETTING)
         edits_try(app,
-                  (Change){.kind = CHANGE_RACE,
+                  (Change){.kind = kind_of(app),
                            .option = option,
                            .value = option_neighbour(option, value_of(app, option), direction)});
     else
@@ -68,8 +68,9 @@ void settings_panel_open(App *app, int selected)
         return;
     }
     const Result *result = session_result(&app->session);
-    Phrase title = kind_of(app) == CHANGE_RACE ? phrase("Race settings")
-                                               : phrase("Settings · %s", pytorch_line(result).text);
+    Phrase title = phrase("%s", option_groups[kind_of(app)].title);
+    if (kind_of(app) == CHANGE_SETTING)
+        phrase_add(&title, " · %s", pytorch_line(result).text);
     Dialog *dialog = &app->dialog;
     dialog_list(dialog, title.text, "↑↓ choose  ←→ change  Enter type  Esc close");
     Options options = options_of(app);

@@ -134,6 +134,9 @@ Phrase option_flag(const Option *option)
 static double real_neighbour(const Option *option, double value, int direction)
 {
     double next = direction > 0 ? MAX(value * 10, SMALLEST_STEP) : value / 10;
+    /* Powers of ten would cross a narrow range in two steps. */
+    if (option->high <= 100 * option->low)
+        next = value + direction * option->low;
     /* Going through the digits keeps 1e-5 × 10 from becoming 1.0000000000000002e-4. */
     number_parse(number_digits(next, 12).text, &next);
     if (!isfinite(next))

@@ -65,6 +65,11 @@ static void print_race(void)
     print_options(race_options);
 }
 
+static void print_stack(void)
+{
+    print_options(depth_options);
+}
+
 static void print_commands(void)
 {
     puts("| Command | Does |\n|---|---|");
@@ -169,8 +174,10 @@ static void print_man(void)
 static const struct {
     const char *name;
     void (*print)(void);
-} topics[] = {{"keys", print_keys},         {"settings", print_settings},      {"race", print_race},
-              {"commands", print_commands}, {"scenario", print_scenario_keys}, {"man", print_man}};
+} topics[] = {
+    {"keys", print_keys},   {"settings", print_settings}, {"race", print_race},
+    {"stack", print_stack}, {"commands", print_commands}, {"scenario", print_scenario_keys},
+    {"man", print_man}};
 
 static const Names topic_names = NAMES_OF(topics);
 
@@ -186,7 +193,7 @@ static int run(const Arguments *arguments, Error *error)
 const Command reference_command = {
     .name = "reference",
     .usage = "reference TOPIC",
-    .help = "Print a reference: keys, settings, race, commands, scenario or man",
+    .help = "Print a reference: keys, settings, race, stack, commands, scenario or man",
     .run = run,
     .fewest_words = 1,
     .most_words = 1,

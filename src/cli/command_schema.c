@@ -112,9 +112,9 @@ static int run(const Arguments *arguments, Error *error)
         add_keys(&object, keys_with_views(id, views_known, &memory));
         json_close(&object);
     }
-    define_options(&definitions, "settings", settings_options, false);
     define_options(&definitions, "file_settings", settings_options, true);
-    define_options(&definitions, "race", race_options, false);
+    for (const OptionGroup *group = option_groups; group < option_groups + OPTION_GROUPS; group++)
+        define_options(&definitions, group->key, *group->options, false);
     define_choice(&definitions, "layout", NAMES(layouts));
     define_choice(&definitions, "view", look_view_names(views_known, view_keys));
     define_choice(&definitions, "part", NAMES(part_names));

@@ -94,6 +94,36 @@ static void write_race(Handout *handout)
     }
 }
 
+static void write_depth(Handout *handout)
+{
+    enum { MOST_STRIDES = 6 };
+    const Scene *scene = handout->scene;
+    FILE *stream = handout->stream;
+    Depth depth = {0};
+    Norm norm = scene->experiment.settings.norm;
+    handout->failed = handout->failed || !depth_run(&depth, scene->depth, norm, handout->error);
+    int stacks = norms[norm].normalizes ? STACK_COUNT : 1;
+    int layers = handout->failed ? 0 : depth.settings.layers;
+    if (layers > 0) {
+        fprintf(stream, "\nSizes with %s\n\n| Layer |",
+                depth_settings_describe(&depth.settings).text);
+        for (int stack = 0; stack < stacks; stack++)
+            fprintf(stream, " %s: signal | gradient |",
+                    depth_stack_name(&depth, (StackId)stack).text);
+        fprintf(stream, "\n|:--|--:|--:|%s\n", stacks > 1 ? "--:|--:|" : "");
+    }
+    for (int layer = 1; layer <= layers; layer++) {
+        if (layer > 1 && layer < layers && layer % ((layers + MOST_STRIDES - 1) / MOST_STRIDES))
+            continue;
+        fprintf(stream, "| %d |", layer);
+        for (const Stack *stack = depth.stacks; stack < depth.stacks + stacks; stack++)
+            fprintf(stream, " %s | %s |", number_digits(stack->size[layer - 1], 3).text,
+                    number_digits(stack->gradient[layer - 1], 3).text);
+        fputc('\n', stream);
+    }
+    depth_free(&depth);
+}
+
 static void write_grids(FILE *stream, const Scene *scene, const Look *look)
 {
     fputc('\n', stream);
@@ -162,6 +192,8 @@ static void write_step(Handout *handout, const Step *step)
     write_prediction(handout, &step->prediction, false);
     if (views_known.at[step->look.view]->subject == CHANGE_RACE)
         write_race(handout);
+    else if (views_known.at[step->look.view]->subject == CHANGE_DEPTH)
+        write_depth(handout);
     else
         write_grids(handout->stream, handout->scene, &step->look);
     write_prediction(handout, &step->prediction, true);

@@ -1,7 +1,6 @@
 #include "lesson/change.h"
 
-#include "engine/compute.h"
-#include "engine/forward.h"
+#include "lesson/feeding.h"
 #include "lesson/reshape.h"
 
 #include <math.h>
@@ -27,31 +26,12 @@ static bool edit(Scene *scene, const Change *change, Error *error)
     return values != NULL;
 }
 
-/* Training steps of BatchNorm on the batch on screen, whichever norm is being shown. */
-static bool feed(Scene *scene, size_t batches, Error *error)
-{
-    double *mean = scene_writable(scene, ARRAY_RUNNING_MEAN, error);
-    double *variance = scene_writable(scene, ARRAY_RUNNING_VAR, error);
-    Experiment training = scene->experiment;
-    training.settings.norm = NORM_BATCH;
-    training.settings.mode = MODE_TRAIN;
-    Pass pass = {0};
-    bool ready = mean && variance && pass_prepare(&pass, &training, error);
-    if (ready) {
-        compute_statistics(&pass);
-        for (size_t batch = 0; batch < batches; batch++) {
-            forward_update_running(&pass, mean, variance);
-            scene->batches_fed++;
-        }
-    }
-    pass_free(&pass);
-    return ready;
-}
-
 bool scene_apply(Scene *scene, const Change *change, Error *error)
 {
     if (change->kind == CHANGE_FEED)
-        return feed(scene, (size_t)change->value, error);
+        return feeding_repeat(scene, (size_t)change->value, error);
+    if (change->kind == CHANGE_FEED_NEXT)
+        return feeding_go_round(scene, (size_t)change->value, error);
     if (change->kind >= CHANGE_ADD_SAMPLE)
         return reshape(scene,
                        (Reshaping){.of_features = change->kind >= CHANGE_ADD_FEATURE,
@@ -61,10 +41,7 @@ bool scene_apply(Scene *scene, const Change *change, Error *error)
                        error);
     if (change_edits_numbers(change))
         return edit(scene, change, error);
-    option_set(change->option,
-               change->kind == CHANGE_RACE ? (void *)&scene->race
-                                           : (void *)&scene->experiment.settings,
-               change->value);
+    option_set(change->option, (char *)scene + option_groups[change->kind].offset, change->value);
     return true;
 }
 
@@ -82,14 +59,9 @@ bool change_edits_numbers(const Change *change)
            change->kind == CHANGE_SHIFT || change->kind >= CHANGE_ADD_SAMPLE;
 }
 
-Options change_options(ChangeKind kind)
-{
-    return kind == CHANGE_RACE ? race_options : settings_options;
-}
+_Static_assert((int)CHANGE_VALUE == OPTION_GROUPS, "each group of options has a kind of change");
 
-double scene_option(const Scene *scene, ChangeKind kind, const Option *option)
+ChangeKind change_setter(ChangeKind kind)
 {
-    RaceSettings race = race_settings_resolve(scene->race);
-    return option_get(option, kind == CHANGE_RACE ? (const void *)&race
-                                                  : (const void *)&scene->result.pass.settings);
+    return kind < CHANGE_VALUE ? kind : CHANGE_SETTING;
 }

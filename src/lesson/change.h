@@ -3,15 +3,18 @@
 #ifndef NORMLAB_LESSON_CHANGE_H
 #define NORMLAB_LESSON_CHANGE_H
 
-#include "lesson/scene.h"
+#include "lesson/option_groups.h"
 
 typedef enum {
+    /* One for each of option_groups. */
     CHANGE_SETTING,
     CHANGE_RACE,
+    CHANGE_DEPTH,
     CHANGE_VALUE,
     CHANGE_SCALE,
     CHANGE_SHIFT,
     CHANGE_FEED,
+    CHANGE_FEED_NEXT,
     /* Adding makes a copy, at the end. */
     CHANGE_ADD_SAMPLE,
     CHANGE_REMOVE_SAMPLE,
@@ -21,7 +24,7 @@ typedef enum {
 
 typedef struct {
     ChangeKind kind;
-    const Option *option; /* of a setting, or of the race */
+    const Option *option; /* of the kinds that set one */
     ArrayId array;        /* of the three kinds that edit cells */
     Region region;        /* a per-feature array is one row */
     double value;         /* the new value, the factor, the shift, how many batches, or an index */
@@ -35,9 +38,7 @@ typedef struct {
 bool scene_apply(Scene *scene, const Change *change, Error *error);
 bool scene_apply_all(Scene *scene, Changes changes, Error *error);
 bool change_edits_numbers(const Change *change);
-/* The options that such changes set: the race's, or else the norm's. */
-Options change_options(ChangeKind kind);
-/* One of those as it is in effect, with no value left automatic. */
-double scene_option(const Scene *scene, ChangeKind kind, const Option *option);
+/* The kind that sets the options which go with such changes: their own group's, or the norm's. */
+ChangeKind change_setter(ChangeKind kind);
 
 #endif

@@ -90,15 +90,21 @@ static bool read_reference(Parser *parser, Phrase name, Value *value)
                          : references_add(parser->found, reference, value, parser->error);
 }
 
-typedef enum { ABS, SQRT, SUM, MEAN, STD, RMS, SMALLEST, LARGEST } Function;
-static const char *const functions[] = {"abs", "sqrt", "sum", "mean", "std", "rms", "min", "max"};
+typedef enum { ABS, SQRT, SUM, MEAN, STD, RMS, SMALLEST, LARGEST, FIRST, LAST } Function;
+static const char *const functions[] = {"abs", "sqrt", "sum", "mean",  "std",
+                                        "rms", "min",  "max", "first", "last"};
 
 static void apply(Function function, Value *value)
 {
     Moments moments = moments_of_run(value->at, value->count);
-    double reduced[] = {
-        [SUM] = moments.mean * moments.count, [MEAN] = moments.mean, [STD] = moments_std(moments),
-        [RMS] = moments_rms(moments),         [SMALLEST] = INFINITY, [LARGEST] = -INFINITY};
+    double reduced[] = {[SUM] = moments.mean * moments.count,
+                        [MEAN] = moments.mean,
+                        [STD] = moments_std(moments),
+                        [RMS] = moments_rms(moments),
+                        [SMALLEST] = INFINITY,
+                        [LARGEST] = -INFINITY,
+                        [FIRST] = value->at[0],
+                        [LAST] = value->at[value->count - 1]};
     for (double *x = value->at; x < value->at + value->count; x++) {
         /* A NaN stays, so that no bound passes by skipping it. */
         reduced[SMALLEST] = isnan(*x) || *x < reduced[SMALLEST] ? *x : reduced[SMALLEST];

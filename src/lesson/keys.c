@@ -40,6 +40,7 @@ static const KeyInfo scenario_keys[] = {
     {"settings", REF("file_settings"),
      "The settings before any step; `layout` and `lengths` may stand here too"},
     {"race", REF("race"), "Settings of the training race, before any step"},
+    {"depth", REF("depth"), "Settings of the deep stack of random layers, before any step"},
     {"steps", LIST_OF(REF("step")), "The lesson"},
     DATASET_KEYS(true),
 };
@@ -52,6 +53,8 @@ static const KeyInfo step_keys[] = {
      "Settings, added to those of the steps before; null restores a default"},
     {"edit", LIST_OF(REF("edit")), "Changes to the numbers, made after `set`"},
     {"race", REF("race"), "Settings of the training race; opens the view that shows it"},
+    {"depth", REF("depth"),
+     "Settings of the deep stack of random layers; opens the view that shows it"},
     {"view", REF("view"), "The view, from here on"},
     {"panel", TEXT, "The panel of that view"},
     {"show", LIST_OF(REF("part")),
@@ -85,6 +88,8 @@ static const KeyInfo edit_keys[] = {
     {"shift", REF("number"), "Adds to those cells"},
     {"feed", COUNT ", 'maximum': 10000",
      "Instead: trains BatchNorm's running statistics on the batch, this many times"},
+    {"feed_next", COUNT ", 'maximum': 10000",
+     "Instead: trains them on this many batches in turn, going round the samples"},
 };
 
 static const KeyInfo expectation_keys[] = {
@@ -127,6 +132,7 @@ static const KeyInfo solution_keys[] = {
     {"set", REF("settings"), "As in a step"},
     {"edit", LIST_OF(REF("edit")), "As in a step"},
     {"race", REF("race"), "As in a step"},
+    {"depth", REF("depth"), "As in a step"},
 };
 
 const KeySet key_sets[KEYS_COUNT] = {

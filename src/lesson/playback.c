@@ -23,6 +23,7 @@ struct Playback {
     Quote *quotes;           /* one for each of the scenario's references */
     RaceOutcome *outcomes;
     size_t outcome_count;
+    Depth depth; /* the latest that was quoted */
 };
 
 Playback *playback_start(const Scenario *scenario)
@@ -49,6 +50,7 @@ void playback_free(Playback *playback)
         drop(&playback->quotes[i]);
     scene_free(&playback->current);
     scene_free(&playback->bookmark);
+    depth_free(&playback->depth);
     free(playback->quotes);
     free(playback->outcomes);
     free(playback);
@@ -73,6 +75,15 @@ static size_t review_quotes(Playback *playback, size_t step)
     return first;
 }
 
+static bool look_up_in(Playback *playback, const Scene *scene, const Reference *reference,
+                       Value *value, Error *error)
+{
+    if (!reference_is_to_depth(reference))
+        return reference_in_scene(reference, scene, value, error);
+    return depth_run(&playback->depth, scene->depth, scene->experiment.settings.norm, error) &&
+           reference_in_depth(reference, &playback->depth, value, error);
+}
+
 /* Takes from the current step what the step `goal` and those after it quote. */
 static void take_quotes(Playback *playback, size_t goal)
 {
@@ -91,7 +102,7 @@ static void take_quotes(Playback *playback, size_t goal)
             continue;
         computed = computed || scene_compute(scene, &error) ||
                    scenario_locate(playback->scenario, scene->step, &error);
-        if (!computed || !reference_in_scene(reference, scene, &quote->value, &error))
+        if (!computed || !look_up_in(playback, scene, reference, &quote->value, &error))
             quote->problem = memory_copy_text(error.message);
     }
 }
@@ -191,7 +202,7 @@ bool playback_look_up(const Scene *scene, const Reference *reference, Value *val
         return outcome && reference_in_outcome(reference, outcome, value, error);
     }
     if (!quote)
-        return reference_in_scene(reference, scene, value, error);
+        return look_up_in(playback, scene, reference, value, error);
     return quote->problem ? FAIL(error, "%s", quote->problem)
                           : value_copy(value, &quote->value, error);
 }

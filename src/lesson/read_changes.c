@@ -6,7 +6,7 @@ enum { MOST_BATCHES_FED = 10000 };
 
 static bool read_options(const Reader *reader, const Node *node, ChangeKind kind, Change **next)
 {
-    Options options = change_options(kind);
+    Options options = *option_groups[kind].options;
     if (!node->json)
         return true;
     if (!cJSON_IsObject(node->json))
@@ -72,7 +72,7 @@ static bool read_target(const Reader *reader, const Node *node, Change *change)
 
 static bool read_edit(const Reader *reader, const Node *node, Change *change)
 {
-    static const char *const verbs[] = {"value", "scale", "shift", "feed"};
+    static const char *const verbs[] = {"value", "scale", "shift", "feed", "feed_next"};
     if (!read_object(reader, node, KEYS_EDIT))
         return false;
     size_t given = 0;
@@ -87,27 +87,32 @@ static bool read_edit(const Reader *reader, const Node *node, Change *change)
     if (given != 1)
         return NODE_FAIL(node, reader->error, "give exactly one of %s",
                          names_list(NAMES(verbs)).text);
-    if (change->kind != CHANGE_FEED)
+    if (change->kind < CHANGE_FEED)
         return node_number(&amount, &change->value, reader->error) &&
                read_target(reader, node, change);
     if (node_size(node) > 1)
-        return NODE_FAIL(node, reader->error, "\"feed\" takes the whole batch, and no other key");
+        return NODE_FAIL(node, reader->error, "\"%s\" takes the whole batch, and no other key",
+                         verbs[change->kind - CHANGE_VALUE]);
     return node_option(&amount, &(Option){.kind = OPTION_COUNT, .high = MOST_BATCHES_FED},
                        &change->value, reader->error);
 }
 
 bool read_changes(Reader *reader, const Node *owner, const char *settings_key, Changes *changes)
 {
-    Node settings = node_child(owner, settings_key);
-    Node race = node_child(owner, "race");
+    Node groups[OPTION_GROUPS];
     Node edits = node_child(owner, "edit");
-    Change *first =
-        pool_small(&reader->scenario->memory,
-                   node_size(&settings) + node_size(&race) + node_size(&edits), sizeof(Change));
+    size_t count = node_size(&edits);
+    for (size_t group = 0; group < OPTION_GROUPS; group++) {
+        groups[group] =
+            node_child(owner, group == CHANGE_SETTING ? settings_key : option_groups[group].key);
+        count += node_size(&groups[group]);
+    }
+    Change *first = pool_small(&reader->scenario->memory, count, sizeof(Change));
     Change *next = first;
-    if (!read_options(reader, &settings, CHANGE_SETTING, &next) ||
-        !read_options(reader, &race, CHANGE_RACE, &next) ||
-        (edits.json && !node_list(&edits, reader->error)))
+    for (size_t group = 0; group < OPTION_GROUPS; group++)
+        if (!read_options(reader, &groups[group], (ChangeKind)group, &next))
+            return false;
+    if (edits.json && !node_list(&edits, reader->error))
         return false;
     for (Node edit = node_first(&edits); edit.json; edit = node_next(&edits, &edit))
         if (!read_edit(reader, &edit, next++))

@@ -28,7 +28,10 @@ static int implied_view(ViewList views, const Node *step, int current)
     for (size_t view = 0; view < views.count; view++)
         if (sets_an_option(step, views.at[view]))
             return (int)view;
-    return node_child(step, "race").json ? look_find_subject(views, CHANGE_RACE) : current;
+    for (size_t group = CHANGE_SETTING + 1; group < OPTION_GROUPS; group++)
+        if (node_child(step, option_groups[group].key).json)
+            return look_find_subject(views, (ChangeKind)group);
+    return current;
 }
 
 /* Every view's options are checked, and those of the look's view are kept. */

@@ -36,7 +36,7 @@ bool read_take_data(Reader *reader, Array *array, Layout layout, Dataset *datase
 /* read_generator.c */
 bool read_generator(const Reader *reader, const Node *node, Layout layout, Array *array);
 
-/* read_changes.c: the owner's settings under `settings_key`, its race and its edits. */
+/* read_changes.c: the owner's settings under `settings_key`, its other options and its edits. */
 bool read_changes(Reader *reader, const Node *owner, const char *settings_key, Changes *changes);
 
 /* read_exercises.c: the step's expectations, prediction and task. */

@@ -1,13 +1,28 @@
 #include "lesson/reference.h"
 
 #include "engine/values.h"
+#include "lesson/feeding.h"
+#include "lesson/option_groups.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { BASELINE_LOSS = OUTCOME_COUNT };
-static const char *const race_values[] = {"final_loss", "train_loss", "first_gradient",
-                                          "last_gradient", [BASELINE_LOSS] = "baseline_loss"};
+static const char *const race_values[] = {"final_loss",
+                                          "train_loss",
+                                          "first_gradient",
+                                          "last_gradient",
+                                          "gamma_spread",
+                                          "beta_size",
+                                          [BASELINE_LOSS] = "baseline_loss"};
+
+enum { DEPTH_SIZE, DEPTH_GRADIENT };
+static const char *const depth_values[] = {"depth_size", "depth_gradient"};
+static const char *const stacks[STACK_COUNT] = {"plain", "normed"};
+
+/* These belong to the scene, and not to its batch's result. */
+enum { STORED_MEAN, STORED_VAR, DATA_MEAN };
+static const char *const scene_values[] = {"stored_mean", "stored_var", "data_mean"};
 
 bool value_make(Value *value, size_t count, Error *error)
 {
@@ -38,6 +53,11 @@ bool value_copy(Value *to, const Value *from, Error *error)
 bool reference_is_to_outcome(const Reference *reference)
 {
     return names_find(NAMES(race_values), reference->name) >= 0;
+}
+
+bool reference_is_to_depth(const Reference *reference)
+{
+    return names_find(NAMES(depth_values), reference->name) >= 0;
 }
 
 static bool select_values(const Reference *reference, const Values *values, Value *value,
@@ -75,15 +95,16 @@ static bool select_values(const Reference *reference, const Values *values, Valu
     return true;
 }
 
-static bool look_up_option(const Reference *reference, Options options, const void *settings,
+static bool look_up_option(const Reference *reference, const OptionGroup *group, const Scene *scene,
                            Value *value, Error *error)
 {
+    Options options = *group->options;
     int index = names_find(options_names(options), reference->member);
     if (index < 0) {
         names_reject(options_names(options), "setting", reference->member, error);
         return false;
     }
-    Values one = {.own = {settings ? option_get(&options.rows[index], settings) : 0}};
+    Values one = {.own = {scene ? group->in_effect(scene, &options.rows[index]) : 0}};
     if (!select_values(reference, &one, value, error))
         return false;
     value->option = &options.rows[index];
@@ -111,11 +132,41 @@ bool reference_in_outcome(const Reference *reference, const RaceOutcome *outcome
     return select_values(reference, &values, value, error);
 }
 
+bool reference_in_depth(const Reference *reference, const Depth *depth, Value *value, Error *error)
+{
+    int stack;
+    if (!names_pick(NAMES(stacks), "stack", reference->member, &stack, error))
+        return false;
+    if (!depth)
+        return value_make(value, 1, error);
+    bool sizes = names_find(NAMES(depth_values), reference->name) == DEPTH_SIZE;
+    Values values =
+        values_of_list(sizes ? depth->stacks[stack].size : depth->stacks[stack].gradient,
+                       (size_t)depth->settings.layers);
+    return select_values(reference, &values, value, error);
+}
+
+static bool look_up_own(const Reference *reference, const Scene *scene, int which, Value *value,
+                        Error *error)
+{
+    Batch all = {0};
+    const Pass *pass = &scene->result.pass;
+    bool found = which != DATA_MEAN || batch_measure_all(&all, &scene->experiment, error);
+    const double *const lists[] = {[STORED_MEAN] = pass->running_mean,
+                                   [STORED_VAR] = pass->running_var,
+                                   [DATA_MEAN] = all.pass.mean};
+    Values values = values_of_list(lists[which], pass->sharing.features);
+    found = found && select_values(reference, &values, value, error);
+    batch_free(&all);
+    return found;
+}
+
 static bool look_up_result(const Reference *reference, const Scene *scene, Value *value,
                            Error *error)
 {
     int index = names_find(values_names(), reference->name);
-    if (index < 0) {
+    int own = names_find(NAMES(scene_values), reference->name);
+    if (index < 0 && own < 0) {
         names_reject(values_names(), "value", reference->name, error);
         return false;
     }
@@ -124,6 +175,8 @@ static bool look_up_result(const Reference *reference, const Scene *scene, Value
                     reference->member);
     if (!scene)
         return value_make(value, 1, error);
+    if (own >= 0)
+        return look_up_own(reference, scene, own, value, error);
     Values values;
     if (!values_get(&scene->result, (size_t)index, &values))
         return FAIL(error, "%s exists only %s", reference->name, values_condition((size_t)index));
@@ -132,13 +185,9 @@ static bool look_up_result(const Reference *reference, const Scene *scene, Value
 
 bool reference_in_scene(const Reference *reference, const Scene *scene, Value *value, Error *error)
 {
-    if (strcmp(reference->name, "settings") == 0)
-        return look_up_option(reference, settings_options,
-                              scene ? &scene->result.pass.settings : NULL, value, error);
-    if (strcmp(reference->name, "race") == 0) {
-        RaceSettings race = race_settings_resolve(scene ? scene->race : race_settings_default());
-        return look_up_option(reference, race_options, &race, value, error);
-    }
+    int group = names_find(NAMES(option_groups), reference->name);
+    if (group >= 0)
+        return look_up_option(reference, &option_groups[group], scene, value, error);
     return look_up_result(reference, scene, value, error);
 }
 
@@ -154,6 +203,8 @@ bool references_add(References *references, Reference reference, Value *value, E
     }
     if (reference.has_step)
         references->at[references->count++] = reference;
+    if (reference_is_to_depth(&reference))
+        return reference_in_depth(&reference, NULL, value, error);
     if (!reference_is_to_outcome(&reference))
         return reference_in_scene(&reference, NULL, value, error);
     references->quotes_race |= reference.step == references->step;

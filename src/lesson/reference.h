@@ -31,6 +31,10 @@ typedef struct {
 
 /* Whether it is about how a race came out. */
 bool reference_is_to_outcome(const Reference *reference);
+/* Whether it is about what happens in the deep stack. */
+bool reference_is_to_depth(const Reference *reference);
+/* Without a run, this only checks the name, and gives a stand-in for the value. */
+bool reference_in_depth(const Reference *reference, const Depth *depth, Value *value, Error *error);
 /* Without a scene, this only checks the name, and gives a stand-in for the value. */
 bool reference_in_scene(const Reference *reference, const Scene *scene, Value *value, Error *error);
 bool reference_in_outcome(const Reference *reference, const RaceOutcome *outcome, Value *value,

@@ -67,10 +67,11 @@ static bool write_scenario(FILE *stream, const void *context, Error *error)
         else if (values.at)
             json_write_values(json_key(&root, scene_arrays[array].key), &values);
     }
-    Settings settings = settings_default();
-    RaceSettings race = race_settings_default();
-    add_options(&root, "settings", settings_options, &experiment->settings, &settings);
-    add_options(&root, "race", race_options, &scene->race, &race);
+    Scene fresh = {0};
+    scene_reset(&fresh);
+    for (const OptionGroup *group = option_groups; group < option_groups + OPTION_GROUPS; group++)
+        add_options(&root, group->key, *group->options, option_group_values(group, scene),
+                    option_group_values(group, &fresh));
     json_close(&root);
     return true;
 }

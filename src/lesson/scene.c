@@ -45,7 +45,8 @@ void scene_reset(Scene *scene)
     scene->experiment = (Experiment){.settings = settings_default()};
     scene->naming = (Naming){0};
     scene->race = race_settings_default();
-    scene->batches_fed = 0;
+    scene->depth = depth_settings_default();
+    scene->fed = (Fed){0};
 }
 
 void scene_free(Scene *scene)
@@ -62,13 +63,13 @@ void scene_take(Scene *scene, const Dataset *dataset)
         scene->experiment =
             (Experiment){.shape = dataset->shape, .settings = scene->experiment.settings};
         scene->naming = (Naming){0};
-        scene->batches_fed = 0;
+        scene->fed = (Fed){0};
     }
     for (ArrayId array = 0; array < ARRAY_COUNT; array++)
         if (dataset->arrays[array])
             point_at(scene, array, dataset->arrays[array]);
     if (dataset->arrays[ARRAY_RUNNING_MEAN])
-        scene->batches_fed = 0;
+        scene->fed = (Fed){0};
     if (dataset->lengths)
         scene->experiment.lengths = dataset->lengths;
     if (dataset->naming.samples.count)

@@ -6,6 +6,7 @@
 
 #include "engine/result.h"
 #include "formats/array.h"
+#include "train/depth.h"
 #include "train/race_settings.h"
 
 typedef enum {
@@ -41,13 +42,21 @@ typedef struct {
     Naming naming;
 } Dataset;
 
+/* What BatchNorm's running statistics have been trained on. */
+typedef struct {
+    size_t batches;
+    size_t in_turn, batch_size; /* how many of the latest went round the data, at which size */
+    size_t next_sample;
+} Fed;
+
 typedef struct Playback Playback;
 
 typedef struct {
     Experiment experiment;
     Naming naming;
     RaceSettings race;
-    size_t batches_fed;
+    DepthSettings depth;
+    Fed fed;
     size_t step;        /* that it builds on */
     Playback *playback; /* that it came from, and that knows the steps before */
 

@@ -16,29 +16,32 @@ static bool looks_elsewhere(const Session *session)
     return !same;
 }
 
-static bool has_another_race(const Session *session)
+static bool has_another_network(const Session *session)
 {
-    RaceSettings own = race_settings_resolve(session->own_race);
-    RaceSettings now = race_settings_resolve(session->scene->race);
-    return !options_equal(race_options, &own, &now);
+    for (const OptionGroup *group = option_groups; group < option_groups + OPTION_GROUPS; group++)
+        for (size_t i = 0; group->describe && i < group->options->count; i++)
+            if (group->in_effect(&session->own, &group->options->rows[i]) !=
+                group->in_effect(session->scene, &group->options->rows[i]))
+                return true;
+    return false;
 }
 
 /* What the step's own settings would be under the norm on screen. */
 static Settings own_settings(const Session *session)
 {
-    Settings own = session->own.settings;
+    Settings own = session->own.experiment.settings;
     Error ignored;
     own.norm = session_pass(session)->settings.norm;
-    settings_resolve(&own, &session->own.shape, &ignored);
+    settings_resolve(&own, &session->own.experiment.shape, &ignored);
     return own;
 }
 
 static bool has_other_settings(const Session *session)
 {
     Settings own = own_settings(session);
-    return own.norm != session->own.settings.norm ||
+    return own.norm != session->own.experiment.settings.norm ||
            !options_equal(settings_options, &own, &session_pass(session)->settings) ||
-           !dims_equal(session->own.shape.dims, session->scene->experiment.shape.dims);
+           !dims_equal(session->own.experiment.shape.dims, session->scene->experiment.shape.dims);
 }
 
 bool detour_is_taken(const Session *session)
@@ -49,7 +52,7 @@ bool detour_is_taken(const Session *session)
     if (scene->step == 0 || looks_elsewhere(session) || history_is_untouched(&session->history))
         return scene->step > 0 && looks_elsewhere(session);
     bool can_be_checked = !step->quotes_race || playback_outcome(scene->playback, scene->race);
-    return has_other_settings(session) || has_another_race(session) ||
+    return has_other_settings(session) || has_another_network(session) ||
            (can_be_checked && expect_all(step->expectations, scene, &why) != VERDICT_HOLDS);
 }
 
@@ -79,15 +82,20 @@ Phrase detour_describe(const Session *session)
 {
     const ViewInfo *view = session_view(session);
     const Pass *pass = session_pass(session);
+    const OptionGroup *group = session_options(session);
     if (session->tutor.asking)
         return phrase("This is no longer the screen that the question is about.");
     const Look *own_look = &session_step(session)->look;
     if (session->look.view == own_look->view && session->look.panel != own_look->panel)
         return phrase("On screen now is the %s view's \"%s\" panel.", view->title,
                       names_at(view->panels, (size_t)session->look.panel));
-    if (looks_elsewhere(session) || view->subject == CHANGE_RACE)
+    if (looks_elsewhere(session) || group->has_own_norms)
         return phrase("On screen now is the %s view: %c%s.", view->title,
                       tolower((unsigned char)*view->purpose), view->purpose + 1);
+    if (group->describe)
+        return phrase("On screen now is %s, with %s.",
+                      pass->normalizes ? norms[pass->settings.norm].title : "no norm",
+                      group->describe(session->scene).text);
     Settings own = own_settings(session);
     Phrase changes = settings_describe_changes(&pass->settings, &own);
     Phrase text = phrase("On screen now is %s%s%s: %s.",

@@ -89,8 +89,7 @@ static bool arrive(Session *session, const Entry *arrival, Error *error)
     session->scenario = arrival->edition->scenario;
     if (!playback_lend(arrival->edition->playback, arrival->step, scene_of(session), error))
         return false;
-    session->own = session->scene->experiment;
-    session->own_race = session->scene->race;
+    session->own = *session->scene;
     return true;
 }
 

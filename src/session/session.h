@@ -89,8 +89,7 @@ typedef struct {
     size_t revision, arrivals; /* count every new scene, and those that came with a step */
     History history;
     Before before;
-    Experiment own; /* the step's own settings and shape; its arrays are not to be read */
-    RaceSettings own_race;
+    Scene own; /* as the step has it; only its options and its shape are to be read */
 
     ViewList views;
     Look look;
@@ -120,6 +119,12 @@ bool session_shows(const Session *session, Part part);
 /* NULL where there is none. */
 const ExtraRow *session_extra_row(const Session *session);
 const ViewInfo *session_view(const Session *session);
+/* The options that the view is about. */
+static inline const OptionGroup *session_options(const Session *session)
+{
+    return &option_groups[change_setter(session_view(session)->subject)];
+}
+
 /* Keeps the cursor, and finds the view as it was left. */
 void session_show_view(Session *session, int view);
 PRINTF_LIKE(2) void session_say(Session *session, const char *format, ...);

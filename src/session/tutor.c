@@ -93,7 +93,7 @@ static void choose_extra_row(Session *session)
     if (session_step_is_about(session, PART_WAS))
         tutor->extra_row = (ExtraRow){"was", session->before.output.at, session->before.cells};
     if (!session_step(session)->task.aims_at_start ||
-        !dims_equal(session->own.shape.dims, scene->experiment.shape.dims))
+        !dims_equal(session->own.experiment.shape.dims, scene->experiment.shape.dims))
         return;
     Scene own = {0};
     if (!tutor->goal.at &&

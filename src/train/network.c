@@ -213,6 +213,14 @@ void network_backward(Network *network, const double *target)
     }
 }
 
+const Pass *network_last_norm(const Network *network)
+{
+    for (size_t index = network->layer_count; index-- > 0;)
+        if (network->layers[index].plan.kind == LAYER_NORM)
+            return &network->layers[index].pass;
+    return NULL;
+}
+
 void network_measure(const Network *network, double *activation, double *gradient)
 {
     size_t begin = 0;

@@ -55,6 +55,8 @@ void network_free(Network *network);
 double network_forward(Network *network, const double *target, size_t rows, Mode mode);
 /* Follows a forward pass in MODE_TRAIN, and fills in the parameters' gradients. */
 void network_backward(Network *network, const double *target);
+/* Its γ and β are the ones being trained. NULL for a network with no norm. */
+const Pass *network_last_norm(const Network *network);
 /* For each block: the RMS of what leaves it, and the length of its parameters' gradient. */
 void network_measure(const Network *network, double *activation, double *gradient);
 

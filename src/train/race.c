@@ -213,6 +213,11 @@ RaceOutcome race_outcome(const Race *race)
         outcome.of_run[OUTCOME_TRAIN_LOSS][i] = race_train_loss(run);
         outcome.of_run[OUTCOME_FIRST_GRADIENT][i] = run->live.gradient[0];
         outcome.of_run[OUTCOME_LAST_GRADIENT][i] = run->live.gradient[race->settings.layers - 1];
+        const Pass *norm = network_last_norm(&run->network);
+        outcome.of_run[OUTCOME_GAMMA_SPREAD][i] =
+            norm ? moments_std(moments_of_run(norm->gamma, norm->sharing.features)) : NAN;
+        outcome.of_run[OUTCOME_BETA_SIZE][i] =
+            norm ? moments_rms(moments_of_run(norm->beta, norm->sharing.features)) : NAN;
     }
     return outcome;
 }

@@ -38,12 +38,13 @@ typedef struct {
     Doubles memory;
 } Race;
 
-/* The last two are the sizes of the gradient in the first and in the last block, at the end. */
 typedef enum {
     OUTCOME_FINAL_LOSS,
     OUTCOME_TRAIN_LOSS,
-    OUTCOME_FIRST_GRADIENT,
+    OUTCOME_FIRST_GRADIENT, /* its size in the first block, at the end */
     OUTCOME_LAST_GRADIENT,
+    OUTCOME_GAMMA_SPREAD, /* the std of the last norm's γ; NaN without a norm */
+    OUTCOME_BETA_SIZE,    /* the RMS of its β */
     OUTCOME_COUNT
 } OutcomeId;
 

@@ -5,6 +5,7 @@
     VIEW(grid) \
     VIEW(compare) \
     VIEW(gradient) \
+    VIEW(depth) \
     VIEW(train) \
     VIEW(running) \
     VIEW(stages) \

@@ -1,15 +1,21 @@
-/* The Running view: BatchNorm's running means closing in on the batch's, and what the gap does to
- * the output in eval. It is about BatchNorm whichever norm is chosen, and says so. */
+/* The Running view: BatchNorm's running means closing in on the batch's, or on the whole data's
+ * when batches take turns, and what the gap does to the output in eval. It is about BatchNorm
+ * whichever norm is chosen, and says so. */
 #include "draw/number_line.h"
-#include "engine/compute.h"
+#include "lesson/feeding.h"
 #include "lesson/labels.h"
 #include "views/view.h"
 
 enum { NUMBER_WIDTH = 7, GUTTER = 2, LONGEST_NAME = 12, WIDEST = 150, BOTH_PICTURES_FROM = 100 };
 enum { HEADING_LINES = 2, MOST_LINES_PER_FEATURE = 6, THICK_FROM_LINES = 4, ROOMY_HEIGHT = 14 };
 
+enum { MOST_RECENT = 8 };
+
 typedef struct {
-    Pass training; /* its first sets are the ones that the running statistics follow */
+    Batch goal;       /* its first sets are the ones that the running statistics close in on */
+    bool takes_turns; /* the batches differ, so the goal and the output are all the data's */
+    Batch recent[MOST_RECENT]; /* the latest first */
+    size_t recent_count;
     Result evaluated;
 } Running;
 
@@ -19,14 +25,21 @@ typedef struct {
     NumberLine means, outputs;
 } Columns;
 
+static bool is_stuck(const Running *running, const Session *session)
+{
+    const Sharing *batch = &session_pass(session)->sharing;
+    return running->takes_turns ? batch->rows <= (size_t)session_pass(session)->settings.devices
+                                : pass_set_size(&running->goal.pass, 0) < 2;
+}
+
 static void draw_title(const Running *running, Canvas *canvas, Rect line, const Session *session)
 {
-    size_t fed = session->scene->batches_fed;
+    size_t fed = session->scene->fed.batches;
     Pen pen = {canvas, line};
     pen_write(&pen, BOLD(PLAIN), "What BatchNorm remembers");
     if (fed)
         pen_write(&pen, BOLD(PLAIN), phrase(" after %zu batch%s", fed, fed == 1 ? "" : "es").text);
-    else if (pass_set_size(&running->training, 0) > 1)
+    else if (!is_stuck(running, session))
         pen_write(&pen, STYLE(DIM), ": f feeds it a batch");
     canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM),
                  session_pass(session)->settings.mode == MODE_EVAL ? "Mode: eval" : "Mode: train");
@@ -36,7 +49,7 @@ static void draw_remark(const Running *running, Canvas *canvas, Rect line, const
 {
     const Pass *pass = session_pass(session);
     Phrase text = phrase("In train, the output uses the batch's μ and σ instead.");
-    bool stuck = pass_set_size(&running->training, 0) < 2;
+    bool stuck = is_stuck(running, session);
     if (stuck)
         text = phrase("One value has no spread, so feeding changes nothing.");
     else if (pass->settings.norm != NORM_BATCH)
@@ -44,6 +57,8 @@ static void draw_remark(const Running *running, Canvas *canvas, Rect line, const
                       norms[pass->settings.norm].title);
     else if (pass->uses_running)
         text = phrase("In eval, the output uses the running μ and σ.");
+    else if (running->recent_count > 0)
+        text = phrase("Each batch's μ jumps about; the running μ averages them.");
     canvas_label(canvas, line, ALIGN_LEFT, stuck ? STYLE(WARN) : STYLE(DIM), text.text);
 }
 
@@ -52,9 +67,11 @@ static Columns lay_out(const Running *running, Canvas *canvas, Rect area, int na
     /* Zero is where the running means start, so the axis holds still as they move. */
     Axis means = {0, 0, false};
     Axis outputs = {-1, 1, false};
-    for (size_t feature = 0; feature < running->training.sharing.features; feature++) {
-        axis_include(&means, running->training.mean[feature]);
-        axis_include(&means, running->training.running_mean[feature]);
+    for (size_t feature = 0; feature < running->goal.pass.sharing.features; feature++) {
+        axis_include(&means, running->goal.pass.mean[feature]);
+        axis_include(&means, running->goal.pass.running_mean[feature]);
+        for (size_t i = 0; i < running->recent_count; i++)
+            axis_include(&means, running->recent[i].pass.mean[feature]);
         axis_include(&outputs, running->evaluated.output_margins.col_mean[feature]);
     }
     int picture_width = area.width >= BOTH_PICTURES_FROM ? area.width / 4 : 0;
@@ -77,12 +94,21 @@ static Rect line_of(Rect column, int y)
 static void draw_headings(const Running *running, Canvas *canvas, Columns columns, int y)
 {
     Pen pen = {canvas, line_of(columns.means.area, y)};
+    const char *goal =
+        running->goal.pass.sharing.shards > 1 ? "  ┃ first device's μ" : "  ┃ batch μ";
+    if (running->takes_turns)
+        pen.line =
+            (Rect){columns.names.x, y, columns.output_stds.x + NUMBER_WIDTH - columns.names.x, 1};
     pen_write(&pen, BOLD(MEAN), "● running μ");
-    pen_write(&pen, BOLD(PLAIN),
-              running->training.sharing.shards > 1 ? "  ┃ first device's μ" : "  ┃ batch μ");
+    pen_write(&pen, BOLD(PLAIN), running->takes_turns ? "  ┃ all data's μ" : goal);
+    if (running->recent_count > 0)
+        pen_write(&pen, BOLD(MOVED), "  ▼ last batch's");
+    if (running->recent_count > 1 && pen_fits(&pen, "  ○ earlier  output in eval"))
+        pen_write(&pen, STYLE(DIM), "  ○ earlier");
     Rect output = line_of(columns.outputs.area, y);
     output.width += 2 * NUMBER_WIDTH;
-    canvas_label(canvas, output, ALIGN_RIGHT, STYLE(PLAIN), "output in eval");
+    canvas_label(canvas, output, ALIGN_RIGHT, STYLE(PLAIN),
+                 running->takes_turns ? "all, in eval" : "output in eval");
     canvas_label(canvas, line_of(columns.gaps, y + 1), ALIGN_RIGHT, STYLE(DIM), "off by");
     canvas_label(canvas, line_of(columns.output_means, y + 1), ALIGN_RIGHT, STYLE(DIM), "mean");
     canvas_label(canvas, line_of(columns.output_stds, y + 1), ALIGN_RIGHT, STYLE(DIM), "std");
@@ -104,6 +130,19 @@ static void draw_gap(NumberLine line, int y, double value, double goal, bool thi
     number_line_mark(&line, value, BOLD(MEAN), "●");
 }
 
+/* On the line above where there is one, and else beneath the running mean and its goal. */
+static void draw_batches(const Running *running, NumberLine line, size_t feature, int y, bool above)
+{
+    line.area = line_of(line.area, y - above);
+    for (size_t i = running->recent_count; i-- > 0;)
+        number_line_mark(&line, running->recent[i].pass.mean[feature], i ? STYLE(DIM) : BOLD(MOVED),
+                         i ? "○" : "▼");
+    if (above)
+        return;
+    number_line_mark(&line, running->goal.pass.mean[feature], BOLD(PLAIN), "┃");
+    number_line_mark(&line, running->goal.pass.running_mean[feature], BOLD(MEAN), "●");
+}
+
 static void draw_number(Canvas *canvas, Rect line, Style style, double value)
 {
     canvas_label(canvas, line, ALIGN_RIGHT, style, number_fit(value, NUMBER_WIDTH - 1, 1).text);
@@ -111,27 +150,30 @@ static void draw_number(Canvas *canvas, Rect line, Style style, double value)
 
 static void draw_features(const Running *running, Canvas *canvas, Rect area, const Session *session)
 {
-    const Pass *pass = &running->training;
+    const Pass *pass = &running->goal.pass;
     const Margins *output = &running->evaluated.output_margins;
     int room = MAX(area.height - HEADING_LINES, 1);
     Range shown = range_around(session->look.cursor.column, (size_t)room, pass->sharing.features);
     int count = (int)MAX(range_length(shown), 1);
-    int lines = MIN((room + 1) / count, MOST_LINES_PER_FEATURE);
+    int lines = MIN((room + !running->takes_turns) / count, MOST_LINES_PER_FEATURE);
+    bool above = running->takes_turns && lines > 1;
     bool thick = lines >= THICK_FROM_LINES;
-    area = rect_centre(area, area.width, HEADING_LINES + (count - 1) * lines + 1 + 3 * thick);
+    area = rect_centre(area, area.width,
+                       HEADING_LINES + (count - 1) * lines + 1 + (thick ? 3 : above));
     int name_width = 0;
     for (size_t feature = shown.begin; feature < shown.end; feature++)
         name_width =
             MAX(name_width, canvas_measure(canvas, label_feature(session->scene, feature).text));
     Columns columns = lay_out(running, canvas, area, MIN(name_width, LONGEST_NAME));
     draw_headings(running, canvas, columns, area.y);
-    int y = area.y + HEADING_LINES + 2 * thick;
+    int y = area.y + HEADING_LINES + (thick ? 2 : above);
     for (size_t feature = shown.begin; feature < shown.end; feature++, y += lines) {
         double remembered = pass->running_mean[feature];
         canvas_label(canvas, line_of(columns.names, y), ALIGN_LEFT,
                      feature == session->look.cursor.column ? BOLD(PLAIN) : STYLE(DIM),
                      label_feature(session->scene, feature).text);
         draw_gap(columns.means, y, remembered, pass->mean[feature], thick);
+        draw_batches(running, columns.means, feature, y, above);
         draw_number(canvas, line_of(columns.gaps, y), STYLE(PLAIN),
                     fabs(pass->mean[feature] - remembered));
         draw_gap(columns.outputs, y, output->col_mean[feature],
@@ -152,17 +194,36 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     draw_features(state, canvas, area, session);
 }
 
+/* No further back than once round the data, which bounds the work. */
+static bool measure_recent(Running *running, const Scene *scene, size_t size, Error *error)
+{
+    size_t samples = scene->experiment.shape.samples;
+    size_t count = running->takes_turns && scene->fed.batch_size == size ? scene->fed.in_turn : 0;
+    running->recent_count = MIN(MIN(count, MOST_RECENT), (samples + size - 1) / size);
+    size_t first = scene->fed.next_sample;
+    for (size_t i = 0; i < running->recent_count; i++) {
+        first = (first + samples - size) % samples;
+        if (!batch_measure(&running->recent[i], &scene->experiment, first, error))
+            return false;
+    }
+    return true;
+}
+
 static bool update(void *state, const Session *session, News news, Error *error)
 {
     Running *running = state;
     if (!news.scene)
         return true;
-    Experiment experiment = session->scene->experiment;
-    experiment.settings.norm = NORM_BATCH;
-    experiment.settings.mode = MODE_TRAIN;
-    if (!pass_prepare(&running->training, &experiment, error))
+    const Scene *scene = session->scene;
+    Experiment experiment = scene->experiment;
+    size_t size = session_pass(session)->sharing.samples;
+    running->takes_turns =
+        size < experiment.shape.samples && (scene->fed.batches == 0 || scene->fed.in_turn > 0);
+    if (!(running->takes_turns ? batch_measure_all(&running->goal, &experiment, error)
+                               : batch_measure(&running->goal, &experiment, 0, error)) ||
+        !measure_recent(running, scene, size, error))
         return false;
-    compute_statistics(&running->training);
+    experiment.settings = running->goal.pass.settings;
     experiment.settings.mode = MODE_EVAL;
     return result_compute_output(&running->evaluated, &experiment, error);
 }
@@ -170,7 +231,9 @@ static bool update(void *state, const Session *session, News news, Error *error)
 static void release(void *state)
 {
     Running *running = state;
-    pass_free(&running->training);
+    batch_free(&running->goal);
+    for (size_t i = 0; i < MOST_RECENT; i++)
+        batch_free(&running->recent[i]);
     result_free(&running->evaluated);
 }
 

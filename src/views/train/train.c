@@ -2,15 +2,17 @@
 #include "session/door.h"
 #include "session/training.h"
 #include "views/train/diagrams.h"
+#include "views/train/parameters.h"
 #include "views/train/race_plots.h"
 #include "views/view.h"
 
 enum { ROOMY_HEIGHT = 16, WIDEST = 160 };
 
 /* The plots come first, in the order of RacePlot. */
-enum { PANEL_BLOCKS = RACE_PLOT_COUNT };
-static const char *const panels[] = {
-    "loss", "training", "layers", "initial", "activations", "initial-activations", "blocks"};
+enum { PANEL_BLOCKS = RACE_PLOT_COUNT, PANEL_PARAMETERS };
+static const char *const panels[] = {"loss",    "training",    "layers",
+                                     "initial", "activations", "initial-activations",
+                                     "blocks",  "parameters"};
 
 /* The lanes of the depth race, then those of the other two. */
 static const char *const racers[2 * RACE_LANES] = {"none",  "post",  "post-warmup", "pre",
@@ -62,6 +64,10 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     draw_status(canvas, rect_take_top(&area, 1), session);
     if (session->look.panel == PANEL_BLOCKS || session_hidden(session).output) {
         diagrams_draw(canvas, area, race, lanes_shown(session));
+        return;
+    }
+    if (session->look.panel == PANEL_PARAMETERS) {
+        parameters_draw(canvas, area, race, lanes_shown(session));
         return;
     }
     RacePlot plot = (RacePlot)session->look.panel;

@@ -1,0 +1,58 @@
+"""What lessons can say of the deep stack, of learnt γ and β, and of batches that take turns."""
+
+import json
+
+from support import run
+
+
+def lesson(tmp_path, steps, **more):
+    path = tmp_path / "lesson.json"
+    steps = [{"title": "T", "text": "T"} | step for step in steps]
+    path.write_text(json.dumps({"title": "T", "data": [[2], [4], [12]], "steps": steps} | more))
+    return path
+
+
+def near(**values):
+    return [{"value": value, "near": other} for value, other in values.items()]
+
+
+def test_batches_take_turns_and_go_round_the_data(tmp_path):
+    steps = [
+        {"edit": [{"feed_next": 1}], "expect": near(stored_mean=1.5, stored_var=1.5, data_mean=6)},
+        {"edit": [{"feed_next": 2}], "expect": near(stored_mean=6.125, stored_var=28.875)},
+        {"edit": [{"feed": 1}], "expect": near(stored_mean=4.5625)},
+    ]
+    run("check", lesson(tmp_path, steps, settings={"batch_size": 2, "momentum": 0.5}))
+
+
+def test_a_batch_that_wraps_round_keeps_each_samples_padding(tmp_path):
+    steps = [{"edit": [{"feed_next": 2}], "expect": near(stored_mean=4, data_mean=4)}]
+    data = [[[1], [3]], [[4], [99]], [[8], [99]]]
+    settings = {"batch_size": 2, "momentum": 1, "mask": True}
+    run("check", lesson(tmp_path, steps, data=data, lengths=[2, 1, 1], settings=settings))
+
+
+def test_the_stack_is_quoted_now_from_earlier_steps_and_after_a_solution(tmp_path):
+    ratio = "last(depth_size.plain) / depth_size.plain[2]@1"
+    task = {
+        "text": "T",
+        "until": [{"value": ratio, "near": 27}],
+        "solution": {"depth": {"gain": 3}},
+    }
+    steps = [
+        {"depth": {"gain": 1}, "expect": near(**{"depth.layers": 3, "first([5, 6])": 5})},
+        {"depth": {"gain": 2}, "expect": [{"value": ratio, "near": 8}], "task": task},
+    ]
+    path = lesson(tmp_path, steps, depth={"layers": 3}, settings={"norm": "layer"})
+    run("check", path)
+    handout = run("print", path, "--format", "markdown").stdout
+    assert "3 layers, gain 2" in handout and "| LayerNorm: signal |" in handout
+
+
+def test_gamma_and_beta_move_only_by_training(tmp_path):
+    learnt = ["gamma_spread.pre", "beta_size.pre"]
+    steps = [
+        {"race": {"lr": 0}, "expect": [{"value": value, "near": 0} for value in learnt]},
+        {"race": {"lr": 0.01}, "expect": [{"value": value, "above": 0.01} for value in learnt]},
+    ]
+    run("check", lesson(tmp_path, steps, race={"layers": 2, "steps": 60}))
