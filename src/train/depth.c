@@ -13,6 +13,7 @@
 enum { STREAM_INPUT, STREAM_GRADIENT, STREAM_FIRST_LAYER };
 
 static const char *const parts[] = {"all", "centre", "scale"};
+static const char *const doing[] = {"", ", only centring", ", only dividing"};
 static const Product product = {DEPTH_SAMPLES, DEPTH_WIDTH, DEPTH_WIDTH};
 
 #define FIELD(name, type)                                                                          \
@@ -22,7 +23,7 @@ static const Option rows[] = {
     {FIELD(layers, COUNT), .initial = 24, .low = 1, .high = DEPTH_MOST_LAYERS,
      .help = "How many layers the signal goes through"},
     {FIELD(gain, REAL), .initial = 1.5, .low = 0.1, .high = 10,
-     .help = "The weights' size; 1 about keeps the signal's"},
+     .help = "The weights' size; near 1 the signal holds"},
     {FIELD(seed, COUNT), .initial = 1, .high = INT_MAX,
      .help = "Chooses the weights and the signal"},
     {FIELD(part, CHOICE), .choices = NAMES_OF(parts),
@@ -40,13 +41,12 @@ DepthSettings depth_settings_default(void)
 
 Phrase depth_settings_describe(const DepthSettings *settings)
 {
-    return phrase("%d layer%s, gain %s", settings->layers, plural((size_t)settings->layers),
-                  number_digits(settings->gain, 3).text);
+    return phrase("%d layer%s, gain %s%s", settings->layers, plural((size_t)settings->layers),
+                  number_digits(settings->gain, 3).text, doing[settings->part]);
 }
 
 Phrase depth_stack_name(const Depth *depth, StackId stack)
 {
-    static const char *const doing[] = {"", ", only centring", ", only dividing"};
     if (stack == STACK_PLAIN || !norms[depth->norm].normalizes)
         return phrase("No norm");
     return phrase("%s%s", norms[depth->norm].title, doing[depth->settings.part]);

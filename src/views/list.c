@@ -5,10 +5,10 @@
     VIEW(grid) \
     VIEW(compare) \
     VIEW(gradient) \
-    VIEW(depth) \
     VIEW(train) \
     VIEW(running) \
     VIEW(stages) \
+    VIEW(depth) \
     VIEW(map)
 // clang-format on
 

@@ -58,7 +58,7 @@ static void draw_remark(const Running *running, Canvas *canvas, Rect line, const
     else if (pass->uses_running)
         text = phrase("In eval, the output uses the running μ and σ.");
     else if (running->recent_count > 0)
-        text = phrase("Each batch's μ jumps about; the running μ averages them.");
+        text = phrase("Batch means (○ ▼) jump about; the running μ averages them.");
     canvas_label(canvas, line, ALIGN_LEFT, stuck ? STYLE(WARN) : STYLE(DIM), text.text);
 }
 

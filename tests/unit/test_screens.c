@@ -100,6 +100,7 @@ static const struct {
     {"compare-amounts", "default", 7, "#"},
     {"covered-gradient", "backward-pass", 4, ""},
     {"last-stage", "which-one", 7, ""},
+    {"batches-in-turn", "default", 3, "--fffff"},
     {"help", "default", 1, "?"},
     {"contents", "default", 1, "c"},
     {"settings", "default", 2, ","},

@@ -53,7 +53,7 @@ static void draw_title(Canvas *canvas, Rect line, const Session *session)
 static const char *surprise(const Depth *depth)
 {
     if (depth->settings.part != DEPTH_SCALE && depth->stacks[STACK_NORMED].size[0] == 0)
-        return "With one position, each value is its own mean, and is lost.";
+        return "Here each value is its own mean, and is lost.";
     if (depth->settings.part == DEPTH_SCALE && depth->norm == NORM_INSTANCE)
         return "One value has no spread, so it is divided by √ε alone.";
     if (depth->settings.part == DEPTH_CENTRE && depth->norm == NORM_RMS)
