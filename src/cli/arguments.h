@@ -56,7 +56,13 @@ typedef struct {
     const Names *words; /* what may follow the command, where that is not a file */
 } Command;
 
+typedef struct {
+    const Command *const *at;
+    size_t count;
+} Commands;
+
 struct Arguments {
+    Commands commands; /* all of them */
     const Command *command;
     const char **words;
     size_t word_count;

@@ -41,8 +41,9 @@ static void print_heading_row(const char *heading)
     printf("| **%s** | |\n", heading);
 }
 
-static void print_keys(void)
+static void print_keys(Commands commands)
 {
+    (void)commands;
     puts("| Key | Does |\n|---|---|");
     print_keys_with(print_heading_row, print_row);
 }
@@ -55,28 +56,36 @@ static void print_options(Options options)
                option_describe_default(option).text, option->help);
 }
 
-static void print_settings(void)
+static void print_settings(Commands commands)
 {
+    (void)commands;
     print_options(settings_options);
 }
 
-static void print_race(void)
+static void print_race(Commands commands)
 {
+    (void)commands;
     print_options(race_options);
 }
 
-static void print_commands(void)
+static void print_stack(Commands commands)
+{
+    (void)commands;
+    print_options(depth_options);
+}
+
+static void print_commands(Commands commands)
 {
     puts("| Command | Does |\n|---|---|");
-    for (size_t i = 0; i < command_count; i++)
-        print_row(phrase("normlab %s", commands[i]->usage).text, commands[i]->help);
+    for (size_t i = 0; i < commands.count; i++)
+        print_row(phrase("normlab %s", commands.at[i]->usage).text, commands.at[i]->help);
     puts("\n| Flag | Does |\n|---|---|");
     for (FlagId id = 0; id < FLAG_COUNT; id++) {
         Phrase help = phrase("%s (", flags[id].help);
-        for (size_t i = 0, listed = 0; i < command_count; i++)
-            if (commands[i]->flags & 1U << id)
+        for (size_t i = 0, listed = 0; i < commands.count; i++)
+            if (commands.at[i]->flags & 1U << id)
                 phrase_add(&help, "%s%s", listed++ ? ", " : "",
-                           *commands[i]->name ? commands[i]->name : "app");
+                           *commands.at[i]->name ? commands.at[i]->name : "app");
         print_row(phrase("%s%s%s", flags[id].name, flags[id].value ? " " : "",
                          flags[id].value ? flags[id].value : "")
                       .text,
@@ -84,8 +93,9 @@ static void print_commands(void)
     }
 }
 
-static void print_scenario_keys(void)
+static void print_scenario_keys(Commands commands)
 {
+    (void)commands;
     Pool memory = {0};
     for (KeySetId id = 0; id < KEYS_COUNT; id++) {
         Names names = keys_with_views(id, views_known, &memory);
@@ -131,7 +141,7 @@ static void print_roff_flags(const Command *command)
         print_roff_entry(phrase("%s %s", flag.name.text, flag.value.text).text, flag.help.text);
 }
 
-static void print_man(void)
+static void print_man(Commands commands)
 {
     puts(".TH NORMLAB 1 \"\" \"normlab " NORMLAB_VERSION
          "\"\n.SH NAME\nnormlab \\- see what neural\\-network normalization does\n"
@@ -141,14 +151,14 @@ static void print_man(void)
          "numbers, with a course to follow.\nFILE is a scenario, a data file (CSV, .npy, "
          "safetensors or a printed array),\n"
          "\\- for standard input, or the name of a built\\-in scenario.\n.SH COMMANDS");
-    for (size_t i = 0; i < command_count; i++) {
-        print_roff(".SS ", phrase("normlab %s", commands[i]->usage).text);
-        print_roff(
-            "",
-            phrase("%s.%s", commands[i]->help,
-                   commands[i]->options == &settings_options ? " It takes the SETTINGS below." : "")
-                .text);
-        Command own_flags = *commands[i];
+    for (size_t i = 0; i < commands.count; i++) {
+        print_roff(".SS ", phrase("normlab %s", commands.at[i]->usage).text);
+        print_roff("", phrase("%s.%s", commands.at[i]->help,
+                              commands.at[i]->options == &settings_options
+                                  ? " It takes the SETTINGS below."
+                                  : "")
+                           .text);
+        Command own_flags = *commands.at[i];
         own_flags.options = own_flags.options == &settings_options ? NULL : own_flags.options;
         print_roff_flags(&own_flags);
     }
@@ -168,9 +178,11 @@ static void print_man(void)
 
 static const struct {
     const char *name;
-    void (*print)(void);
-} topics[] = {{"keys", print_keys},         {"settings", print_settings},      {"race", print_race},
-              {"commands", print_commands}, {"scenario", print_scenario_keys}, {"man", print_man}};
+    void (*print)(Commands commands);
+} topics[] = {
+    {"keys", print_keys},   {"settings", print_settings}, {"race", print_race},
+    {"stack", print_stack}, {"commands", print_commands}, {"scenario", print_scenario_keys},
+    {"man", print_man}};
 
 static const Names topic_names = NAMES_OF(topics);
 
@@ -179,14 +191,14 @@ static int run(const Arguments *arguments, Error *error)
     int topic;
     if (!names_pick(topic_names, "topic", arguments->words[0], &topic, error))
         return EXIT_BAD_INPUT;
-    topics[topic].print();
+    topics[topic].print(arguments->commands);
     return 0;
 }
 
 const Command reference_command = {
     .name = "reference",
     .usage = "reference TOPIC",
-    .help = "Print a reference: keys, settings, race, commands, scenario or man",
+    .help = "Print a reference: keys, settings, race, stack, commands, scenario or man",
     .run = run,
     .fewest_words = 1,
     .most_words = 1,

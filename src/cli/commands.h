@@ -8,9 +8,6 @@
 extern const Command app_command, print_command, check_command, list_command, train_command,
     diagnose_command, new_command, schema_command, completions_command, reference_command;
 
-extern const Command *const commands[];
-extern const size_t command_count;
-
 /* Prints "normlab: message" on standard error. */
 void cli_complain(const char *message);
 

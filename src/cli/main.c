@@ -7,9 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
+static const Command *const commands[] = {
+    &app_command,      &print_command, &check_command,  &list_command,        &train_command,
+    &diagnose_command, &new_command,   &schema_command, &completions_command, &reference_command};
+
 static const Command *find_command(const char *word)
 {
-    for (size_t i = 0; word && *word && i < command_count; i++)
+    for (size_t i = 0; word && *word && i < COUNT_OF(commands); i++)
         if (strcmp(commands[i]->name, word) == 0)
             return commands[i];
     return &app_command;
@@ -21,7 +25,7 @@ static bool is_not_a_typo(const char *word, Error *error)
     if (!word || *word == '-' || strpbrk(word, "./") || access(word, F_OK) == 0 ||
         names_nearest(built_in_scenario_names(), word))
         return true;
-    for (size_t i = 0; i < command_count; i++)
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (*commands[i]->name &&
             names_nearest((Names){&commands[i]->name, sizeof(char *), 1}, word))
             return FAIL(error, "unknown command \"%s\"; did you mean \"%s\"?", word,
@@ -41,7 +45,7 @@ static int run(Arguments *arguments, int count, char **words, Error *error)
         return EXIT_BAD_INPUT;
     int status = 0;
     if (arguments->wants_help)
-        usage_print(stdout, named ? arguments->command : NULL);
+        usage_print(stdout, arguments->commands, named ? arguments->command : NULL);
     else if (arguments->wants_version)
         puts("normlab " NORMLAB_VERSION);
     else
@@ -55,7 +59,7 @@ static int run(Arguments *arguments, int count, char **words, Error *error)
 
 int main(int argc, char **argv)
 {
-    Arguments arguments = {.unicode = text_use_locale()};
+    Arguments arguments = {.commands = TABLE_OF(commands), .unicode = text_use_locale()};
     Error error = {0};
     rescue_catch_signals();
     int status = run(&arguments, argc - 1, argv + 1, &error);

@@ -81,7 +81,7 @@ static void print_flags(FILE *stream, const Command *command)
         print_entry(stream, phrase("%s %s", flag.name.text, flag.value.text).text, flag.help.text);
 }
 
-void usage_print(FILE *stream, const Command *command)
+void usage_print(FILE *stream, Commands commands, const Command *command)
 {
     if (command) {
         fprintf(stream, "Usage: normlab %s\n\n%s.\n\n", command->usage, command->help);
@@ -89,8 +89,8 @@ void usage_print(FILE *stream, const Command *command)
         return;
     }
     fputs("normlab shows what neural-network normalization does.\n\nUsage:\n", stream);
-    for (size_t i = 0; i < command_count; i++)
-        print_entry(stream, phrase("normlab %s", commands[i]->usage).text, commands[i]->help);
+    for (size_t i = 0; i < commands.count; i++)
+        print_entry(stream, phrase("normlab %s", commands.at[i]->usage).text, commands.at[i]->help);
     fputs(
         "\nFILE is a scenario, a data file (CSV, .npy, safetensors, a printed array),\n"
         "- for standard input, or a built-in scenario's name.\n\nFlags and settings of the app:\n",

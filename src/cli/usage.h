@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* NULL: for the whole program. */
-void usage_print(FILE *stream, const Command *command);
+void usage_print(FILE *stream, Commands commands, const Command *command);
 
 /* One flag of one command, whether it comes from the table of flags or from an option. */
 typedef struct {

@@ -39,7 +39,7 @@ bool read_generator(const Reader *reader, const Node *node, Layout layout, Array
 /* read_pictures.c */
 bool read_pictures(const Reader *reader, const Node *node, Layout layout, Array *array);
 
-/* read_changes.c: the owner's settings under `settings_key`, its race and its edits. */
+/* read_changes.c: the owner's settings under `settings_key`, its other options and its edits. */
 bool read_changes(Reader *reader, const Node *owner, const char *settings_key, Changes *changes);
 
 /* read_exercises.c: the step's expectations, prediction and task. */

@@ -9,6 +9,7 @@
     VIEW(running) \
     VIEW(stages) \
     VIEW(images) \
+    VIEW(depth) \
     VIEW(map)
 // clang-format on
 
