@@ -16,6 +16,7 @@ BUILD, COMPILE, LIBRARIES, *OBJECTS = sys.argv[1:]
 COMPILER = shlex.split(COMPILE)
 FUNCTION = re.compile(r"^(?:static )?void (\w+)\(([^)]*)\)\n\{\n", re.M)
 SURFACE = re.compile(r"\b(?<!const )(Canvas|Pen) \*|\bconst (Braille|Plot|Strip|Drawing|Chart) \*")
+SHARED = ("support", "stored_screens", "driver")
 NOT_PICTURES = {"canvas_free", "canvas_link", "canvas_resize"}
 
 
@@ -37,7 +38,7 @@ def build_with_switches(folder):
         objects[objects.index(f"{BUILD}/{source.with_suffix('.o')}")] = f"{copy}.o"
     tests = [folder / "test_draw", folder / "test_screens"]
     for test in tests:
-        own = [f"{BUILD}/tests/unit/{name}.o" for name in (test.name, "support", "stored_screens")]
+        own = [f"{BUILD}/tests/unit/{name}.o" for name in (test.name, *SHARED)]
         subprocess.run(["cc", "-o", test, *own, *objects, *shlex.split(LIBRARIES)], check=True)
     return names, tests
 

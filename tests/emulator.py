@@ -5,6 +5,7 @@ import ctypes as c
 import ctypes.util
 import fcntl
 import os
+import re
 import select
 import signal
 import struct
@@ -18,7 +19,7 @@ KEYS = {
     "PageUp": "\x1b[5~", "PageDown": "\x1b[6~", "F5": "\x1b[15~",
     "Ctrl-C": "\x03", "Ctrl-Z": "\x1a",
 }  # fmt: skip
-PATIENCE = 120
+PATIENCE = float(os.environ.get("NORMLAB_PATIENCE", "120"))
 
 
 class Position(c.Structure):
@@ -155,6 +156,29 @@ class Terminal:
     def click(self, text):
         column, row = self.find(text)
         self.send(f"\x1b[<0;{column + 1};{row + 1}M\x1b[<0;{column + 1};{row + 1}m")
+
+    def wheel(self, text, up):
+        column, row = self.find(text)
+        self.send(f"\x1b[<{64 if up else 65};{column + 1};{row + 1}M")
+
+    def open_view(self, title):
+        """Tabs through normlab's switcher to that view, and closes the switcher."""
+
+        def chosen():
+            found = re.search(r"(?:│▸|\|>)(\w+) ", self.text())
+            return found and found[1]
+
+        passed = [None]
+        while passed[-1] != title:
+            self.send("Tab")
+            self.wait_until(lambda: chosen() not in (None, passed[-1]), "the next view")
+            # A name can be caught half repainted, but not once the terminal has fallen silent.
+            while self.read(0.02):
+                pass
+            assert chosen() not in passed, f"{title} is not among {passed[1:]}"
+            passed.append(chosen())
+        self.send("Enter")
+        self.wait_for(gone=["Enter close"])
 
     def wait_until(self, condition, what="the condition"):
         deadline = time.monotonic() + PATIENCE

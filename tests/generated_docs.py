@@ -33,7 +33,10 @@ def draw_row(terminal, row):
                 f'<rect x="{start * WIDTH}" y="{row * HEIGHT}" width="{len(piece) * WIDTH}" '
                 f'height="{HEIGHT}" fill="{colour(background, None)}"/>'
             )
-        for word in re.finditer(r"\S+", piece):
+        # The cursor's brackets have the colour of their paper. Fonts differ in the width of all
+        # that is not ASCII, so each such character is placed alone.
+        hidden = text is not None and text == background
+        for word in re.finditer(r"[!-~]+|─+|\S", "" if hidden else piece):
             yield (
                 f'<text x="{(start + word.start()) * WIDTH}" y="{row * HEIGHT + 15}" '
                 f'textLength="{len(word[0]) * WIDTH}" fill="{colour(text, "#e4e4e4")}"'

@@ -14,11 +14,28 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 NORMLAB = os.environ.get("NORMLAB", str(ROOT / "build" / "normlab"))
 DEFAULT_DATA = json.loads((ROOT / "scenarios" / "rows-or-columns.json").read_text())["data"]
+TOUR = DATA / "lessons" / "tour.json"
 
 needs_plain_linux_build = pytest.mark.skipif(
     sys.platform != "linux" or "NORMLAB_SANITIZED" in os.environ,
     reason="caps and preloading need Linux, and do not mix with instrumented builds",
 )
+
+
+def lesson(name):
+    """A scenario of the tests' own, which no rewriting of the course touches."""
+    return DATA / "lessons" / f"{name}.json"
+
+
+def built_in(name):
+    return json.loads((ROOT / "scenarios" / f"{name}.json").read_text("utf-8"))
+
+
+def course():
+    """The built-in lessons by name, in their order."""
+    found = {path.stem: built_in(path.stem) for path in (ROOT / "scenarios").glob("*.json")}
+    numbered = sorted((each["lesson"], name) for name, each in found.items() if "lesson" in each)
+    return {name: found[name] for _, name in numbered}
 
 
 def require(available, what):

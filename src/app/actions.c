@@ -51,7 +51,8 @@ CONDITION(view_offers)
 
 CONDITION(shows_running)
 {
-    return view_offers(session, binding) || session_pass(session)->uses_running;
+    return view_offers(session, binding) ||
+           (session_pass(session)->uses_running && !session_hidden(session).norm);
 }
 
 CONDITION(shows_groups)

@@ -69,9 +69,10 @@ void header_draw_norms(Canvas *canvas, Rect line, const Session *session)
         return;
     }
     bool asking = session->tutor.asking && !session->tutor.left;
-    int room =
-        line.width - (int)sizeof "b" - canvas_measure(canvas, batch_switch(session, false).text);
-    bool brief = !asking && bar_width(count, chosen, ALL_SHORT) > room;
+    int room = line.width - (int)sizeof "b" - (asking ? 0 : bar_width(count, chosen, ALL_SHORT));
+    Length brief = ALL_LONG;
+    while (brief < ALL_SHORT && canvas_measure(canvas, batch_switch(session, brief).text) > room)
+        brief++;
     Phrase batch = batch_switch(session, brief);
     Pen right = {canvas,
                  rect_take_right(&pen.line, (int)sizeof "b" + canvas_measure(canvas, batch.text))};

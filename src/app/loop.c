@@ -63,6 +63,11 @@ static bool wait_and_act(Loop *loop)
         app_scroll(app, clicked ? clicked->target : (Target){0}, input.key == PRESS_UP);
 
     bool changed = input.kind != INPUT_NONE;
+    /* What this input set moving starts now, not when the file was last looked at. */
+    if (app_patience(app) >= 0 && app_patience(app) < interval) {
+        loop->last_advance = now;
+        return true;
+    }
     if (interval >= 0 && (now >= due || !changed))
         changed |= app_advance(app, now - loop->last_advance);
     if (interval < 0 || now >= due || input.kind == INPUT_NONE)

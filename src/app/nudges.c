@@ -5,9 +5,12 @@
 #include "lesson/labels.h"
 #include "session/door.h"
 
+#include <float.h>
 #include <math.h>
 
 #define ROW_FACTOR 1.25
+/* Of the value: a smaller step would be lost in the digits that are kept. */
+#define LEAST_SHARE 1e-11
 enum { DIGITS_KEPT = 14 };
 
 static void pass_through_door(App *app, Change change)
@@ -25,13 +28,22 @@ static double step_for(const App *app, ArrayId array)
     const Margins *margins = &session_result(&app->session)->input_margins;
     size_t row = app->session.look.cursor.row;
     double size = margins->row_std[row] > 0 ? margins->row_std[row] : margins->row_rms[row];
-    return array == ARRAY_DATA && size > 0 && isfinite(size) ? pow(10, floor(log10(size / 2)))
-                                                             : 0.1;
+    double value = fabs(edits_value_at_cursor(app, array));
+    if (array != ARRAY_DATA)
+        size = 1;
+    else if (!isfinite(size))
+        size = value;
+    size = fmax(size, value * LEAST_SHARE);
+    return size > 0 ? fmax(pow(10, floor(log10(size / 2))), DBL_MIN) : 0.1;
 }
 
 void nudges_cell(App *app, int direction)
 {
     Change change = edits_change(app, EDIT_CELL);
+    if (!isfinite(edits_value_at_cursor(app, change.array))) {
+        session_say(&app->session, "Only a finite number can be nudged. Enter edits the cell.");
+        return;
+    }
     if (!app->key_is_held)
         app->nudge = step_for(app, change.array);
     double value = edits_value_at_cursor(app, change.array) + direction * app->nudge;

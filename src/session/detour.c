@@ -81,15 +81,19 @@ Phrase detour_describe(const Session *session)
     const Pass *pass = session_pass(session);
     if (session->tutor.asking)
         return phrase("This is no longer the screen that the question is about.");
-    if (looks_elsewhere(session) || view->subject == CHANGE_RACE)
+    /* The first view is the norm itself, so there it is the norm that needs naming. */
+    bool shows_the_output = session->look.view == 0;
+    if ((looks_elsewhere(session) && !shows_the_output) || view->subject == CHANGE_RACE)
         return phrase("On screen now is the %s view: %c%s.", view->title,
                       tolower((unsigned char)*view->purpose), view->purpose + 1);
     Settings own = own_settings(session);
+    if (norms[own.norm].across != ACROSS_GROUP)
+        own.groups = pass->settings.groups;
     Phrase changes = settings_describe_changes(&pass->settings, &own);
     Phrase text = phrase("On screen now is %s%s%s: %s.",
                          pass->normalizes ? norms[pass->settings.norm].title : "no norm",
                          *changes.text ? " with " : "", changes.text, describe_norm(pass).text);
-    if (session->before.cells && session->before.moved == 0)
+    if (shows_the_output && session->before.cells && session->before.moved == 0)
         phrase_add(&text, " No output moved.");
     return text;
 }

@@ -22,7 +22,8 @@ static bool moved(const Session *session, size_t index)
     double now = session_result(session)->output.at[index];
     double before = session->before.output.at[index];
     double size = session_pass(session)->normalizes ? 1 + fabs(now) : 0;
-    return now != before && !(value_distance(now, before) <= NOTICEABLE * size);
+    bool same = now == before || (isnan(now) && isnan(before));
+    return !same && !(value_distance(now, before) <= NOTICEABLE * size);
 }
 
 bool door_cell_moved(const Session *session, Cell cell)

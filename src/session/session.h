@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     Race *race;
     bool paused, hurrying;
+    double hurried_at; /* when a race that was hurried came to its end */
 } Training;
 
 typedef struct {

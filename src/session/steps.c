@@ -2,6 +2,7 @@
 
 #include "session/course.h"
 #include "session/door.h"
+#include "session/training.h"
 #include "session/tutor.h"
 
 bool steps_go_to(Session *session, size_t step, bool ask, Error *error)
@@ -36,7 +37,10 @@ Turn steps_next(Session *session, Error *error)
     Training *training = &session->training;
     bool presenting = session->preferences.presenting;
     size_t step = session->scene->step;
-    if (tutor->page + 1 < tutor->page_count) {
+    if (training_has_just_ended(training)) {
+        /* This press was still meant for the race. */
+        session_say(session, "The race has ended.");
+    } else if (tutor->page + 1 < tutor->page_count) {
         tutor->page++;
     } else if (tutor->asking) {
         /* The answer is about the step's own state. */

@@ -1,6 +1,9 @@
 #include "session/training.h"
 
+#include "base/clock.h"
+
 #define SLICE_SECONDS 0.02
+#define GLANCE_SECONDS 0.8
 enum { PACED_FRAMES = 80 };
 
 void training_drop(Training *training)
@@ -23,9 +26,18 @@ bool training_follow_scene(Session *session, Error *error)
         training_drop(training);
     if (!training->race && is_wanted(session))
         return (training->race = race_start(wanted, error)) != NULL;
-    if (training->race && race_finished(training->race))
-        playback_add_outcome(session->scene->playback, race_outcome(training->race));
+    if (!training->race || !race_finished(training->race))
+        return true;
+    playback_add_outcome(session->scene->playback, race_outcome(training->race));
+    if (training->hurrying)
+        training->hurried_at = clock_now();
+    training->hurrying = false;
     return true;
+}
+
+bool training_has_just_ended(const Training *training)
+{
+    return training->hurried_at > 0 && clock_now() - training->hurried_at < GLANCE_SECONDS;
 }
 
 bool training_is_running(const Session *session)

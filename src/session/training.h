@@ -9,6 +9,8 @@
 /* Starts the race that the scene describes, if one is wanted and it is not the one running. */
 bool training_follow_scene(Session *session, Error *error);
 bool training_is_running(const Session *session);
+/* A hurried race ended too recently for anyone to have read its result. */
+bool training_has_just_ended(const Training *training);
 void training_run_slice(Session *session);
 void training_run_steps(Session *session, int steps);
 /* training_follow_scene then starts it afresh. */

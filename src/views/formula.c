@@ -143,9 +143,10 @@ static Line build(const Session *session, const Working *w, Form form)
     add(&line, output_text(w, w->y).text, BOLD(PLAIN));
     line.tight = false;
     Cell cell = session->look.cursor;
-    if (door_cell_moved(session, cell))
-        add(&line, phrase("  (was %s)", output_text(w, door_cell_before(session, cell)).text).text,
-            STYLE(MOVED));
+    Number was =
+        output_text(w, door_cell_moved(session, cell) ? door_cell_before(session, cell) : w->y);
+    if (strcmp(was.text, output_text(w, w->y).text) != 0)
+        add(&line, phrase("  (was %s)", was.text).text, STYLE(MOVED));
     return line;
 }
 

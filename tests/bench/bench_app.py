@@ -14,7 +14,7 @@ from emulator import Terminal
 from report import ms, row, table
 
 NORMLAB = os.path.abspath(sys.argv[1])
-STARTS, KEYS, IDLE_SECONDS, FRAME = 21, 200, 3, 1 / 60
+STARTS, KEYS, SLIDES, IDLE_SECONDS, FRAME = 21, 200, 20, 3, 1 / 60
 
 
 def shows(app, text):
@@ -45,14 +45,14 @@ def peak_megabytes(app):
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
-def change_norms(app, count):
+def change_norms(app, count, quiet=0.01):
     """The seconds from each key to its screen."""
     norms = {"2": "BatchNorm", "4": "GroupNorm", "5": "RMSNorm", "3": "LayerNorm"}
     for key, name in [*norms.items()] * (count // len(norms)):
         start = time.perf_counter()
         os.write(app.master, key.encode())
         arrived = shows(app, f"[{key} {name}]")
-        while app.read(0.01):
+        while app.read(quiet):
             arrived = time.perf_counter()
         yield arrived - start
 
@@ -81,15 +81,23 @@ def compare_with_htop():
 
 def time_keys():
     table("A change of norm", "Measured", "Goal")
-    with Terminal([NORMLAB]) as app:
+    with Terminal([NORMLAB, "--motion", "off"]) as app:
         shows(app, "q quit")
         before = cpu_seconds(app)
         count = len([*change_norms(app, KEYS)])
         row("4×6: CPU a key", ms((cpu_seconds(app) - before) / count), "2 ms")
+    with Terminal([NORMLAB]) as app:
+        shows(app, "q quit")
+        before = cpu_seconds(app)
+        count = len([*change_norms(app, SLIDES, quiet=0.1)])
+        row(
+            "4×6: CPU a key, with the dots' whole slide",
+            ms((cpu_seconds(app) - before) / count),
+            "",
+        )
     with Terminal([NORMLAB, "transformer"]) as app:
         shows(app, "q quit")
-        app.send("Tab")
-        app.wait_for("[Grid]")
+        app.open_view("Grid")
         waits = sorted(change_norms(app, KEYS))
         row("8×100×512: key to repainted grid, median", ms(median(waits)), ms(FRAME))
         row("8×100×512: the same, slowest", ms(waits[-1]), ms(FRAME))

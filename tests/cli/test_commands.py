@@ -14,8 +14,10 @@ from support import (
     DEFAULT_DATA,
     NORMLAB,
     ROOT,
+    TOUR,
     assert_close,
     flat,
+    lesson,
     npy,
     refusal,
     result,
@@ -63,7 +65,7 @@ def test_a_generated_tensor_reports_its_layer():
 
 
 def test_the_difference_from_fp64_is_located():
-    text = run("print", "far-from-zero", "--step", 2).stdout
+    text = run("print", lesson("far-from-zero"), "--step", 2).stdout
     assert "standard fp64 result is 473, at A,f0" in text
 
 
@@ -134,7 +136,7 @@ def test_markdown_and_svg_keep_labels_as_text():
     assert "<script>" not in handout and r"a\|b\*\_\[x\](y)" in handout
     slide = ET.fromstring(run("print", "s.json", "--step", 1, "--format", "svg").stdout)
     assert {node.tag.split("}")[1] for node in slide.iter()} == {"svg", "g", "rect", "text"}
-    assert HOSTILE[1] in slide.itertext() and "630.48" in slide.itertext()
+    assert HOSTILE[1] in slide.itertext() and "630.5" in slide.itertext()
 
 
 def test_a_handout_makes_no_code_or_links_of_its_text():
@@ -169,15 +171,15 @@ def test_a_handout_shows_what_its_step_is_about(step, shown):
 
 
 def test_a_handout_has_every_step_with_its_grids():
-    handout = run("print", "rmsnorm", "--format", "markdown").stdout
-    assert handout.count("\n## ") == handout.count("| Output |") == 5 and "{" not in handout
+    handout = run("print", TOUR, "--format", "markdown").stdout
+    assert handout.count("\n## ") == handout.count("| Output |") == 7 and "{" not in handout
 
 
 @pytest.mark.parametrize(
     "dtype, code", [("fp64", "d"), ("fp32", "f"), ("fp16", "e"), ("bf16", "f")]
 )
 def test_npy_holds_the_output_in_the_data_layout(dtype, code):
-    words = ["images-and-groups", "--norm", "group", "--dtype", dtype]
+    words = [lesson("images"), "--norm", "group", "--dtype", dtype]
     run("print", *words, "--format", "npy", "-o", "out.npy")
     raw = Path("out.npy").read_bytes()
     assert list(struct.unpack(f"<32{code}", raw[128:])) == flat(result(*words)["output"])

@@ -3,18 +3,19 @@ import json
 from pathlib import Path
 
 import pytest
-from support import DATA, DEFAULT_DATA, ROOT, refusal, require, result, run, write
+from support import DATA, DEFAULT_DATA, ROOT, TOUR, refusal, require, result, run, write
 
 SHIPPED = sorted((ROOT / "scenarios").glob("*.json"))
 LESSONS = [path for path in SHIPPED if "lesson" in json.loads(path.read_text("utf-8"))]
 VERSION_1 = [DATA / "version-1" / "scenario.json", DATA / "version-1" / "with-files.json"]
+OWN = sorted(TOUR.parent.glob("*.json"))
 
 
 def with_step(**step):
     return write("s.json", {"data": DEFAULT_DATA, "steps": [step]})
 
 
-@pytest.mark.parametrize("path", SHIPPED + VERSION_1, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SHIPPED + VERSION_1 + OWN, ids=lambda path: path.stem)
 def test_check_proves_it(path):
     done = run("check", path)
     assert ": ok" in done.stdout and done.stderr == ""
@@ -68,7 +69,7 @@ def test_check_notes_a_next_file_that_is_missing():
 
 
 def test_check_fails_when_a_lesson_stops_being_true():
-    lesson = json.loads((ROOT / "scenarios" / "rows-or-columns.json").read_text("utf-8"))
+    lesson = json.loads(TOUR.read_text("utf-8"))
     lesson["steps"][1]["set"]["norm"] = "rms"
     done = run("check", write("s.json", lesson), status=1)
     assert "s.json: steps[1].expect[0]: row_mean (element 0) is 0.91798" in done.stderr
@@ -154,8 +155,10 @@ def test_a_bad_file_names_the_place_and_the_cause(text, message):
         ({"text": "{" + "(" * 99 + "}"}, "nested deeper"),
         ({"expect": [{"value": "sets"}]}, "steps[0].expect[0]: checks nothing"),
         ({"edit": [{"row": 4, "scale": 2}]}, "steps[0].edit[0].row: 4 is out of range"),
+        ({"show": ["dost"]}, 'did you mean "dots"'),
+        ({"show": "dots"}, "steps[0].show: expected a list"),
         ({"cursor": [0, 6]}, "the last cell is [3, 5]"),
-        ({"view": "compare", "panel": "loss"}, "use maps, blind or sizes"),
+        ({"view": "compare", "panel": "loss"}, "use maps, blind, sizes or outputs"),
         ({"set": {"groups": 4}}, "steps[0]: set: groups: 4 does not divide"),
         ({"predict": {"question": "q", "choices": [{"text": "a"}] * 2}}, 'needs a "why"'),
     ],

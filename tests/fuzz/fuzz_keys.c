@@ -1,4 +1,4 @@
-/* The first byte picks a scenario. The rest are keys, clicks, resizes and the passing of time. */
+/* The first byte picks a scenario. The rest are keys, clicks, the wheel, resizes and time. */
 #include "app/frame.h"
 #include "base/text.h"
 #include "fuzz.h"
@@ -9,7 +9,8 @@ enum {
     FIRST_SPECIAL = 0x80,
     FIRST_CLICK = 0xA0,
     FIRST_RESIZE = 0xC0,
-    FIRST_WAIT = 0xE0,
+    FIRST_WHEEL = 0xE0,
+    FIRST_WAIT = 0xF0,
     SPECIAL_KEYS = PRESS_BACK_TAB - PRESS_UP + 1,
     MOST_EVENTS = 96,
     MOST_CELLS = 4096
@@ -57,8 +58,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             app_click(app,
                       canvas_at(&canvas, other % canvas.width, (byte - FIRST_CLICK) % canvas.height)
                           ->target);
-        else if (byte < FIRST_WAIT)
+        else if (byte < FIRST_WHEEL)
             canvas_resize(&canvas, 1 + other * 2 / 3, 1 + (byte - FIRST_RESIZE) * 3 / 2);
+        else if (byte < FIRST_WAIT)
+            app_scroll(
+                app,
+                canvas_at(&canvas, other % canvas.width, (byte - FIRST_WHEEL) % canvas.height)
+                    ->target,
+                other % 2);
         else
             app_advance(app, other / 256.0);
     }

@@ -7,52 +7,67 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import DATA, DEFAULT_DATA, failing, needs_plain_linux_build, result, write
+from support import (
+    DATA,
+    DEFAULT_DATA,
+    TOUR,
+    built_in,
+    failing,
+    lesson,
+    needs_plain_linux_build,
+    result,
+    write,
+)
 
 PROGRESS = Path("state/normlab/progress.json")
 
 
 def test_the_picker_opens_a_built_in_or_a_path_and_a_bad_file_changes_nothing(start):
-    app = start()
+    app = start(TOUR)
     app.send("o", "Down", "Down", "Enter")
-    app.wait_for("Who else is in the batch?")
+    app.wait_for("Lesson 2")
     app.send("o", write("é.csv", "1.5,2\n3,77\n"), "Enter", "Enter", "9", "Enter")
-    app.wait_for("77.00", "[9.00]")
+    app.wait_for("3 77", "[9]")
     app.send("o", write("bad.json", '{"data": [[1, 2], [3]]}'), "Enter", "y")
     app.wait_for("bad.json: data[1]: 1 value, but data[0] has 2")
     app.send("Esc")
-    app.wait_for("77.00", "[9.00]", gone=["bad.json"])
+    app.wait_for("3 77", "[9]", gone=["bad.json"])
 
 
-@pytest.mark.parametrize("name", ["default", "sequences", "images-and-groups", "transformer"])
+@pytest.mark.parametrize(
+    "name",
+    [TOUR, lesson("sentences"), lesson("images"), "transformer"],
+    ids=lambda name: Path(name).stem,
+)
 def test_what_is_saved_gives_the_same_result(start, name):
-    app = start(name, "--step", 1, "--norm", "group", "--groups", 1, "--eps", 0.25)
+    app = start(name, "--norm", "group", "--groups", 1, "--eps", 0.25)
     app.send("wcopy.json", "Enter")
     app.wait_for("Saved copy.json")
-    assert result("copy.json") == result(
-        name, "--step", 1, "--norm", "group", "--groups", 1, "--eps", 0.25
-    )
+    assert result("copy.json") == result(name, "--norm", "group", "--groups", 1, "--eps", 0.25)
 
 
 def test_saving_invents_no_gradient_and_keeps_the_race(start):
-    app = start()
-    app.send("Tab", "Tab", "Tab", "+", "Tab", "wcopy.json", "Enter")
+    app = start(TOUR)
+    app.open_view("Train")
+    app.send("+")
+    app.open_view("Gradient")
+    app.send("wcopy.json", "Enter")
     app.wait_for("Saved copy.json")
     saved = json.loads(Path("copy.json").read_text())
     assert "grad_output" not in saved and saved["race"] == {"layers": 48}
     app = start("copy.json")
-    app.send("Tab", "Tab", "Tab")
+    app.open_view("Train")
     app.wait_for("48 layers")
 
 
 def test_undo_after_a_reload_brings_back_what_was_on_screen(start):
     app = start(write("b.json", {"data": [[1, 2, 4], [10, 30, 20]]}))
     app.send("x10", "Enter")
-    app.wait_for("40.00")
+    app.wait_for("20 40")
     write("b.json", {"data": [[7, 8]]})
-    app.wait_for("u brings back your edits", gone=["40.00"])
+    app.wait_for("u brings back your edits", gone=["20 40"])
     app.send("u")
-    app.wait_for("10.00] 20.00 40.00", "30.00")
+    app.wait_for("[10] 20 40", "10 30 20")
 
 
 def test_saving_asks_before_it_overwrites_and_quitting_before_it_loses_edits(start):
@@ -83,15 +98,15 @@ def test_a_save_that_fails_keeps_the_file_and_the_edits(start, call):
 
 
 def test_a_saved_file_reloads_on_the_same_step_and_shows_its_errors(start):
-    def lesson(text):
+    def saying(text):
         return {"data": DEFAULT_DATA, "steps": [{"text": "first"}, {"text": text}]}
 
-    app = start(write("s.json", lesson("old")), "--step", 2)
-    write("s.json", lesson("{row_maen}"))
+    app = start(write("s.json", saying("old")), "--step", 2)
+    write("s.json", saying("{row_maen}"))
     app.wait_for("Not reloaded", "did you mean")
-    write("s.json", lesson("new {row_mean[1]}"))
+    write("s.json", saying("new {row_mean[1]}"))
     app.wait_for("2 of 2", "new 300", "Reloaded.", gone=["Not reloaded"])
-    write("s.json", lesson("{row_maen}"))
+    write("s.json", saying("{row_maen}"))
     app.wait_for("Not reloaded", gone=["Reloaded."])
 
 
@@ -112,7 +127,7 @@ def test_the_app_stays_interactive_after_reading_a_pipe(start):
 
 def test_a_long_load_shows_progress_and_can_be_cancelled(start):
     os.mkfifo("slow.csv")
-    app = start()
+    app = start(TOUR)
     app.send("oslow.csv", "Enter")
     pipe = os.open("slow.csv", os.O_WRONLY)
 
@@ -129,31 +144,55 @@ def test_a_long_load_shows_progress_and_can_be_cancelled(start):
     feed_until("cancelled")
     os.close(pipe)
     app.send("Enter")
-    app.wait_for("[900.00]", gone=["cancelled"])
+    app.wait_for("[900]", gone=["cancelled"])
 
 
-def finish(app):
-    app.send("n")
-    app.wait_for("n next: ")
+def last_but_one(name):
+    return name, "--step", len(built_in(name)["steps"]) - 1
+
+
+def press_n_until(app, condition):
+    """However many pages, reveals and races lie on the way."""
+    while not condition():
+        app.send("n?")
+        app.wait_for("[Keys]")
+        app.send("?")
+        app.wait_for(gone=["[Keys]", "Esc close"])
+
+
+def is_done(name):
+    with contextlib.suppress(OSError, ValueError):
+        return name in json.loads(PROGRESS.read_text())["done"]
+
+
+def finish(app, name):
+    press_n_until(app, lambda: is_done(name))
     app.send("q")
     assert app.wait_for_exit() == 0
+
+
+def tick(name):
+    return f"✓ {built_in(name)['lesson']} {built_in(name)['title']}"
 
 
 def test_version_1_progress_gives_ticks_and_an_offer_to_resume(start):
     PROGRESS.parent.mkdir(parents=True)
     shutil.copy(DATA / "version-1" / "progress.json", PROGRESS)
-    app = start(ready="resume lesson 4 at step 2")
-    app.wait_for("Rows or columns?", "[900.00]")
+    app = start(ready=f"resume lesson {built_in('rmsnorm')['lesson']} at step 2")
+    app.wait_for(built_in("rows-or-columns")["steps"][0]["title"])
     app.send("c")
-    app.wait_for("✓ 1 Rows", "✓ 3 Gamma", gone=["✓ 2"])
+    app.wait_for(tick("rows-or-columns"), tick("gamma-and-beta"), gone=[tick("batch-mates")])
     app.send("cC")
-    app.wait_for("2 of 5 · It ignores scale")
+    app.wait_for(f"Lesson {built_in('rmsnorm')['lesson']} ", gone=["Contents"])
+    app.send("q")
+    assert app.wait_for_exit() == 0
+    assert json.loads(PROGRESS.read_text())["last"] == {"lesson": "rmsnorm", "step": 2}
 
 
 def test_two_copies_keep_each_others_ticks(start):
-    first, second = start("--step", 6), start("rmsnorm", "--step", 4)
-    finish(first)
-    finish(second)
+    apps = {name: start(*last_but_one(name)) for name in ("rows-or-columns", "rmsnorm")}
+    for name, app in apps.items():
+        finish(app, name)
     assert sorted(json.loads(PROGRESS.read_text())["done"]) == ["rmsnorm", "rows-or-columns"]
 
 
@@ -162,7 +201,7 @@ def test_a_damaged_file_gives_up_its_ticks_and_is_kept(start, tail):
     PROGRESS.parent.mkdir(parents=True)
     damaged = b'{"version": 1, "done": ["sequences", "rmsn' + tail
     PROGRESS.write_bytes(damaged)
-    finish(start("--step", 6))
+    finish(start(*last_but_one("rows-or-columns")), "rows-or-columns")
     assert sorted(json.loads(PROGRESS.read_text())["done"]) == ["rows-or-columns", "sequences"]
     assert PROGRESS.with_suffix(".json.damaged").read_bytes() == damaged
 
@@ -170,15 +209,16 @@ def test_a_damaged_file_gives_up_its_ticks_and_is_kept(start, tail):
 def test_progress_from_a_later_version_is_left_alone(start):
     PROGRESS.parent.mkdir(parents=True)
     PROGRESS.write_text('{"version": 2}')
-    app = start()
-    app.send("n")
+    app = start("--step", 2)
+    app.send("r")
     app.wait_for("newer normlab")
     assert PROGRESS.read_text() == '{"version": 2}'
 
 
 def test_a_home_that_cannot_be_written_does_not_stop_the_app(start):
-    app = start("--step", 6, env={"XDG_STATE_HOME": "/dev/null/state"})
-    app.send("n")
+    last = len(built_in("rows-or-columns")["steps"])
+    app = start("--step", last, env={"XDG_STATE_HOME": "/dev/null/state"}, ready="Batch")
+    app.send("r")
     app.wait_for("Progress is not being saved")
     app.send("c")
-    app.wait_for("✓ 1 Rows")
+    app.wait_for(tick("rows-or-columns"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from emulator import KEYS
-from support import failing, needs_plain_linux_build, require, result, write
+from support import TOUR, failing, needs_plain_linux_build, require, result, write
 
 
 @pytest.fixture(scope="session")
@@ -32,21 +32,21 @@ def test_works_on_every_terminal_in_every_locale(start, request, term, locale):
         assert result("--norm", "layer", "--eps", "0.5", env=env) == result(
             "--norm", "layer", "--eps", "0.5"
         )
-    app = start(env=env | {"TERM": term})
+    app = start(TOUR, env=env | {"TERM": term})
     app.send("PageDown", "F5", "Right", "Enter", "1.5", "Enter")
-    app.wait_for("[3 LayerNorm]", "[1.50]", "1.00✓" if locale == "comma" else "1.00*")
-    app.send(*["Tab"] * 6)
-    app.wait_for("[Map]")
+    app.wait_for("[3 LayerNorm]", "[1.5]", "1.00 ✓" if locale == "comma" else "1.00 *")
+    app.open_view("Map")
+    app.wait_for("the Map view")
     assert app.raw.isascii() == (locale != "comma")
-    app.send("q")
+    app.send("uq")
     assert app.wait_for_exit() == 0 and app.is_restored()
 
 
 def test_without_colour_the_set_is_still_marked(start):
-    app = start("--step", 2, env={"NO_COLOR": "1"})
+    app = start(TOUR, "--step", 2, env={"NO_COLOR": "1"})
     cells = [app.cell(column, row) for row in range(24) for column in range(80)]
     assert all(cell.text.number() is None and cell.background.number() is None for cell in cells)
-    assert app.cell(*app.find("450.00")).reverse and not app.cell(*app.find("-20.00")).reverse
+    assert app.cell(*app.find("450")).reverse and not app.cell(*app.find("-20")).reverse
 
 
 @pytest.mark.parametrize("term", ["no-such-terminal", "dumb", ""])
@@ -56,7 +56,7 @@ def test_an_unusable_terminal_points_to_print(start, term):
 
 
 def test_resizing_works_at_any_moment_even_with_lines_exported(start):
-    app = start(env={"LINES": "24", "COLUMNS": "80"})
+    app = start(TOUR, "--step", 2, env={"LINES": "24", "COLUMNS": "80"})
     app.send("Enter", "12")
     app.wait_for("12_")
     app.resize(40, 10)
@@ -64,8 +64,8 @@ def test_resizing_works_at_any_moment_even_with_lines_exported(start):
     app.resize(170, 40)
     app.wait_for("12_")
     app.send("Enter")
-    app.wait_for("[12.00]")
-    assert app.find("Input")[1] == app.find("Output")[1]
+    app.wait_for("[12]", "q quit")
+    assert app.find("q quit")[1] == 39 and max(map(len, app.lines())) > 150
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGQUIT", "SIGHUP", "SIGSEGV", "SIGABRT"])
@@ -99,7 +99,7 @@ def test_the_terminal_is_restored_whichever_allocation_fails(start):
 
 
 def test_ctrl_z_gives_the_terminal_back_and_fg_repaints(start):
-    app = start(shell='set -m; "$NORMLAB"; echo stopped; read -r line; fg')
+    app = start(shell=f'set -m; "$NORMLAB" "{TOUR}"; echo stopped; read -r line; fg')
     app.send("Ctrl-Z")
     app.wait_for("stopped")
     assert app.is_restored()

@@ -86,6 +86,9 @@ void stored_screens_add(Buffer *text, const char *title, const Canvas *canvas)
             buffer_add(text, canvas_at(canvas, x, y)->text);
         end_line(text);
     }
+    /* Its characters are all that such a screen adds to the others. */
+    if (canvas->colours == COLOURS_NONE)
+        return;
     add_roles(text, canvas, false);
     add_roles(text, canvas, true);
 }

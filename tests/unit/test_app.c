@@ -1,9 +1,9 @@
 /* The app and its screens, without a terminal. */
 #include "support.h"
 
-#include "app/frame.h"
 #include "base/text.h"
 #include "draw/theme.h"
+#include "driver.h"
 #include "engine/backward.h"
 #include "lesson/check.h"
 #include "lesson/live_text.h"
@@ -15,31 +15,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PANELS = 7 };
-
-static App *open_app(const char *name, size_t step, bool presenting)
-{
-    App *app = NULL;
-    Opening opening = {.step = step, .options = LOAD_OPTIONS(views_known)};
-    Preferences preferences = {presenting, .still = true, .sandboxed = true};
-    assert_ok(app = app_open(load_built_in(name, &opening.options, &error), &opening, preferences,
-                             &error));
-    assert_ok(app_settle(app, &error));
-    return app;
-}
-
-static void type(App *app, const char *keys)
-{
-    for (; *keys; keys++)
-        app_press(app, *keys);
-}
-
 /* Adds the screen, without its spaces. */
 static void read_screen(App *app, Canvas *canvas, Buffer *text)
 {
-    canvas_resize(canvas, canvas->width, canvas->height);
-    frame_fit(app, canvas);
-    frame_draw(canvas, app);
+    driver_draw(app, canvas);
     for (int y = 0; y < canvas->height; y++)
         for (int x = 0; x < canvas->width; x++)
             buffer_add(text, strcmp(canvas_at(canvas, x, y)->text, " ") != 0
@@ -74,15 +53,16 @@ static void assert_words_were_shown(const App *app, const char *shown)
 
 static void page_through_the_course(int width, int height, bool presenting)
 {
-    App *app = open_app("default", 0, presenting);
+    Scenario *first = NULL;
+    assert_ok(first = load_built_in("default", &LOAD_OPTIONS(views_known), &error));
+    App *app = driver_open(first, 0, presenting);
     Canvas canvas = {.width = width, .height = height};
     Buffer shown = {0};
     size_t lessons = 1;
     bool demonstrated = false;
     for (int presses = 0; !strstr(app->session.status.text, "end of the course"); presses++) {
-        assert_in_range(presses, 0, 400);
-        while (app_advance(app, 1))
-            continue;
+        assert_in_range(presses, 0, 2000);
+        driver_finish_moving(app);
         size_t before = shown.length;
         read_screen(app, &canvas, &shown);
         assert_screen_is_whole(app, buffer_text(&shown) + before);
@@ -98,9 +78,12 @@ static void page_through_the_course(int width, int height, bool presenting)
         app_press(app, PRESS_PAGE_DOWN);
         lessons += strcmp(lesson.text, app->session.scenario->name) != 0;
     }
-    assert_int_equal(lessons, 11);
+    size_t in_course = 0;
+    for (size_t i = 0; i < built_in_scenarios_count; i++)
+        in_course += app->session.course.catalog[i].lesson > 0;
+    assert_int_equal(lessons, in_course);
     assert_int_equal(demonstrated, presenting);
-    assert_int_equal(app->session.course.progress.done_count, presenting ? 0 : 11);
+    assert_int_equal(app->session.course.progress.done_count, presenting ? 0 : in_course);
     canvas_free(&canvas);
     app_close(app);
 }
@@ -118,20 +101,22 @@ TEST(page_down_alone_shows_every_caption_whole_in_a_lecture_at_60_by_18)
 TEST(every_view_and_panel_draws_every_norm_uncut_at_every_size)
 {
     static const int sizes[][2] = {{60, 18}, {80, 24}, {120, 36}, {200, 60}};
-    App *app = open_app("default", 0, false);
+    App *app = driver_open(driver_lesson("tour"), 0, false);
     Canvas canvas = {0};
-    for (int state_number = 0; state_number < (int)views_known.count * MOST_PANELS * NORM_COUNT;
-         state_number++) {
-        app_press(app, '1' + state_number % NORM_COUNT);
-        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-            Buffer screen = {0};
-            canvas_resize(&canvas, sizes[i][0], sizes[i][1]);
-            read_screen(app, &canvas, &screen);
-            assert_screen_is_whole(app, buffer_text(&screen));
-            buffer_free(&screen);
+    for (int view = 0; view < (int)views_known.count; view++) {
+        session_show_view(&app->session, view);
+        for (size_t i = 0; i < views_known.at[view]->panels.count * NORM_COUNT; i++) {
+            app_press(app, '1' + (int)(i % NORM_COUNT));
+            for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+                Buffer screen = {0};
+                canvas_resize(&canvas, sizes[size][0], sizes[size][1]);
+                read_screen(app, &canvas, &screen);
+                assert_screen_is_whole(app, buffer_text(&screen));
+                buffer_free(&screen);
+            }
+            if ((i + 1) % NORM_COUNT == 0)
+                app_press(app, 'v');
         }
-        if ((state_number + 1) % NORM_COUNT == 0)
-            app_press(app, (state_number + 1) % (MOST_PANELS * NORM_COUNT) ? 'v' : PRESS_TAB);
     }
     canvas_free(&canvas);
     app_close(app);
@@ -139,10 +124,10 @@ TEST(every_view_and_panel_draws_every_norm_uncut_at_every_size)
 
 TEST(the_lit_cells_are_exactly_those_that_the_output_depends_on)
 {
-    App *app = open_app("images-and-groups", 0, false);
+    App *app = driver_open(driver_lesson("images"), 0, false);
     Canvas canvas = {0};
     for (int key = '2'; key <= '6'; key++) {
-        type(app, phrase("%cjl", key).text);
+        driver_type(app, phrase("%cjl", key).text);
         canvas_resize(&canvas, 120, 40);
         frame_fit(app, &canvas);
         frame_draw(&canvas, app);
@@ -177,14 +162,14 @@ TEST(undo_and_redo_retrace_any_sequence_of_actions_exactly)
                                         "g",         "e", "x3\n", "s-1.5\n", "j\n9\n", "lX0.1\n",
                                         "jjjj\n2\n", "r", "m",    "k"};
     for (uint64_t seed = 0; seed < 20; seed++) {
-        App *app = open_app("default", 2, false);
+        App *app = driver_open(driver_lesson("tour"), 2, false);
         Random random = random_seeded(seed, 0);
         double seen[64] = {[1] = fingerprint(app)};
         for (int i = 0; i < 40; i++) {
             if (i % 13 == 12)
                 assert_ok(steps_go_to(&app->session, 1 + random_below(&random, 4), false, &error));
             else
-                type(app, moves[random_below(&random, COUNT_OF(moves))]);
+                driver_type(app, moves[random_below(&random, COUNT_OF(moves))]);
             seen[app->session.history.count] = fingerprint(app);
         }
         for (size_t count = app->session.history.total; count-- > 1;) {
@@ -201,11 +186,11 @@ TEST(undo_and_redo_retrace_any_sequence_of_actions_exactly)
 
 TEST(arriving_at_a_step_from_either_side_gives_the_same_state)
 {
-    App *direct = open_app("default", 3, false);
-    App *roundabout = open_app("default", 2, false);
-    type(roundabout, "x5\nb5n");
+    App *direct = driver_open(driver_lesson("tour"), 3, false);
+    App *roundabout = driver_open(driver_lesson("tour"), 2, false);
+    driver_type(roundabout, "x5\nb5n");
     assert_near(fingerprint(roundabout), fingerprint(direct), 0);
-    type(roundabout, "n\n7\n4p");
+    driver_type(roundabout, "n\n7\n4p");
     assert_near(fingerprint(roundabout), fingerprint(direct), 0);
     app_close(direct);
     app_close(roundabout);
@@ -213,20 +198,22 @@ TEST(arriving_at_a_step_from_either_side_gives_the_same_state)
 
 TEST(text_follows_the_screen_only_while_its_claims_hold)
 {
-    App *app = open_app("default", 1, false);
+    App *app = driver_open(driver_lesson("tour"), 1, false);
     assert_non_null(strstr(app->session.tutor.text.bytes, "517 times"));
-    type(app, "x2\n");
+    driver_type(app, "x2\n");
     assert_non_null(strstr(app->session.tutor.text.bytes, "1033 times"));
-    type(app, "x0.0001\n");
+    driver_type(app, "x0.0001\n");
     assert_true(app->session.tutor.left);
-    assert_non_null(strstr(app->session.tutor.text.bytes, "517 times"));
+    assert_null(strstr(app->session.tutor.text.bytes, "times"));
+    assert_shows(app, "On screen now is no norm");
     app_close(app);
 }
 
 TEST(changing_the_race_is_one_step_of_undo)
 {
-    App *app = open_app("default", 1, false);
-    type(app, "\t\t\t++du");
+    App *app = driver_open(driver_lesson("tour"), 1, false);
+    driver_open_view(app, "Train");
+    driver_type(app, "++du");
     assert_int_equal(app->session.scene->race.kind, RACE_DEPTH);
     assert_int_equal(app->session.scene->race.layers, 96);
     app_close(app);
@@ -234,14 +221,15 @@ TEST(changing_the_race_is_one_step_of_undo)
 
 TEST(a_view_is_found_as_it_was_left)
 {
-    App *app = open_app("default", 2, false);
-    type(app, "]]]");
+    App *app = driver_open(driver_lesson("tour"), 2, false);
+    driver_type(app, "]]]");
     Look left = app->session.look;
-    type(app, "\tv");
-    app_press(app, PRESS_BACK_TAB);
+    driver_open_view(app, "Map");
+    driver_type(app, "v");
+    driver_open_view(app, "Stages");
     assert_near(*look_option(views_known, &app->session.look, "stage"), 2, 0);
     assert_int_equal(app->session.look.view, left.view);
-    app_press(app, PRESS_TAB);
+    driver_open_view(app, "Map");
     assert_int_equal(app->session.look.panel, 1);
     app_close(app);
 }

@@ -1,8 +1,8 @@
 /* Every picture against its stored screen. A new view or panel gets one without a word here. */
 #include "support.h"
 
-#include "app/frame.h"
 #include "base/text.h"
+#include "driver.h"
 #include "stored_screens.h"
 
 #include <string.h>
@@ -21,9 +21,15 @@ typedef struct {
     const char *title;
     int width, height;
     bool presenting;
+    bool colourless, ascii;
 } Display;
 
-static const Display displays[] = {{"a terminal", 80, 24, false}, {"a lecture", 60, 18, true}};
+static const Display displays[] = {
+    {"a terminal", 80, 24},
+    {"a lecture", 60, 18, .presenting = true},
+    {"without colour", 80, 24, .colourless = true},
+    {"in ASCII, without colour", 80, 24, .colourless = true, .ascii = true},
+};
 
 static void add_screen(Buffer *text, Scenario *scenario, size_t step, const char *keys,
                        Display display)
@@ -31,19 +37,16 @@ static void add_screen(Buffer *text, Scenario *scenario, size_t step, const char
     App *app = NULL;
     Opening opening = {.step = step,
                        .options = LOAD_OPTIONS(views_known),
-                       .other_output = scenario->built_in ? NULL : other_output};
+                       .other_output = scenario->path ? NULL : other_output};
     assert_ok(app = app_open(scenario, &opening,
                              (Preferences){display.presenting, .still = true, .sandboxed = true},
                              &error));
     assert_ok(app_settle(app, &error));
-    for (; *keys; keys++)
-        app_press(app, *keys);
-    while (app_advance(app, 1))
-        continue;
-    Canvas canvas = {0};
-    canvas_resize(&canvas, display.width, display.height);
-    frame_fit(app, &canvas);
-    frame_draw(&canvas, app);
+    driver_type(app, keys);
+    driver_finish_moving(app);
+    Canvas canvas = {display.width, display.height, display.ascii,
+                     display.colourless ? COLOURS_NONE : COLOURS_256};
+    driver_draw(app, &canvas);
     stored_screens_add(text, display.title, &canvas);
     canvas_free(&canvas);
     app_close(app);
@@ -58,12 +61,8 @@ TEST(every_panel_of_every_view_looks_as_stored)
             Buffer text = {0};
             const char *panel_name = names_at(views_known.at[view]->panels, panel);
             buffer_format(&json, SAMPLE_LESSON, "layer", views_known.at[view]->key, panel_name);
-            for (size_t i = 0; i < COUNT_OF(displays); i++) {
-                Scenario *scenario = NULL;
-                assert_ok(scenario = load_from_text("sample", json.bytes,
-                                                    &LOAD_OPTIONS(views_known), &error));
-                add_screen(&text, scenario, 2, "", displays[i]);
-            }
+            for (size_t i = 0; i < COUNT_OF(displays); i++)
+                add_screen(&text, driver_scenario(json.bytes), 2, "", displays[i]);
             same &= stored_screens_match(
                 phrase("%s-%s", views_known.at[view]->key, panel_name).text, &text);
             buffer_free(&json);
@@ -77,34 +76,40 @@ static const struct {
     const char *name, *lesson;
     size_t step;
     const char *keys;
-    Display display; /* where it is not the usual two */
+    Display display; /* where it is not the usual ones */
 } situations[] = {
-    {"first-screen", "default", 1, ""},
-    {"batch-norm", "default", 3, ""},
-    {"batch-of-one", "default", 4, ""},
-    {"question", "default", 5, ""},
-    {"question-choices", "default", 5, "a"},
-    {"question-answered", "default", 5, "a1"},
-    {"task-done", "default", 6, "\n-450\n"},
-    {"left-the-step", "default", 2, "2"},
-    {"prompt", "default", 2, "\n5x\n"},
-    {"groups", "default", 2, "4"},
-    {"gamma-and-beta", "gamma-and-beta", 1, ""},
-    {"devices", "batch-mates", 4, "n"},
-    {"padding", "sequences", 3, ""},
-    {"eval", "train-and-eval", 4, "n"},
-    {"wide", "details-that-bite", 2, ""},
-    {"not-a-number", "one-nan", 1, ""},
-    {"hidden-norm", "which-one", 1, ""},
-    {"compare-two-chosen", "default", 7, "t4t"},
-    {"compare-amounts", "default", 7, "#"},
-    {"covered-gradient", "backward-pass", 4, ""},
-    {"last-stage", "which-one", 7, ""},
-    {"help", "default", 1, "?"},
-    {"contents", "default", 1, "c"},
-    {"settings", "default", 2, ","},
-    {"large-grid", "default", 2, "", {"a large terminal", 200, 55}},
-    {"too-small", "default", 1, "", {"a small window", 40, 10}},
+    {"first-screen", "tour", 1, ""},
+    {"batch-norm", "tour", 3, ""},
+    {"batch-of-one", "tour", 4, ""},
+    {"question", "tour", 5, ""},
+    {"question-choices", "tour", 5, "a"},
+    {"question-answered", "tour", 5, "1"},
+    {"question-number", "parts", 6, ""},
+    {"task-done", "tour", 6, "\n-450\n"},
+    {"left-the-step", "tour", 2, "2"},
+    {"prompt", "tour", 2, "\n5x\n"},
+    {"groups", "tour", 2, "4"},
+    {"was", "parts", 4, ""},
+    {"goal", "parts", 5, "3"},
+    {"gamma-and-beta", "odd", 5, ""},
+    {"devices", "odd", 1, ""},
+    {"padding", "sentences", 0, ""},
+    {"eval", "running", 2, ""},
+    {"wide", "odd", 2, ""},
+    {"not-a-number", "odd", 3, ""},
+    {"not-a-number-compared", "odd", 4, ""},
+    {"hidden-norm", "parts", 7, ""},
+    {"hidden-norm-and-output", "parts", 8, ""},
+    {"compare-two-chosen", "tour", 7, "t4t"},
+    {"compare-amounts", "tour", 7, "#"},
+    {"covered-gradient", "gradient", 2, ""},
+    {"last-stage", "odd", 6, ""},
+    {"help", "tour", 1, "?"},
+    {"settings", "tour", 2, ","},
+    {"switcher", "tour", 2, "\t"},
+    {"large-grid", "tour", 2, "", {"a large terminal", 200, 55}},
+    {"smallest-grid", "odd", 1, "", {"the smallest terminal", 56, 16}},
+    {"too-small", "tour", 1, "", {"a small window", 40, 10}},
 };
 
 TEST(every_situation_looks_as_stored)
@@ -114,11 +119,8 @@ TEST(every_situation_looks_as_stored)
         Buffer text = {0};
         bool special = situations[i].display.title != NULL;
         for (size_t d = 0; d < (special ? 1 : COUNT_OF(displays)); d++) {
-            Scenario *scenario = NULL;
-            assert_ok(scenario =
-                          load_built_in(situations[i].lesson, &LOAD_OPTIONS(views_known), &error));
-            add_screen(&text, scenario, situations[i].step, situations[i].keys,
-                       special ? situations[i].display : displays[d]);
+            add_screen(&text, driver_lesson(situations[i].lesson), situations[i].step,
+                       situations[i].keys, special ? situations[i].display : displays[d]);
         }
         same &= stored_screens_match(situations[i].name, &text);
     }

@@ -132,6 +132,8 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
                                            : has_formula && (session_pass(session)->normalizes ||
                                                              session_hidden(session).norm),
                      .footnotes = remarks_count_lines(canvas, &footnotes, area.width)};
+    /* A line that a question hides keeps its place. */
+    wishes.footnotes = MAX(wishes.footnotes, (int)session_shows(session, PART_LAYER));
     GridLayout layout = grid_layout(canvas, area, session, wishes);
     Drawing output = drawing_of(canvas, state, &layout, session, true);
     Rect vacant = layout.single ? (Rect){0} : vacant_area(&output);

@@ -150,6 +150,9 @@ static void draw_footer(const Drawing *d)
                          : d->pane->area.x + d->pane->area.width - pen.line.x +
                                (grid_sets_are_in_rows(d->session) ? d->pane->dots.width : 0);
     Phrase remark = footer_remark(d, controlled);
+    /* Where it is tight, the space before the words gives way to one before the dots' names. */
+    if (!pen_fits(&pen, phrase(" %s ", remark.text).text))
+        pen.line.x--;
     if (text_starts_with(remark.text, "◂") && !pen_fits(&pen, phrase(" %s", remark.text).text))
         remark = phrase("%s", remark.text + strlen("◂ "));
     if (!pen_fits(&pen, phrase(" %s", remark.text).text))
