@@ -55,7 +55,7 @@ void answers_draw(Canvas *canvas, Rect area, const Session *session)
 {
     const Prediction *prediction = &session_step(session)->prediction;
     Pen pen = {canvas, area};
-    Rect places[MOST_CHOICES];
+    Rect places[MOST_CHOICES] = {{0}};
     place_choices(canvas, session, area, places);
     for (int i = 0; i < (int)prediction->choice_count; i++)
         if (places[i].y + places[i].height <= area.y + area.height)

@@ -26,6 +26,7 @@ typedef struct {
     const Pass *pass;
     double x, mean, spread, gamma, beta, y, scale;
     bool shows_eps, shows_gamma, shows_beta;
+    const char *times;
 } Working;
 
 static Number output_text(const Working *working, double y)
@@ -99,7 +100,7 @@ static void add_expression(Line *line, const Working *w, bool in_numbers)
     const char *spread = w->pass->centred ? "σ" : "RMS";
     if (w->shows_gamma) {
         add(line, in_numbers ? number_digits(w->gamma, 4).text : "γ", BOLD(PARAMETER));
-        add_sign(line, " × ");
+        add_sign(line, w->times);
     }
     add_sign(line, w->pass->subtracts_mean ? "(" : "");
     Number mean = figure_statistic(w->mean, w->spread);
@@ -170,6 +171,8 @@ void formula_draw(Canvas *canvas, Rect area, const Session *session)
         pen_write(&pen, STYLE(PLAIN), "y = x");
     } else {
         Working working = work_out(session);
+        /* Spelled as a letter, the sign would read as the input. */
+        working.times = canvas->ascii ? " * " : " × ";
         Line line = build(session, &working, FORM_AIRY);
         for (Form form = FORM_FULL;
              form <= FORM_TIGHT_NUMBERS && width_of(canvas, &line) > pen.line.width; form++)

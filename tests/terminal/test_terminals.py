@@ -100,6 +100,9 @@ def test_the_terminal_is_restored_whichever_allocation_fails(start):
 
 def test_ctrl_z_gives_the_terminal_back_and_fg_repaints(start):
     app = start(shell=f'set -m; "$NORMLAB" "{TOUR}"; echo stopped; read -r line; fg')
+    # ncurses ignores the key until it has finished painting.
+    while app.read(0.3):
+        pass
     app.send("Ctrl-Z")
     app.wait_for("stopped")
     assert app.is_restored()
