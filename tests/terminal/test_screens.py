@@ -198,7 +198,10 @@ def test_page_down_alone_goes_through_the_whole_course(start, size, flags):
             app.send("?")
             app.wait_for("[Keys]", "Esc close")
             app.send("?")
-            app.wait_for(gone=["[Keys]", "Esc close"])
+            app.wait_for(gone=["[Keys]", "Esc close", "╰", "╯"])
+            # Where the bottom line is blank, it is cleared first and the rest painted after it.
+            while app.read(0.03):
+                pass
     assert titles == set()
     assert Path("state/normlab/progress.json").exists() == (not flags)
 

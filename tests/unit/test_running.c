@@ -53,7 +53,8 @@ TEST(the_gap_and_the_output_in_eval_are_batch_norms_own)
         frame_fit(app, &canvas);
         frame_draw(&canvas, app);
         read_screen(&text, &canvas);
-        if (!strstr(text.bytes, cases[i].numbers) || !strstr(text.bytes, cases[i].words))
+        if (!strstr(buffer_text(&text), cases[i].numbers) ||
+            !strstr(buffer_text(&text), cases[i].words))
             fail_msg("expected \"%s\" and \"%s\" in: %s", cases[i].numbers, cases[i].words,
                      text.bytes);
         buffer_free(&text);
