@@ -85,11 +85,13 @@ Phrase detour_describe(const Session *session)
     const OptionGroup *group = session_options(session);
     if (session->tutor.asking)
         return phrase("This is no longer the screen that the question is about.");
+    /* The first view is the norm itself, so there it is the norm that needs naming. */
+    bool shows_the_output = session->look.view == 0;
     const Look *own_look = &session_step(session)->look;
-    if (session->look.view == own_look->view && session->look.panel != own_look->panel)
+    if (!shows_the_output && session->look.view == own_look->view && session->look.panel != own_look->panel)
         return phrase("On screen now is the %s view's \"%s\" panel.", view->title,
                       names_at(view->panels, (size_t)session->look.panel));
-    if (looks_elsewhere(session) || group->has_own_norms)
+    if ((looks_elsewhere(session) && !shows_the_output) || group->has_own_norms)
         return phrase("On screen now is the %s view: %c%s.", view->title,
                       tolower((unsigned char)*view->purpose), view->purpose + 1);
     if (group->describe)
@@ -97,11 +99,13 @@ Phrase detour_describe(const Session *session)
                       pass->normalizes ? norms[pass->settings.norm].title : "no norm",
                       group->describe(session->scene).text);
     Settings own = own_settings(session);
+    if (norms[own.norm].across != ACROSS_GROUP)
+        own.groups = pass->settings.groups;
     Phrase changes = settings_describe_changes(&pass->settings, &own);
     Phrase text = phrase("On screen now is %s%s%s: %s.",
                          pass->normalizes ? norms[pass->settings.norm].title : "no norm",
                          *changes.text ? " with " : "", changes.text, describe_norm(pass).text);
-    if (session->before.cells && session->before.moved == 0)
+    if (shows_the_output && session->before.cells && session->before.moved == 0)
         phrase_add(&text, " No output moved.");
     return text;
 }

@@ -26,6 +26,7 @@ typedef struct {
     const Pass *pass;
     double x, mean, spread, gamma, beta, y, scale;
     bool shows_eps, shows_gamma, shows_beta;
+    const char *times;
 } Working;
 
 static Number output_text(const Working *working, double y)
@@ -99,7 +100,7 @@ static void add_expression(Line *line, const Working *w, bool in_numbers)
     const char *spread = w->pass->centred ? "σ" : "RMS";
     if (w->shows_gamma) {
         add(line, in_numbers ? number_digits(w->gamma, 4).text : "γ", BOLD(PARAMETER));
-        add_sign(line, " × ");
+        add_sign(line, w->times);
     }
     add_sign(line, w->pass->subtracts_mean ? "(" : "");
     Number mean = figure_statistic(w->mean, w->spread);
@@ -143,9 +144,10 @@ static Line build(const Session *session, const Working *w, Form form)
     add(&line, output_text(w, w->y).text, BOLD(PLAIN));
     line.tight = false;
     Cell cell = session->look.cursor;
-    if (door_cell_moved(session, cell))
-        add(&line, phrase("  (was %s)", output_text(w, door_cell_before(session, cell)).text).text,
-            STYLE(MOVED));
+    Number was =
+        output_text(w, door_cell_moved(session, cell) ? door_cell_before(session, cell) : w->y);
+    if (strcmp(was.text, output_text(w, w->y).text) != 0)
+        add(&line, phrase("  (was %s)", was.text).text, STYLE(MOVED));
     return line;
 }
 
@@ -169,6 +171,8 @@ void formula_draw(Canvas *canvas, Rect area, const Session *session)
         pen_write(&pen, STYLE(PLAIN), "y = x");
     } else {
         Working working = work_out(session);
+        /* Spelled as a letter, the sign would read as the input. */
+        working.times = canvas->ascii ? " * " : " × ";
         Line line = build(session, &working, FORM_AIRY);
         for (Form form = FORM_FULL;
              form <= FORM_TIGHT_NUMBERS && width_of(canvas, &line) > pen.line.width; form++)
