@@ -23,6 +23,8 @@ struct Terminal {
     struct termios original;
     Phrase farewell; /* the bytes that undo what curses has set up */
     ColourDepth depth;
+    Canvas shown; /* so that only what has changed is handed to curses */
+    ThemeId theme;
 };
 
 bool terminal_check(bool data_on_stdin, Error *error)
@@ -141,6 +143,7 @@ void terminal_close(Terminal *terminal)
     rescue_remove(terminal);
     if (terminal->keyboard && terminal->keyboard != stdin)
         fclose(terminal->keyboard);
+    canvas_free(&terminal->shown);
     free(terminal);
 }
 
@@ -183,11 +186,20 @@ static Rendition render(const Terminal *terminal, ThemeId theme, Style style)
 
 void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme)
 {
+    Canvas *shown = &terminal->shown;
+    bool all = shown->width != canvas->width || shown->height != canvas->height || terminal->theme != theme;
+    if (all)
+        canvas_resize(shown, canvas->width, canvas->height);
+    terminal->theme = theme;
     Style style = {0};
     Rendition rendition = {0};
     for (int y = 0; y < canvas->height; y++) {
         for (int x = 0; x < canvas->width; x++) {
             const Glyph *glyph = canvas_at(canvas, x, y);
+            Glyph *old = canvas_at(shown, x, y);
+            if (!all && style_equal(old->style, glyph->style) && strcmp(old->text, glyph->text) == 0)
+                continue;
+            *old = *glyph;
             wchar_t characters[CCHARW_MAX + 1] = {0};
             const char *text = glyph->text;
             for (size_t i = 0; *text && i < CCHARW_MAX; i++)
@@ -206,5 +218,8 @@ void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme)
 
 Input terminal_read(Terminal *terminal, double timeout_seconds)
 {
-    return keyboard_read(terminal->descriptor, timeout_seconds);
+    Input input = keyboard_read(terminal->descriptor, timeout_seconds);
+    if (input.kind == INPUT_RESIZE)
+        canvas_free(&terminal->shown);
+    return input;
 }
