@@ -15,7 +15,9 @@ from pathlib import Path
 BUILD, COMPILE, LIBRARIES, *OBJECTS = sys.argv[1:]
 COMPILER = shlex.split(COMPILE)
 FUNCTION = re.compile(r"^(?:static )?void (\w+)\(([^)]*)\)\n\{\n", re.M)
-SURFACE = re.compile(r"\b(?<!const )(Canvas|Pen) \*|\bconst (Braille|Plot|Strip|Drawing|Chart) \*")
+SURFACE = re.compile(
+    r"\b(?<!const )(Canvas|Pen) \*|\bconst (Braille|Plot|Strip|Drawing|Chart|Sketch) \*"
+)
 SHARED = ("support", "stored_screens", "driver")
 NOT_PICTURES = {"canvas_free", "canvas_link", "canvas_resize"}
 

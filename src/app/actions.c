@@ -83,7 +83,7 @@ CONDITION(has_panels)
 static const Action actions[] = {
     {{SECTION_LESSONS, "n Space PgDn", "Next page, reveal, step or lesson", {'n', ' ', PRESS_PAGE_DOWN},
       "n next", 9}, lesson_keys_next, .offered = has_lesson},
-    {{SECTION_LESSONS, "p PgUp", "Go back", {'p', PRESS_PAGE_UP}, "p back", 4},
+    {{SECTION_LESSONS, "p PgUp", "Go back", {'p', PRESS_PAGE_UP}, "p back", 8},
      lesson_keys_back, .offered = has_lesson},
     {{SECTION_LESSONS, "a", "Answer the question; so do its digits, or arrows and Enter", {'a'}, "a answer", 2},
      answering_begin, .offered = is_asking},
@@ -144,7 +144,7 @@ static const Action actions[] = {
 
     {{SECTION_VIEWS, "Tab Shift-Tab", "Next, previous view, with a list of them all", {PRESS_TAB}, "Tab views", 6}, switcher_turn, 1},
     {{SECTION_VIEWS, .keys = {PRESS_BACK_TAB}}, switcher_turn, -1},
-    {{SECTION_VIEWS, "v", "Next panel of the view", {'v'}, "v panel", 8},
+    {{SECTION_VIEWS, "v", "Next panel of the view", {'v'}, "v panel", 6},
      looking_turn_panel, .offered = has_panels},
     {{SECTION_VIEWS, "W", "The workbench: every part of the screen, on and off", {'W'}}, looking_toggle_workbench},
     {{SECTION_VIEWS, "L", "Lecture mode, on and off", {'L'}}, looking_toggle_lecture},

@@ -187,7 +187,8 @@ static Rendition render(const Terminal *terminal, ThemeId theme, Style style)
 void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme)
 {
     Canvas *shown = &terminal->shown;
-    bool all = shown->width != canvas->width || shown->height != canvas->height || terminal->theme != theme;
+    bool all = shown->width != canvas->width || shown->height != canvas->height ||
+               terminal->theme != theme;
     if (all)
         canvas_resize(shown, canvas->width, canvas->height);
     terminal->theme = theme;
@@ -197,7 +198,8 @@ void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme)
         for (int x = 0; x < canvas->width; x++) {
             const Glyph *glyph = canvas_at(canvas, x, y);
             Glyph *old = canvas_at(shown, x, y);
-            if (!all && style_equal(old->style, glyph->style) && strcmp(old->text, glyph->text) == 0)
+            if (!all && style_equal(old->style, glyph->style) &&
+                strcmp(old->text, glyph->text) == 0)
                 continue;
             *old = *glyph;
             wchar_t characters[CCHARW_MAX + 1] = {0};

@@ -88,7 +88,8 @@ Phrase detour_describe(const Session *session)
     /* The first view is the norm itself, so there it is the norm that needs naming. */
     bool shows_the_output = session->look.view == 0;
     const Look *own_look = &session_step(session)->look;
-    if (!shows_the_output && session->look.view == own_look->view && session->look.panel != own_look->panel)
+    if (!shows_the_output && session->look.view == own_look->view &&
+        session->look.panel != own_look->panel)
         return phrase("On screen now is the %s view's \"%s\" panel.", view->title,
                       names_at(view->panels, (size_t)session->look.panel));
     if ((looks_elsewhere(session) && !shows_the_output) || group->has_own_norms)

@@ -8,8 +8,9 @@
     VIEW(train) \
     VIEW(running) \
     VIEW(stages) \
-    VIEW(images) \
     VIEW(depth) \
+    VIEW(geometry) \
+    VIEW(images) \
     VIEW(map)
 // clang-format on
 

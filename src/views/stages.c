@@ -6,7 +6,7 @@
 #include "lesson/labels.h"
 #include "views/dots.h"
 #include "views/formula.h"
-#include "views/view.h"
+#include "views/staging.h"
 
 #include <float.h>
 #include <math.h>
@@ -14,8 +14,6 @@
 /* While dividing, the dots tighten first. Then the axis zooms to their new size. */
 #define TIGHTENING_SHARE 0.6
 #define SMALLEST_REACH 2.0
-#define SLIDE_SECONDS 1.2
-#define REST_SECONDS 0.9
 
 #define ROOM_AT_THE_ENDS 1.05
 
@@ -26,38 +24,14 @@ typedef struct {
     double position;
 } Moment;
 
-typedef struct {
-    double position; /* in stages; between two while the dots slide */
-    bool playing;
-    double rest; /* seconds until the next stage starts */
-} Stages;
-
-enum { STAGE_OPTION };
-static const Option options[] = {{"stage", OPTION_CHOICE, .choices = NAMES_OF(stage_names),
-                                  .help = "mark, centre, divide or affine; opens the Stages view"}};
-
-static int stage_of(const Session *session)
-{
-    return (int)session->look.options[STAGE_OPTION];
-}
-
-static double position_of(const Stages *stages, const Session *session)
-{
-    return session->preferences.still ? stage_of(session) : stages->position;
-}
-
-static double eased(double share)
-{
-    share = CLAMP(share, 0, 1);
-    return share * share * (3 - 2 * share);
-}
+static const Option options[] = {STAGING_OPTION(STAGE_MARK)};
 
 static double value_now(const void *context, Cell cell)
 {
     const Moment *moment = context;
     int stage = (int)moment->position;
     double share =
-        eased((moment->position - stage) / (stage == STAGE_CENTRE ? TIGHTENING_SHARE : 1));
+        staging_eased((moment->position - stage) / (stage == STAGE_CENTRE ? TIGHTENING_SHARE : 1));
     double from = stage_value(moment->pass, cell, stage);
     return share > 0 ? from + (stage_value(moment->pass, cell, stage + 1) - from) * share : from;
 }
@@ -85,7 +59,8 @@ static double reach_of(const Session *session, Range sets, int stage, double lea
 /* Zero stays in the middle, and the scale changes only once: after the division. */
 static Axis axis_at(const Session *session, Range sets, double position)
 {
-    double zoom = eased((position - STAGE_CENTRE - TIGHTENING_SHARE) / (1 - TIGHTENING_SHARE));
+    double zoom =
+        staging_eased((position - STAGE_CENTRE - TIGHTENING_SHARE) / (1 - TIGHTENING_SHARE));
     double before = zoom < 1 ? reach_of(session, sets, STAGE_MARK, 0) : 1;
     double after = zoom > 0 ? reach_of(session, sets, STAGE_DIVIDE, SMALLEST_REACH) : 1;
     double reach = pow(before > 0 ? before : 1, 1 - zoom) * pow(after, zoom);
@@ -104,8 +79,8 @@ static void draw_stage_names(Canvas *canvas, Rect line, const Session *session)
         width += canvas_measure(canvas, names[stage]) + 3;
     Pen pen = {canvas, rect_centre(line, width, 1)};
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
-        choice_draw(&pen, names[stage], stage == stage_of(session),
-                    (Target){TARGET_KEY, .index = stage < stage_of(session) ? '[' : ']'});
+        choice_draw(&pen, names[stage], stage == staging_stage(session),
+                    (Target){TARGET_KEY, .index = stage < staging_stage(session) ? '[' : ']'});
         pen_write(&pen, STYLE(DIM), stage + 1 < STAGE_COUNT ? "›" : "");
     }
 }
@@ -209,57 +184,7 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     draw_stage_names(canvas, rect_take_top(&area, 1), session);
     rect_take_top(&area, roomy);
     formula_draw(canvas, rect_take_bottom(&area, 1), session);
-    draw_sets(canvas, area, session, position_of(state, session));
-}
-
-static bool update(void *state, const Session *session, News news, Error *error)
-{
-    (void)error;
-    Stages *stages = state;
-    if (news.view)
-        stages->position = stage_of(session);
-    stages->playing &= !news.view && !news.step;
-    return true;
-}
-
-static bool is_moving(const void *state, const Session *session)
-{
-    return ((const Stages *)state)->playing || position_of(state, session) != stage_of(session);
-}
-
-static bool animate(void *state, Session *session, double seconds)
-{
-    Stages *stages = state;
-    double goal = stage_of(session);
-    double gap = goal - stages->position;
-    double stride = seconds / SLIDE_SECONDS * fmax(1, fabs(gap));
-    stages->position = fabs(gap) <= stride ? goal : stages->position + copysign(stride, gap);
-    if (gap != 0)
-        return true;
-    stages->rest -= seconds;
-    if (stages->rest > 0)
-        return false;
-    stages->rest = REST_SECONDS;
-    session->look.options[STAGE_OPTION] = fmin(goal + 1, STAGE_AFFINE);
-    stages->playing = stage_of(session) < STAGE_AFFINE;
-    return true;
-}
-
-static bool play(const Press *press)
-{
-    Stages *stages = press->state;
-    if (!stages->playing)
-        press->session->look.options[STAGE_OPTION] = STAGE_MARK;
-    *stages = (Stages){stage_of(press->session), !stages->playing, REST_SECONDS};
-    return true;
-}
-
-static bool step(const Press *press)
-{
-    int stage = stage_of(press->session) + (press->opened ? 0 : press->argument);
-    press->session->look.options[STAGE_OPTION] = CLAMP(stage, STAGE_MARK, STAGE_AFFINE);
-    ((Stages *)press->state)->playing = false;
-    return true;
+    draw_sets(canvas, area, session, staging_position(state, session));
 }
 
 static void move(Session *session, Direction direction)
@@ -267,24 +192,24 @@ static void move(Session *session, Direction direction)
     cursor_walk_sets(session, !direction.vertical, direction.forwards);
 }
 
-// clang-format off
-static const ViewAction actions[] = {
-    {{SECTION_OWN, "z", "Play the normalization in stages", {'z'}, "z play", 8},
-     play, .elsewhere = ELSEWHERE_OPENS_VIEW},
-    {{SECTION_OWN, "] [", "Next, previous stage", {']'}, "]/[ stage", 8}, step, 1, ELSEWHERE_OPENS_VIEW},
-    {{SECTION_OWN, .keys = {'['}}, step, -1, ELSEWHERE_OPENS_VIEW},
-};
-// clang-format on
+static bool update(void *state, const Session *session, News news, Error *error)
+{
+    (void)error;
+    staging_update(state, session, news);
+    return true;
+}
+
+static const ViewAction actions[] = {STAGING_ACTIONS(ELSEWHERE_OPENS_VIEW)};
 
 static const char *const panels[] = {"dots"};
 
 const View view_stages = {
     {"stages", "Stages", "The norm, one stage at a time", NAMES_OF(panels), TABLE_OF(options)},
-    sizeof(Stages),
+    sizeof(Staging),
     update,
     draw,
     .actions = TABLE_OF(actions),
     .move = move,
-    .is_moving = is_moving,
-    .animate = animate,
+    .is_moving = staging_is_moving,
+    .animate = staging_animate,
 };

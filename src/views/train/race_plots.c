@@ -169,7 +169,7 @@ Phrase race_plots_trouble(const Race *race, RacePlot plot, Lanes lanes)
             phrase_add(&diverged, "%s%s", *diverged.text ? "; " : "", lane_name(race, lane));
         else if (!*high.text && is_training_loss(race, plot) &&
                  race_far_above_baseline(race, run_in(race, lane)))
-            high = phrase("%s is off the top: still far too wrong.", lane_name(race, lane));
+            high = phrase("Off the top, and still far too wrong: %s.", lane_name(race, lane));
     }
-    return *diverged.text ? phrase("%s diverged.", diverged.text) : high;
+    return *diverged.text ? phrase("Blew up (diverged): %s.", diverged.text) : high;
 }

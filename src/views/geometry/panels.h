@@ -1,0 +1,59 @@
+/* What the Geometry view's panels share. */
+#ifndef NORMLAB_VIEWS_GEOMETRY_PANELS_H
+#define NORMLAB_VIEWS_GEOMETRY_PANELS_H
+
+#include "session/session.h"
+#include "views/geometry/points.h"
+#include "views/geometry/sketch.h"
+
+/* In degrees: round the line on which all features are equal, and above the plane of zero mean. */
+typedef struct {
+    double turn, tilt;
+} Angles;
+
+#define FACE_ON ((Angles){0, 90})
+
+/* What a picture is fitted to. It is kept through edits and turns, so that the ring holds still. */
+typedef struct {
+    Vector inputs[MOST_POINTS + 1];
+    size_t count;
+    Angles angles;
+} Framing;
+
+typedef struct {
+    Canvas *canvas;
+    const Session *session;
+    const Points *points;
+    const Framing *framing;
+    const Arrows *arrows;
+    Angles angles;
+    double position; /* in stages */
+    bool covered;
+} Drawing;
+
+/* One line of numbers, under its heading. */
+typedef struct {
+    Phrase heading;
+    Style style;
+    Vector values;
+    bool covered;
+} Reading;
+
+void journeys_draw_plane(const Drawing *drawing, Rect area);
+void journeys_draw_space(const Drawing *drawing, Rect area);
+void cloud_draw(const Drawing *drawing, Rect area);
+void arrows_draw(const Drawing *drawing, Rect area);
+
+/* Where a sample has slid to. */
+Vector panels_place(const Drawing *drawing, const Journey *journey);
+/* Whether a row is drawn: the cursor may be on padding. */
+bool panels_show(const Drawing *drawing, const Journey *journey);
+Phrase panels_axis_name(const Drawing *drawing, size_t axis);
+Phrase panels_sample_name(const Drawing *drawing, const Journey *journey);
+/* What a norm with no locus does instead. */
+Phrase panels_describe_norm(const Drawing *drawing);
+/* These take their room from the area: at the bottom, and on the right. */
+void panels_draw_caption(const Drawing *drawing, Rect *area, const char *text);
+void panels_draw_readings(const Drawing *drawing, Rect *area, const Reading *readings, int count);
+
+#endif
