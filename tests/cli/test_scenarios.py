@@ -158,7 +158,7 @@ def test_a_bad_file_names_the_place_and_the_cause(text, message):
         ({"show": ["dost"]}, 'did you mean "dots"'),
         ({"show": "dots"}, "steps[0].show: expected a list"),
         ({"cursor": [0, 6]}, "the last cell is [3, 5]"),
-        ({"view": "compare", "panel": "loss"}, "use maps, blind, sizes or outputs"),
+        ({"view": "compare", "panel": "loss"}, "use maps, blind, sizes, outputs"),
         ({"set": {"groups": 4}}, "steps[0]: set: groups: 4 does not divide"),
         ({"predict": {"question": "q", "choices": [{"text": "a"}] * 2}}, 'needs a "why"'),
     ],

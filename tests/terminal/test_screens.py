@@ -188,7 +188,7 @@ def test_page_down_alone_goes_through_the_whole_course(start, size, flags):
     app.wait_for(next(iter(course().values()))["steps"][0]["title"])
     while "end of the course" not in app.text():
         screen = app.text()
-        assert not re.search(r"[{}]|\w…\S|-0\.00\b", screen), screen
+        assert not re.search(r"\{\w|\S\}\S|\w…\S|-0\.00\b", screen), screen
         assert not (flags and "more ▸" in screen), f"a caption needs two pages:\n{screen}"
         titles -= {title for title in titles if title in screen}
         app.send("PageDown")

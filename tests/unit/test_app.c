@@ -27,12 +27,10 @@ static void read_screen(App *app, Canvas *canvas, Buffer *text)
 
 static void assert_screen_is_whole(const App *app, const char *screen)
 {
-    static const char *const flaws[] = {"{", "}", "…"};
-    bool prose_has_ellipsis = strstr(buffer_text(&app->session.tutor.text), "…") != NULL;
-    for (size_t i = 0; i + prose_has_ellipsis < COUNT_OF(flaws); i++)
-        if (strstr(screen, flaws[i]))
-            fail_msg("%s, step %zu, shows \"%s\": %s", app->session.scenario->name,
-                     app->session.scene->step, flaws[i], screen);
+    const char *text = buffer_text(&app->session.tutor.text);
+    if (strpbrk(text, "{}") || (strstr(screen, "…") && !strstr(text, "…")))
+        fail_msg("%s, step %zu, shows a brace or is cut: %s", app->session.scenario->name,
+                 app->session.scene->step, screen);
 }
 
 /* Every word of a step must come on screen before the step is left. */

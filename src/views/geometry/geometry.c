@@ -242,7 +242,7 @@ static const ViewAction actions[] = {
     {{SECTION_OWN, .keys = {PRESS_RIGHT, 'l'}}, press_arrow, PRESS_RIGHT},
     {{SECTION_OWN, .keys = {PRESS_UP, 'k'}}, press_arrow, PRESS_UP},
     {{SECTION_OWN, .keys = {PRESS_DOWN, 'j'}}, press_arrow, PRESS_DOWN},
-    {{SECTION_OWN, "} {", "Next, previous sample", {'}'}, "}/{ sample", 7}, pick_sample, 1},
+    {{SECTION_OWN, "} {", "Next, previous sample", {'}'}, "{/} sample", 7}, pick_sample, 1},
     {{SECTION_OWN, .keys = {'{'}}, pick_sample, -1},
     STAGING_ACTIONS(ELSEWHERE_NOTHING),
     {{SECTION_OWN, "y", "Pick the features on the axes", {'y'}}, pick_features, .question = ask_for_features},
