@@ -24,7 +24,7 @@ test: test-unit test-binary ## run the tests
 programs: $(NORMLAB) $(UNIT_TESTS) $(BUILD)/tests/bench/kernels
 
 test-unit: $(UNIT_TESTS)
-	@for test in $^; do $$test || exit 1; done
+	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
 
 test-binary: $(NORMLAB) $(BUILD)/tests/faults.so
 	@test -n "$(PYTHON)" || { echo "the tests need pytest: run 'make deps test'" >&2; exit 1; }

@@ -119,11 +119,11 @@ static void add_expression(Line *line, const Working *w, bool in_numbers)
 }
 
 /* From the fullest to the shortest. */
-typedef enum { FORM_AIRY, FORM_FULL, FORM_TIGHT, FORM_NUMBERS, FORM_TIGHT_NUMBERS } Form;
+typedef enum { FORM_AIRY, FORM_FULL, FORM_TIGHT, FORM_NUMBERS, FORM_TIGHT_NUMBERS, FORM_BARE } Form;
 
 static Line build(const Session *session, const Working *w, Form form)
 {
-    Line line = {.tight = form == FORM_TIGHT || form == FORM_TIGHT_NUMBERS};
+    Line line = {.tight = form == FORM_TIGHT || form >= FORM_TIGHT_NUMBERS};
     const char *equals = form == FORM_AIRY ? "  =  " : " = ";
     add_sign(&line, "y = ");
     /* Even ε's joining the formula could give the answer away. */
@@ -146,7 +146,7 @@ static Line build(const Session *session, const Working *w, Form form)
     Cell cell = session->look.cursor;
     Number was =
         output_text(w, door_cell_moved(session, cell) ? door_cell_before(session, cell) : w->y);
-    if (strcmp(was.text, output_text(w, w->y).text) != 0)
+    if (form != FORM_BARE && strcmp(was.text, output_text(w, w->y).text) != 0)
         add(&line, phrase("  (was %s)", was.text).text, STYLE(MOVED));
     return line;
 }
@@ -174,8 +174,8 @@ void formula_draw(Canvas *canvas, Rect area, const Session *session)
         /* Spelled as a letter, the sign would read as the input. */
         working.times = canvas->ascii ? " * " : " × ";
         Line line = build(session, &working, FORM_AIRY);
-        for (Form form = FORM_FULL;
-             form <= FORM_TIGHT_NUMBERS && width_of(canvas, &line) > pen.line.width; form++)
+        for (Form form = FORM_FULL; form <= FORM_BARE && width_of(canvas, &line) > pen.line.width;
+             form++)
             line = build(session, &working, form);
         for (const Term *term = line.terms; term < line.terms + line.count; term++)
             pen_write(&pen, term->style, term->text.text);

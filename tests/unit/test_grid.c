@@ -212,7 +212,7 @@ TEST(the_formula_has_the_margins_numbers_and_works_out_by_hand)
             assert_near(number_in(&canvas, INK_MEAN, false), mean, 0);
             assert_near(number_in(&canvas, INK_SPREAD, false), spread, 0);
             char *end;
-            double x = strtod(strrchr(driver_screen(app), '(') + 1, &end);
+            double x = strtod(strchr(strstr(driver_screen(app), "μ) / σ"), '(') + 1, &end);
             double y = strtod(strchr(end, '=') + 1, NULL);
             assert_near(x, input_at(app, i / COLUMNS, i % COLUMNS), 0);
             assert_near(y, session_result(&app->session)->output.at[i], 0.005);
