@@ -17,6 +17,7 @@ typedef struct {
     Batch recent[MOST_RECENT]; /* the latest first */
     size_t recent_count;
     Result evaluated;
+    bool shows_output; /* a lesson first shows the memory by itself */
 } Running;
 
 /* The picture's columns. Each is as tall as all the features together. */
@@ -74,10 +75,12 @@ static Columns lay_out(const Running *running, Canvas *canvas, Rect area, int na
             axis_include(&means, running->recent[i].pass.mean[feature]);
         axis_include(&outputs, running->evaluated.output_margins.col_mean[feature]);
     }
-    int picture_width = area.width >= BOTH_PICTURES_FROM ? area.width / 4 : 0;
+    int picture_width =
+        running->shows_output && area.width >= BOTH_PICTURES_FROM ? area.width / 4 : 0;
+    int number_width = running->shows_output ? NUMBER_WIDTH : 0;
     Columns columns = {.names = rect_take_left(&area, name_width + GUTTER)};
-    columns.output_stds = rect_take_right(&area, NUMBER_WIDTH);
-    columns.output_means = rect_take_right(&area, NUMBER_WIDTH);
+    columns.output_stds = rect_take_right(&area, number_width);
+    columns.output_means = rect_take_right(&area, number_width);
     columns.outputs =
         (NumberLine){canvas, rect_take_right(&area, picture_width), axis_rounded(outputs)};
     rect_take_right(&area, picture_width ? 2 * GUTTER : GUTTER);
@@ -97,8 +100,8 @@ static void draw_headings(const Running *running, Canvas *canvas, Columns column
     const char *goal =
         running->goal.pass.sharing.shards > 1 ? "  ┃ first device's μ" : "  ┃ batch μ";
     if (running->takes_turns)
-        pen.line =
-            (Rect){columns.names.x, y, columns.output_stds.x + NUMBER_WIDTH - columns.names.x, 1};
+        pen.line = (Rect){columns.names.x, y,
+                          columns.output_stds.x + columns.output_stds.width - columns.names.x, 1};
     pen_write(&pen, BOLD(MEAN), "● running μ");
     pen_write(&pen, BOLD(PLAIN), running->takes_turns ? "  ┃ all data's μ" : goal);
     if (running->recent_count > 0)
@@ -106,9 +109,8 @@ static void draw_headings(const Running *running, Canvas *canvas, Columns column
     if (running->recent_count > 1 && pen_fits(&pen, "  ○ earlier  output in eval"))
         pen_write(&pen, STYLE(DIM), "  ○ earlier");
     Rect output = line_of(columns.outputs.area, y);
-    output.width += 2 * NUMBER_WIDTH;
-    canvas_label(canvas, output, ALIGN_RIGHT, STYLE(PLAIN),
-                 running->takes_turns ? "all, in eval" : "output in eval");
+    output.width += 2 * columns.output_stds.width;
+    canvas_label(canvas, output, ALIGN_RIGHT, STYLE(PLAIN), "output in eval");
     canvas_label(canvas, line_of(columns.gaps, y + 1), ALIGN_RIGHT, STYLE(DIM), "off by");
     canvas_label(canvas, line_of(columns.output_means, y + 1), ALIGN_RIGHT, STYLE(DIM), "mean");
     canvas_label(canvas, line_of(columns.output_stds, y + 1), ALIGN_RIGHT, STYLE(DIM), "std");
@@ -212,6 +214,8 @@ static bool measure_recent(Running *running, const Scene *scene, size_t size, Er
 static bool update(void *state, const Session *session, News news, Error *error)
 {
     Running *running = state;
+    running->shows_output =
+        session_shows(session, PART_NOTES) || session_pass(session)->settings.mode == MODE_EVAL;
     if (!news.scene)
         return true;
     const Scene *scene = session->scene;

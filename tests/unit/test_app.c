@@ -63,8 +63,9 @@ static void page_through_the_course(int width, int height, bool presenting)
         size_t before = shown.length;
         read_screen(app, &canvas, &shown);
         assert_screen_is_whole(app, buffer_text(&shown) + before);
-        if (presenting && !app->session.tutor.solved)
-            assert_int_equal(app->session.tutor.page_count, 1);
+        if (presenting && !app->session.tutor.solved && app->session.tutor.page_count > 1)
+            fail_msg("%s, step %zu, takes more than a page", app->session.scenario->name,
+                     app->session.scene->step);
         assert_true(app->session.tutor.solved || !app->session.tutor.demonstrated);
         demonstrated |= app->session.tutor.demonstrated;
         if (app->session.tutor.page + 1 == app->session.tutor.page_count) {

@@ -135,6 +135,7 @@ static const struct {
     {"compare-two-chosen", "tour", 7, "t4t"},
     {"compare-amounts", "tour", 7, "#"},
     {"covered-gradient", "gradient", 2, ""},
+    {"covered-depth", "stack", 1, ""},
     {"last-stage", "odd", 6, ""},
     {"batches-in-turn", "tour", 3, "--fffff"},
     {"onto-the-plane", "points", 1, ""},

@@ -40,7 +40,7 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     area = rect_inset(area, 1);
     double chosen = session->look.options[NORMS_OPTION];
     Norm current = session_pass(session)->settings.norm;
-    bool left_out = chosen > 0 && !option_set_has(chosen, (int)current);
+    bool left_out = chosen > 0 && current != NORM_NONE && !option_set_has(chosen, (int)current);
     Rect top = rect_take_top(&area, left_out || area.height >= BLANK_LINE_FROM);
     if (left_out)
         canvas_label(canvas, top, ALIGN_RIGHT, STYLE(DIM),

@@ -122,7 +122,9 @@ static void draw_reaches(Canvas *canvas, Rect area, const Pass *pass, Cell curso
 
 void cube_draw(const Compare *compare, const Session *session, Canvas *canvas, Rect area)
 {
-    static const char *const axes[] = {"positions", "samples", "channels"};
+    static const char *const of_images[] = {"pixels", "images", "channels"};
+    static const char *const of_others[] = {"positions", "samples", "features"};
+    const char *const *axes = session_result(session)->shape.dims.rank == 4 ? of_images : of_others;
     Lineup lineup = lineup_cut(lineup_chosen(compare, session), session,
                                lineup_room(area.width - LABEL_WIDTH, NARROWEST));
     Rect labels = rect_take_left(&area, LABEL_WIDTH);
@@ -132,10 +134,13 @@ void cube_draw(const Compare *compare, const Session *session, Canvas *canvas, R
     int spacer = area.height > lines + TEXT_LINES;
     area = rect_centre(area, area.width, lines + TEXT_LINES + spacer);
     int top = area.y + 1 + spacer;
-    canvas_put(canvas, labels.x, top + (cube.depth / 2 - 1) / 2, STYLE(DIM), "positions ↗");
-    canvas_put(canvas, labels.x, top + (cube.depth + cube.height / 2) / 2, STYLE(DIM), "samples ↓");
-    canvas_put(canvas, area.x, top + lines, STYLE(DIM), "channels →");
-    for (int i = 0; i < (int)COUNT_OF(axes); i++)
+    canvas_put(canvas, labels.x, top + (cube.depth / 2 - 1) / 2, STYLE(DIM),
+               phrase("%s ↗", axes[0]).text);
+    canvas_put(canvas, labels.x, top + (cube.depth + cube.height / 2) / 2, STYLE(DIM),
+               phrase("%s ↓", axes[1]).text);
+    canvas_put(canvas, area.x, top + lines, STYLE(DIM), phrase("%s →", axes[2]).text);
+    canvas_put(canvas, labels.x, top + lines + 1, STYLE(DIM), "One set:");
+    for (int i = 0; i < (int)COUNT_OF(of_others); i++)
         canvas_put(canvas, labels.x, top + lines + 2 + i, STYLE(DIM), axes[i]);
     for (int i = 0; i < lineup.count; i++) {
         const Pass *pass = &compare->comparison.passes[lineup.at[i]];

@@ -89,7 +89,8 @@ void maps_draw(const Compare *compare, const Session *session, Canvas *canvas, R
         Phrase code = code_of(pass, shape, "axis=");
         if (canvas_measure(canvas, code.text) > column.width)
             code = code_of(pass, shape, "");
-        canvas_label(canvas, rect_take_top(&column, 1), ALIGN_LEFT, BOLD(PLAIN), code.text);
+        if (session_shows(session, PART_LAYER))
+            canvas_label(canvas, rect_take_top(&column, 1), ALIGN_LEFT, BOLD(PLAIN), code.text);
         canvas_label(canvas, rect_take_top(&column, 1 + (spacers > 1)), ALIGN_LEFT, STYLE(DIM),
                      words_of(pass).text);
         const char *alone = "alone in the batch:";

@@ -260,6 +260,9 @@ static void draw_readings(const Drawing *drawing, Rect *area)
     }
     for (int i = 1; i < count; i++)
         readings[i].heading = phrase("%s %s", i == reached ? mark : " ", readings[i].heading.text);
+    /* The last reading is in the colour of the dots that it describes. */
+    if (reached == count - 1 && drawing->position >= STAGE_DIVIDE && staged)
+        readings[reached].style = STYLE(GOOD);
     panels_draw_readings(drawing, area, readings, count);
 }
 
@@ -278,17 +281,16 @@ static Phrase caption_of(const Drawing *drawing, bool in_space)
     if (points_are_moved(points) && drawing->position > STAGE_DIVIDE)
         return phrase("γ stretches the %s%s.%s", locus,
                       points->locus == LOCUS_RING ? ", and β moves it" : "",
-                      in_space ? "" : " It may leave the plane.");
+                      in_space ? "" : " Grey is where it was.");
     if (points->some_inside && drawing->position > STAGE_CENTRE)
         return phrase("A sample with too little %s stays inside the %s.",
                       points->locus == LOCUS_RING ? "spread" : "size", locus);
-    double square = points->radius * points->radius;
     if (points->locus == LOCUS_SPHERE && drawing->position <= STAGE_CENTRE)
         return phrase("No mean is subtracted, so the points stay put.");
     if (points->locus == LOCUS_SPHERE)
-        return phrase("A sphere of radius √%.0f.", square);
+        return phrase("The sphere is every point with RMS 1.");
     return in_space ? phrase("The floor is the plane of zero mean.")
-                    : phrase("The plane of zero mean, and a ring of radius √%.0f.", square);
+                    : phrase("The ring is every point with mean 0 and std 1.");
 }
 
 static void draw_scene(const Drawing *drawing, Rect area, bool in_space)
@@ -303,7 +305,7 @@ static void draw_scene(const Drawing *drawing, Rect area, bool in_space)
     for (size_t i = 0; i < points->count; i++)
         if (is_named(points, &points->journeys[i]) && panels_show(drawing, &points->journeys[i]))
             draw_path(&sketch, &points->journeys[i]);
-    if (!drawing->covered)
+    if (!session_hidden(drawing->session).norm)
         draw_locus(&sketch);
     sketch_mark(&sketch.surface, (Point){0}, STYLE(DIM), "+", drawing->session->look.cursor);
     for (size_t i = 0; i < points->count; i++)

@@ -121,10 +121,10 @@ static Phrase footer_remark(const Drawing *d, bool controlled)
                           ? "✓ controlled"
                           : (notes_collapsed(d->pass) ? "✗ all the same" : "◂ not controlled"));
     if (d->pass->uses_running)
-        return phrase("as stored");
+        return phrase("from memory");
     if (sharing->down == DOWN_BATCH)
-        return sharing->shards > 1 ? phrase("on device %zu", band + 1) : (Phrase){{0}};
-    return phrase("of %s", label_sample(d->session->scene, band).text);
+        return sharing->shards > 1 ? phrase("of device %zu", band + 1) : (Phrase){{0}};
+    return phrase("of all %s", label_sample(d->session->scene, band).text);
 }
 
 static void draw_footer(const Drawing *d)
@@ -155,6 +155,12 @@ static void draw_footer(const Drawing *d)
         pen.line.x--;
     if (text_starts_with(remark.text, "◂") && !pen_fits(&pen, phrase(" %s", remark.text).text))
         remark = phrase("%s", remark.text + strlen("◂ "));
+    /* Beside the output there is no room, so it goes with the input's title. */
+    if (!d->output && d->layout->side_by_side && *remark.text) {
+        int left = d->pane->area.x + d->pane->label_width + (int)strlen(" Input");
+        pen.line = (Rect){left, d->pane->area.y - 1, d->layout->output.area.x + 1 - left, 1};
+        remark = phrase("μ, σ %s", remark.text);
+    }
     if (!pen_fits(&pen, phrase(" %s", remark.text).text))
         remark = phrase("%s", d->output && controlled ? "✓" : "");
     pen_write(&pen, d->output && controlled ? BOLD(GOOD) : STYLE(DIM),
