@@ -41,7 +41,7 @@ DepthSettings depth_settings_default(void)
 
 Phrase depth_settings_describe(const DepthSettings *settings)
 {
-    return phrase("%d layer%s, gain %s%s", settings->layers, plural((size_t)settings->layers),
+    return phrase("%d layer%s, weights ×%s%s", settings->layers, plural((size_t)settings->layers),
                   number_digits(settings->gain, 3).text, doing[settings->part]);
 }
 

@@ -31,7 +31,7 @@ static Phrase words_of(const Pass *pass)
     if (!pass->normalizes || pass->uses_running)
         return phrase("%s", pass->uses_running ? "kept, per column" : "no statistics");
     if (kind == SET_GROUP_OF_ROW || kind == SET_GROUP_OF_SAMPLE)
-        return phrase("g: x in %zu groups", pass->sharing.blocks);
+        return phrase("each group (g)");
     return phrase("%s%s",
                   kind == SET_COLUMN_ON_DEVICE || kind == SET_FEATURE_OF_SAMPLE ? "" : "each ",
                   blocks_noun(&pass->sharing));

@@ -133,7 +133,7 @@ static void draw_output(Canvas *canvas, Rect slot, const Sheet *sheet, const Ima
     if (move < INVISIBLE * (images->output.white - images->output.black) || move == 0)
         write_below(canvas, slot, STYLE(GOOD), move == 0 ? "unchanged" : "≈ same");
     else
-        write_below(canvas, slot, BOLD(MOVED), "moved");
+        write_below(canvas, slot, BOLD(MOVED), "changed");
 }
 
 void pictures_draw(const Images *images, const Session *session, Canvas *canvas, Rect area)
