@@ -220,5 +220,6 @@ class Terminal:
     def is_restored(self):
         """The modes are as they were, and whatever was switched on has been switched off."""
         pairs = [(b"?1049h", b"?1049l"), (b"?25l", b"?25h"), (b"1000h", b"1000l")]
+        pairs.append((b"?2004h", b"?2004l"))
         undone = all(self.raw.rfind(on) <= self.raw.rfind(off) for on, off in pairs)
         return undone and termios.tcgetattr(self.slave) == self.modes_before

@@ -64,7 +64,7 @@ void answers_draw(Canvas *canvas, Rect area, const Session *session)
         pen_button(&pen, BOLD(ACCENT),
                    session->preferences.presenting ? "  Answer: ____" : "  Type your answer: ____",
                    (Target){TARGET_KEY, .index = 'a'});
-    } else if (prediction->answer) {
+    } else if (prediction->answer && session->tutor.choices[0].length) {
         pen_write(&pen, BOLD(GOOD), "✓ Answer: ");
         pen_write(&pen, BOLD(GOOD), buffer_text(&session->tutor.choices[0]));
     }

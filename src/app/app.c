@@ -2,6 +2,7 @@
 
 #include "app/actions.h"
 #include "app/answering.h"
+#include "app/leaving.h"
 #include "app/looking.h"
 #include "session/course.h"
 #include "session/door.h"
@@ -40,6 +41,7 @@ void app_close(App *app)
     tutor_restart(&session->tutor);
     door_close(session);
     edition_release(session->document.newest);
+    stamps_free(&session->document.files);
     free(app->keymap.at);
     free(app->pending.path);
     free(app);
@@ -56,6 +58,7 @@ bool app_settle(App *app, Error *error)
     }
     bool settled = shown && training_follow_scene(session, error);
     tutor_update(session);
+    settled = settled && training_follow_quotes(session, error);
     course_note_exercises(session);
     return settled;
 }
@@ -99,6 +102,11 @@ static void dispatch(App *app, const Key *key, int pressed)
 
 static void handle_key(App *app, int pressed)
 {
+    if (app->unseen && app->dialog.kind != DIALOG_CONFIRM) {
+        if (pressed == 'q')
+            leaving_quit(app, 0);
+        return;
+    }
     if (app->dialog.kind != DIALOG_NONE) {
         if (dialog_press(&app->dialog, app, pressed))
             return;
@@ -115,6 +123,20 @@ void app_press(App *app, int pressed)
     app->key_is_held = pressed == app->last_key;
     app->last_key = pressed;
     handle_key(app, pressed);
+    settle(app);
+}
+
+void app_paste(App *app, const Buffer *pasted)
+{
+    Error error;
+    if (app->unseen)
+        return;
+    app->session.status = (Phrase){{0}};
+    app->last_key = 0;
+    if (app->dialog.kind != DIALOG_NONE)
+        dialog_paste(&app->dialog, app, buffer_text(pasted));
+    else if (!document_paste(&app->session, pasted, &error))
+        dialog_message(&app->dialog, "Not pasted", error.message);
     settle(app);
 }
 
@@ -157,19 +179,18 @@ void app_click(App *app, Target target)
 double app_patience(const App *app)
 {
     const Session *session = &app->session;
-    if (training_is_running(session) && (session->training.hurrying || session->preferences.still))
+    if (session->training.errand || (training_is_running(session) &&
+                                     (session->training.hurrying || session->preferences.still)))
         return 0;
     if (training_is_running(session) || deck_is_moving(&app->deck, session))
         return FRAME_SECONDS;
-    return session->scenario->path ? WATCH_SECONDS : -1;
+    return session->document.files.count ? WATCH_SECONDS : -1;
 }
 
 bool app_advance(App *app, double seconds)
 {
     Session *session = &app->session;
-    bool changed = training_is_running(session);
-    if (changed)
-        training_run_slice(session);
+    bool changed = training_run_slice(session);
     changed |= deck_animate(&app->deck, session, seconds);
     /* An open dialog is about the scenario as it is. */
     changed |= app->dialog.kind == DIALOG_NONE && document_reload_if_changed(session);

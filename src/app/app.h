@@ -26,6 +26,7 @@ struct App {
     int last_key;
     bool key_is_held; /* the key being handled is the one before, again */
     double nudge;     /* the step, for as long as a key is held */
+    bool unseen;      /* the window is too small to show it */
     bool quitting;
 };
 
@@ -39,6 +40,8 @@ bool app_settle(App *app, Error *error);
 /* These settle the app themselves, and show any error in its status line. */
 void app_press(App *app, int pressed);
 void app_click(App *app, Target target);
+/* In a prompt it is text, and on a view it is data. */
+void app_paste(App *app, const Buffer *pasted);
 /* `under` is what the pointer is on. */
 void app_scroll(App *app, Target under, bool up);
 /* Lets time pass. True if there is something new to draw. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_INPUT = 4096, PAGE_OF_ITEMS = 8 };
 
@@ -163,6 +164,25 @@ bool dialog_press(Dialog *dialog, App *app, int key)
     else
         return press_in_list(dialog, app, key);
     return true;
+}
+
+void dialog_paste(Dialog *dialog, App *app, const char *text)
+{
+    if (dialog->follow && dialog->handle)
+        dialog->handle(app, PRESS_PASTE);
+    if (dialog->kind != DIALOG_PROMPT)
+        return;
+    size_t length = strlen(text);
+    while (length > 0 && strchr("\r\n", text[length - 1]))
+        length--;
+    dialog->problem.message[0] = '\0';
+    if (dialog->input.length + length > LONGEST_INPUT) {
+        error_set(&dialog->problem, "The paste is past the limit of %d bytes.", LONGEST_INPUT);
+        return;
+    }
+    buffer_add_bytes(&dialog->input, text, length);
+    text_make_safe(dialog->input.bytes);
+    dialog->input.length = strlen(dialog->input.bytes);
 }
 
 void dialog_click(Dialog *dialog, App *app, Target target)

@@ -54,6 +54,8 @@ void dialog_close(Dialog *dialog);
 /* The app is only handed on to the handlers. False if a handler closed the dialog and left the key.
  */
 bool dialog_press(Dialog *dialog, App *app, int key);
+/* Only a prompt takes it, as one line of text. It never submits. */
+void dialog_paste(Dialog *dialog, App *app, const char *text);
 void dialog_click(Dialog *dialog, App *app, Target target);
 
 #endif

@@ -32,7 +32,7 @@ static bool submit_open(App *app, const char *typed, Error *error)
 static bool handle_picker(App *app, int key)
 {
     bool typing = !text_is_control((uint32_t)key);
-    if (!typing && (key != PRESS_ENTER || app->dialog.selected > 0))
+    if (!typing && key != PRESS_PASTE && (key != PRESS_ENTER || app->dialog.selected > 0))
         return false;
     dialog_prompt(&app->dialog, "Open file:", submit_open, 0);
     if (typing)

@@ -8,11 +8,13 @@
 
 enum { TABS_FROM_HEIGHT = 22, WIDEST_STAGE = 160, SLIDE_BODY_LINES = 18, AIRY_FROM_HEIGHT = 36 };
 
-static void draw_too_small(Canvas *canvas)
+static void draw_too_small(Canvas *canvas, const Dialog *dialog)
 {
     Phrase text =
         phrase("Please enlarge the window: normlab needs %d×%d, and this is %d×%d. (q quits.)",
                FRAME_MIN_WIDTH, FRAME_MIN_HEIGHT, canvas->width, canvas->height);
+    if (dialog->kind == DIALOG_CONFIRM)
+        text = phrase("%s (y/n)", dialog->text);
     int top = MAX((canvas->height - canvas_count_lines(canvas, text.text, canvas->width)) / 2, 0);
     canvas_paragraph(canvas, (Rect){0, top, canvas->width, canvas->height}, 0, STYLE(PLAIN),
                      text.text);
@@ -47,7 +49,8 @@ static Frame lay_out(const Canvas *canvas, const Session *session)
 void frame_fit(App *app, const Canvas *canvas)
 {
     Session *session = &app->session;
-    if (!is_too_small(canvas))
+    app->unseen = is_too_small(canvas);
+    if (!app->unseen)
         tutor_set_page_count(&session->tutor,
                              lesson_panel_pages(canvas, lay_out(canvas, session).panel, session));
 }
@@ -56,7 +59,7 @@ void frame_draw(Canvas *canvas, const App *app)
 {
     const Session *session = &app->session;
     if (is_too_small(canvas)) {
-        draw_too_small(canvas);
+        draw_too_small(canvas, &app->dialog);
         return;
     }
     Frame frame = lay_out(canvas, session);

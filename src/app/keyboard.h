@@ -1,21 +1,33 @@
-/* Keys, clicks and resizes, from a terminal that terminal.c has opened. */
+/* Keys, clicks, pastes and resizes, from a terminal that terminal.c has opened. */
 #ifndef NORMLAB_APP_KEYBOARD_H
 #define NORMLAB_APP_KEYBOARD_H
+
+#include "base/buffer.h"
 
 typedef enum {
     INPUT_NONE,
     INPUT_KEY,
     INPUT_CLICK,
     INPUT_WHEEL,
+    INPUT_PASTE,
     INPUT_RESIZE,
-    INPUT_HANG_UP
+    INPUT_INTERRUPT,
+    INPUT_SUSPEND,
+    INPUT_HANG_UP,
+    INPUT_OTHER /* something arrived that means nothing here */
 } InputKind;
 
 typedef struct {
     InputKind kind;
-    int key, x, y; /* the wheel's key is PRESS_UP or PRESS_DOWN */
+    int key, x, y;       /* the wheel's key is PRESS_UP or PRESS_DOWN */
+    Buffer pasted;       /* the caller frees it */
+    const char *problem; /* why a paste did not arrive whole, or NULL */
 } Input;
 
+/* From now on Ctrl-C and Ctrl-Z arrive as input, and cut short any read that is waiting. */
+void keyboard_catch_signals(void);
+/* Lets one of those two signals do what it would have done. */
+void keyboard_pass_on(InputKind kind);
 /* A negative timeout waits for ever. */
 Input keyboard_read(int descriptor, double timeout_seconds);
 

@@ -80,6 +80,7 @@ void lesson_keys_reset(App *app, int unused)
 {
     (void)unused;
     Error error;
+    history_settle(&app->session.history);
     app_report(app, steps_reset(&app->session, &error), &error);
 }
 

@@ -2,21 +2,33 @@
 
 #include "app/footer.h"
 #include "app/frame.h"
+#include "app/leaving.h"
 #include "app/terminal.h"
 #include "base/clock.h"
 
 #include <math.h>
 
 #define LOADING_REPORT_SECONDS 0.1
+/* Input that never pauses must not keep the screen from being painted. */
+#define LONGEST_BURST_SECONDS 0.25
 
 typedef struct {
     App *app;
     Terminal *terminal;
     Canvas canvas;
+    bool stale; /* the canvas is behind the app */
+    bool interrupted;
     double last_advance, last_report;
 } Loop;
 
-static void paint(Loop *loop)
+static void fit(Loop *loop)
+{
+    Canvas size = {.ascii = loop->canvas.ascii};
+    terminal_size(&size.width, &size.height);
+    frame_fit(loop->app, &size);
+}
+
+static void draw(Loop *loop)
 {
     int width;
     int height;
@@ -24,10 +36,16 @@ static void paint(Loop *loop)
     canvas_resize(&loop->canvas, width, height);
     frame_fit(loop->app, &loop->canvas);
     frame_draw(&loop->canvas, loop->app);
+    loop->stale = false;
+}
+
+static void paint(Loop *loop)
+{
+    draw(loop);
     terminal_show(loop->terminal, &loop->canvas, loop->app->theme);
 }
 
-/* Keys pressed during a long load are dropped, except the one that cancels it. */
+/* Keys pressed during a long load are dropped, except those that cancel it. */
 static bool watch_loading(void *context, double fraction)
 {
     Loop *loop = context;
@@ -38,9 +56,58 @@ static bool watch_loading(void *context, double fraction)
     terminal_show(loop->terminal, &loop->canvas, loop->app->theme);
     for (;;) {
         Input input = terminal_read(loop->terminal, 0);
-        if (input.kind == INPUT_NONE || input.kind == INPUT_HANG_UP || input.key == PRESS_ESCAPE)
+        buffer_free(&input.pasted);
+        if (input.kind == INPUT_NONE || input.kind == INPUT_HANG_UP ||
+            input.kind == INPUT_INTERRUPT || input.key == PRESS_ESCAPE)
             return input.kind == INPUT_NONE;
     }
+}
+
+static Target target_of(Loop *loop, Input input)
+{
+    if (loop->stale)
+        draw(loop);
+    const Glyph *glyph = canvas_at(&loop->canvas, input.x, input.y);
+    return glyph ? glyph->target : (Target){0};
+}
+
+static void act(Loop *loop, Input input)
+{
+    App *app = loop->app;
+    loop->last_report = clock_now();
+    if (loop->stale)
+        fit(loop);
+    if (input.kind == INPUT_HANG_UP)
+        app->quitting = true;
+    else if (input.kind == INPUT_INTERRUPT && document_has_edits_to_lose(&app->session))
+        leaving_quit(app, 0);
+    else if (input.kind == INPUT_INTERRUPT)
+        app->quitting = loop->interrupted = true;
+    else if (input.kind == INPUT_KEY)
+        app_press(app, input.key);
+    else if (input.kind == INPUT_CLICK)
+        app_click(app, target_of(loop, input));
+    else if (input.kind == INPUT_WHEEL)
+        app_scroll(app, target_of(loop, input), input.key == PRESS_UP);
+    else if (input.kind == INPUT_PASTE && input.problem)
+        session_say(&app->session, "%s", input.problem);
+    else if (input.kind == INPUT_PASTE)
+        app_paste(app, &input.pasted);
+    buffer_free(&input.pasted);
+    loop->stale |= input.kind != INPUT_OTHER;
+}
+
+/* Takes all the input that is waiting, so that only its last screen is painted. */
+static bool take_input(Loop *loop, double timeout_seconds)
+{
+    Input input = terminal_read(loop->terminal, timeout_seconds);
+    bool any = input.kind != INPUT_NONE;
+    for (double start = clock_now(); input.kind != INPUT_NONE;) {
+        act(loop, input);
+        bool goes_on = !loop->app->quitting && clock_now() - start < LONGEST_BURST_SECONDS;
+        input = goes_on ? terminal_read(loop->terminal, 0) : (Input){0};
+    }
+    return any;
 }
 
 /* True if the screen needs painting. */
@@ -49,28 +116,17 @@ static bool wait_and_act(Loop *loop)
     App *app = loop->app;
     double interval = app_patience(app);
     double due = loop->last_advance + interval;
-    Input input = terminal_read(loop->terminal, interval < 0 ? -1 : fmax(due - clock_now(), 0));
-    double now = clock_now();
-    const Glyph *clicked = canvas_at(&loop->canvas, input.x, input.y);
-    loop->last_report = now;
-    if (input.kind == INPUT_HANG_UP)
-        app->quitting = true;
-    else if (input.kind == INPUT_KEY)
-        app_press(app, input.key);
-    else if (input.kind == INPUT_CLICK && clicked)
-        app_click(app, clicked->target);
-    else if (input.kind == INPUT_WHEEL)
-        app_scroll(app, clicked ? clicked->target : (Target){0}, input.key == PRESS_UP);
-
-    bool changed = input.kind != INPUT_NONE;
+    bool had_input = take_input(loop, interval < 0 ? -1 : fmax(due - clock_now(), 0));
+    bool changed = had_input;
+    double now = loop->last_report = clock_now();
     /* What this input set moving starts now, not when the file was last looked at. */
     if (app_patience(app) >= 0 && app_patience(app) < interval) {
         loop->last_advance = now;
         return true;
     }
-    if (interval >= 0 && (now >= due || !changed))
+    if (interval >= 0 && !app->quitting && (now >= due || !had_input))
         changed |= app_advance(app, now - loop->last_advance);
-    if (interval < 0 || now >= due || input.kind == INPUT_NONE)
+    if (interval < 0 || now >= due || !had_input)
         loop->last_advance = now;
     return changed;
 }
@@ -95,5 +151,9 @@ bool loop_run(App *app, bool unicode, Error *error)
     app->session.document.watcher = (Watcher){0};
     canvas_free(&loop.canvas);
     terminal_close(loop.terminal);
+    if (loop.interrupted) {
+        app_idle(app);
+        keyboard_pass_on(INPUT_INTERRUPT);
+    }
     return true;
 }

@@ -12,6 +12,8 @@
 #include <unistd.h>
 
 #define WAY_OUT "'normlab print' shows the same numbers without one"
+#define PASTE_ON "\033[?2004h"
+#define PASTE_OFF "\033[?2004l"
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 
 enum { ESCAPE_MILLISECONDS = 25, PALETTE_SIZE = 256, BASIC_COLOURS = 8 };
@@ -58,7 +60,7 @@ static const char *capability(const char *name)
 static void prepare_farewell(Terminal *terminal, bool has_mouse)
 {
     static const char *const undoing[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
-    terminal->farewell = phrase("%s", has_mouse ? MOUSE_OFF : "");
+    terminal->farewell = phrase("%s" PASTE_OFF, has_mouse ? MOUSE_OFF : "");
     for (size_t i = 0; i < COUNT_OF(undoing); i++) {
         const char *text = capability(undoing[i]);
         phrase_add(&terminal->farewell, "%.*s", (int)strcspn(text, "$"), text); /* without delays */
@@ -78,24 +80,30 @@ static ColourDepth start_colours(void)
     return COLORS >= PALETTE_SIZE ? COLOURS_256 : COLOURS_8;
 }
 
+/* Curses has no call for it. A terminal that does not know the request ignores it. */
+static void mark_pastes(bool on)
+{
+    fputs(on ? PASTE_ON : PASTE_OFF, stdout);
+    fflush(stdout);
+}
+
 static void configure(Terminal *terminal)
 {
-    mmask_t buttons = BUTTON1_PRESSED | BUTTON4_PRESSED;
-#ifdef BUTTON5_PRESSED
-    buttons |= BUTTON5_PRESSED;
-#endif
     cbreak();
+    nonl();
     noecho();
     keypad(stdscr, TRUE);
     set_escdelay(ESCAPE_MILLISECONDS);
-    mouseinterval(0);
-    prepare_farewell(terminal, mousemask(buttons, NULL) != 0);
+    prepare_farewell(terminal, mousemask(BUTTON1_PRESSED, NULL) != 0);
+    /* keyboard.c reads the mouse's reports itself. */
+    keyok(KEY_MOUSE, FALSE);
+    mark_pastes(true);
     curs_set(0);
     terminal->depth = start_colours();
     /* Ctrl-S, pressed in the hope of saving, must not freeze the screen. */
     struct termios modes;
     if (tcgetattr(terminal->descriptor, &modes) == 0) {
-        modes.c_iflag &= ~(tcflag_t)IXON;
+        modes.c_iflag &= ~(tcflag_t)(IXON | ICRNL);
         tcsetattr(terminal->descriptor, TCSANOW, &modes);
         def_prog_mode();
     }
@@ -118,6 +126,7 @@ Terminal *terminal_open(Error *error)
     /* The Linux console's mouse comes by a socket of its own, which keyboard.c does not watch. */
     setenv("NCURSES_GPM_TERMS", "none", 1);
     rescue_add(rescue_terminal, terminal);
+    keyboard_catch_signals();
     terminal->screen = newterm(NULL, stdout, terminal->keyboard);
     if (!terminal->screen || !*capability("cup")) {
         error_set(error,
@@ -135,6 +144,8 @@ void terminal_close(Terminal *terminal)
 {
     if (terminal->screen) {
         endwin();
+        if (*terminal->farewell.text)
+            mark_pastes(false);
         /* Where the screen stays, the shell's prompt must not land on the footer. */
         if (*terminal->farewell.text && !*capability("rmcup"))
             fputs("\r\n", stdout);
@@ -221,6 +232,14 @@ void terminal_show(Terminal *terminal, const Canvas *canvas, ThemeId theme)
 Input terminal_read(Terminal *terminal, double timeout_seconds)
 {
     Input input = keyboard_read(terminal->descriptor, timeout_seconds);
+    if (input.kind == INPUT_SUSPEND) {
+        mark_pastes(false);
+        endwin();
+        keyboard_pass_on(INPUT_SUSPEND);
+        refresh();
+        mark_pastes(true);
+        input.kind = INPUT_RESIZE;
+    }
     if (input.kind == INPUT_RESIZE)
         canvas_free(&terminal->shown);
     return input;

@@ -81,7 +81,7 @@ bool write_svg(FILE *stream, const void *context, Error *error)
     Scenario *borrowed = memory_small(1, sizeof *borrowed);
     *borrowed = *printing->scenario;
     borrowed->memory = (Pool){0};
-    borrowed->path = NULL;
+    borrowed->files = (Stamps){0};
     borrowed->step_count = printing->opening->step;
     App *app = app_open(borrowed, printing->opening,
                         (Preferences){.presenting = true, .still = true, .sandboxed = true}, error);

@@ -20,6 +20,7 @@ enum {
     PRESS_HOME,
     PRESS_END,
     PRESS_BACK_TAB,
+    PRESS_PASTE, /* text is about to arrive */
 };
 
 typedef enum {

@@ -6,26 +6,48 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_CHUNK = 4 << 20, SKIP_CHUNK = 1 << 14 };
+enum { READ_CHUNK = 4 << 20, SKIP_CHUNK = 1 << 14, SILENCE_MILLISECONDS = 50 };
 
 /* Parsing text takes far longer than reading it. */
 #define TEXT_READING_SHARE 0.1
 #define TENSOR_MARKER ".safetensors:"
 
+bool source_report(const Source *source, double fraction, Error *error)
+{
+    const Watcher *watcher = &source->watcher;
+    return !watcher->report || watcher->report(watcher->context, fraction) ||
+           FAIL(error, "loading was cancelled");
+}
+
+/* A pipe may stay silent for ever, and the user must still be able to cancel. */
+static bool wait_for_bytes(const Source *source, Error *error)
+{
+    struct pollfd watch = {.fd = source->descriptor, .events = POLLIN};
+    while (poll(&watch, 1, SILENCE_MILLISECONDS) <= 0)
+        if (!source_report(source, -1, error))
+            return false;
+    return true;
+}
+
 static bool read_some(const Source *source, char *bytes, size_t wanted, size_t *got, Error *error)
 {
     for (*got = 0; *got < wanted;) {
+        if (!wait_for_bytes(source, error))
+            return false;
         ssize_t count = read(source->descriptor, bytes + *got, wanted - *got);
         if (count == 0)
             break;
-        if (count < 0 && errno != EINTR)
+        if (count < 0 && errno != EINTR && errno != EAGAIN)
             return FAIL(error, "cannot read: %s", strerror(errno));
         *got += (size_t)MAX(count, 0);
+        if (!source->size_known && !source_report(source, -1, error))
+            return false;
     }
     return true;
 }
@@ -43,7 +65,7 @@ static int open_path(Source *source, const char *path)
 {
     char *file = source_file_of(path);
     source->tensor = path[strlen(file)] ? path + strlen(file) + 1 : NULL;
-    int descriptor = open(file, O_RDONLY | O_NOCTTY);
+    int descriptor = open(file, O_RDONLY | O_NOCTTY | O_NONBLOCK);
     int cause = errno;
     free(file);
     errno = cause;
@@ -73,6 +95,19 @@ bool source_open(Source *source, const char *path, Watcher watcher, Error *error
     return source->head_size > 0 || FAIL(error, "is empty");
 }
 
+bool source_open_bytes(Source *source, const char *name, const Buffer *bytes, Error *error)
+{
+    *source = (Source){.name = name,
+                       .descriptor = -1,
+                       .bytes = buffer_text(bytes),
+                       .size_known = true,
+                       .size = bytes->length,
+                       .head_size = MIN(bytes->length, SOURCE_HEAD_BYTES),
+                       .share = 1};
+    memcpy(source->head, source->bytes, source->head_size);
+    return source->head_size > 0 || FAIL(error, "is empty");
+}
+
 void source_close(Source *source)
 {
     if (source->descriptor >= 0)
@@ -85,23 +120,18 @@ bool source_starts_with(const Source *source, const char *magic, size_t length)
     return source->head_size >= length && memcmp(source->head, magic, length) == 0;
 }
 
-bool source_report(const Source *source, double fraction, Error *error)
-{
-    const Watcher *watcher = &source->watcher;
-    return !watcher->report || watcher->report(watcher->context, fraction) ||
-           FAIL(error, "loading was cancelled");
-}
-
 /* Short only at the end of the file. */
 static bool read_up_to(Source *source, char *bytes, size_t count, size_t *total, Error *error)
 {
     *total = 0;
-    if (source->position < source->head_size) {
-        *total = MIN(count, source->head_size - (size_t)source->position);
-        memcpy(bytes, source->head + source->position, *total);
+    size_t in_memory = source->bytes ? (size_t)source->size : source->head_size;
+    if (source->position < in_memory) {
+        *total = MIN(count, in_memory - (size_t)source->position);
+        memcpy(bytes, (source->bytes ? source->bytes : source->head) + source->position, *total);
         source->position += *total;
     }
-    for (bool more = source->head_size == SOURCE_HEAD_BYTES; more && *total < count;) {
+    for (bool more = !source->bytes && source->head_size == SOURCE_HEAD_BYTES;
+         more && *total < count;) {
         size_t wanted = MIN(count - *total, READ_CHUNK);
         size_t got;
         if (!read_some(source, bytes + *total, wanted, &got, error))

@@ -3,6 +3,7 @@
 #ifndef NORMLAB_FORMATS_SOURCE_H
 #define NORMLAB_FORMATS_SOURCE_H
 
+#include "base/buffer.h"
 #include "base/error.h"
 
 enum { SOURCE_HEAD_BYTES = 4096 };
@@ -18,6 +19,7 @@ typedef struct {
     const char *name;   /* for messages */
     const char *tensor; /* what follows "FILE.safetensors:" in the path, or NULL */
     int descriptor;
+    const char *bytes; /* instead, where it is all in memory */
     bool size_known;
     uint64_t size, position;
     char head[SOURCE_HEAD_BYTES + 1]; /* NUL-terminated */
@@ -35,6 +37,8 @@ typedef struct {
 char *source_file_of(const char *path);
 /* "-" is standard input. Close the source whether or not this succeeds. */
 bool source_open(Source *source, const char *path, Watcher watcher, Error *error);
+/* The bytes must outlive the source. */
+bool source_open_bytes(Source *source, const char *name, const Buffer *bytes, Error *error);
 void source_close(Source *source);
 bool source_starts_with(const Source *source, const char *magic, size_t length);
 /* Fails if the file ends first. */

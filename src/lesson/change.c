@@ -32,6 +32,10 @@ bool scene_apply(Scene *scene, const Change *change, Error *error)
         return feeding_repeat(scene, (size_t)change->value, error);
     if (change->kind == CHANGE_FEED_NEXT)
         return feeding_go_round(scene, (size_t)change->value, error);
+    if (change->kind == CHANGE_DATA) {
+        scene_take(scene, change->dataset);
+        return true;
+    }
     if (change->kind >= CHANGE_ADD_SAMPLE)
         return reshape(scene,
                        (Reshaping){.of_features = change->kind >= CHANGE_ADD_FEATURE,

@@ -19,7 +19,8 @@ typedef enum {
     CHANGE_ADD_SAMPLE,
     CHANGE_REMOVE_SAMPLE,
     CHANGE_ADD_FEATURE,
-    CHANGE_REMOVE_FEATURE
+    CHANGE_REMOVE_FEATURE,
+    CHANGE_DATA
 } ChangeKind;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     ArrayId array;        /* of the three kinds that edit cells */
     Region region;        /* a per-feature array is one row */
     double value;         /* the new value, the factor, the shift, how many batches, or an index */
+    const Dataset *dataset; /* the new data, which must outlive the change */
 } Change;
 
 typedef struct {

@@ -54,6 +54,7 @@ static bool replace_parameter(Scenario *scenario, ArrayId id, const char *path, 
     Array array = {0};
     if (!path)
         return true;
+    stamps_add(&scenario->files, path);
     if (!formats_read_path(path, &(ReadOptions){0}, &array, error))
         return false;
     bool fits = array.count == dataset->shape.features ||
@@ -86,6 +87,8 @@ static Scenario *finish(const Reader *reader, bool read)
         error_in_file(reader->error, scenario->name);
     else if (apply_options(scenario, reader->options, reader->error))
         return scenario;
+    if (reader->options->tried)
+        stamps_merge(reader->options->tried, &scenario->files);
     scenario_free(scenario);
     return NULL;
 }
@@ -124,6 +127,15 @@ Scenario *load_from_text(const char *name, const char *json, const LoadOptions *
     return finish(&reader, read_json(&reader, json));
 }
 
+Scenario *load_from_bytes(const char *name, const Buffer *bytes, const LoadOptions *options,
+                          Error *error)
+{
+    Reader reader = {.scenario = new_scenario(name, options), .options = options, .error = error};
+    Source source;
+    return finish(&reader,
+                  source_open_bytes(&source, name, bytes, error) && read_source(&reader, &source));
+}
+
 Scenario *load_built_in(const char *name, const LoadOptions *options, Error *error)
 {
     const BuiltIn *file = built_in_scenario(name);
@@ -141,25 +153,39 @@ Scenario *load_built_in(const char *name, const LoadOptions *options, Error *err
     return scenario;
 }
 
-Scenario *load_scenario(const char *file, const LoadOptions *options, Error *error)
+static struct stat status_of(const char *file, bool *missing)
 {
-    if (!file)
-        return load_built_in(BUILT_IN_DEFAULT, options, error);
     struct stat status = {0};
-    bool piped = strcmp(file, "-") == 0;
     char *on_disk = source_file_of(file);
-    bool missing = !piped && stat(on_disk, &status) != 0 && errno == ENOENT;
+    *missing = strcmp(file, "-") != 0 && stat(on_disk, &status) != 0 && errno == ENOENT;
     free(on_disk);
-    if ((missing && !strpbrk(file, "./")) || (S_ISDIR(status.st_mode) && built_in_scenario(file)))
-        return load_built_in(file, options, error);
+    return status;
+}
 
+Scenario *load_file(const char *file, const LoadOptions *options, Error *error)
+{
+    bool missing;
+    Stamps files = {0};
+    stamps_add(&files, file);
     Source source;
     bool opened = source_open(&source, file, options->read.watcher, error);
     Reader reader = {
         .scenario = new_scenario(source.name, options), .options = options, .error = error};
-    if (S_ISREG(status.st_mode))
+    reader.scenario->files = files;
+    if (S_ISREG(status_of(file, &missing).st_mode))
         reader.scenario->path = pool_adopt(&reader.scenario->memory, memory_copy_text(file));
     bool read = opened && read_source(&reader, &source);
     source_close(&source);
     return finish(&reader, read);
+}
+
+Scenario *load_scenario(const char *file, const LoadOptions *options, Error *error)
+{
+    if (!file)
+        return load_built_in(BUILT_IN_DEFAULT, options, error);
+    bool missing;
+    bool is_folder = S_ISDIR(status_of(file, &missing).st_mode);
+    return (missing && !strpbrk(file, "./")) || (is_folder && built_in_scenario(file))
+               ? load_built_in(file, options, error)
+               : load_file(file, options, error);
 }

@@ -11,16 +11,22 @@ typedef struct {
     const char *gamma, *beta; /* files that replace the scenario's own */
     const char *lengths;      /* "4,2,3", likewise */
     bool self_contained;      /* refuse to open the data files that a scenario names */
+    Stamps *tried;            /* if not NULL, is told of the files of a load that fails */
 } LoadOptions;
 
 #define LOAD_OPTIONS(view_list) ((LoadOptions){.views = (view_list), .layout = LAYOUT_AUTO})
 
-/* All three give NULL on failure. A file on disk wins over a built-in of the same name; NULL is
+/* All of these give NULL on failure. A file on disk wins over a built-in of the same name; NULL is
  * the default scenario. */
 Scenario *load_scenario(const char *file, const LoadOptions *options, Error *error);
+Scenario *load_file(const char *file, const LoadOptions *options, Error *error);
 Scenario *load_built_in(const char *name, const LoadOptions *options, Error *error);
 Scenario *load_from_text(const char *name, const char *json, const LoadOptions *options,
                          Error *error);
+
+/* As if they were a file of that name. */
+Scenario *load_from_bytes(const char *name, const Buffer *bytes, const LoadOptions *options,
+                          Error *error);
 
 /* Reads "4,2,3". The caller frees the list. NULL on failure. */
 size_t *load_lengths(const char *typed, const Shape *shape, Error *error);

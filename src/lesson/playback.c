@@ -23,6 +23,8 @@ struct Playback {
     Quote *quotes;           /* one for each of the scenario's references */
     RaceOutcome *outcomes;
     size_t outcome_count;
+    bool never_races, awaits;
+    RaceSettings awaited;
     Depth depth; /* the latest that was quoted */
 };
 
@@ -178,8 +180,31 @@ void playback_add_outcome(Playback *playback, RaceOutcome outcome)
     playback->outcomes[playback->outcome_count++] = outcome;
 }
 
+void playback_never_race(Playback *playback)
+{
+    playback->never_races = true;
+}
+
+const RaceSettings *playback_awaited(const Playback *playback)
+{
+    return playback->awaits && !playback_outcome(playback, playback->awaited) ? &playback->awaited
+                                                                              : NULL;
+}
+
+void playback_forget_awaited(Playback *playback)
+{
+    playback->awaits = false;
+}
+
 const RaceOutcome *playback_run_race(Playback *playback, RaceSettings settings, Error *error)
 {
+    if (playback->never_races && !playback_outcome(playback, settings)) {
+        if (!playback_awaited(playback))
+            playback->awaited = race_settings_resolve(settings);
+        playback->awaits = true;
+        error_set(error, "a race has yet to be run");
+        return NULL;
+    }
     Race *race = playback_outcome(playback, settings) ? NULL : race_start(settings, error);
     if (race) {
         race_advance(race, INT_MAX);

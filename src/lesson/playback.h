@@ -22,6 +22,12 @@ bool playback_lend(Playback *playback, size_t step, Scene *scene, Error *error);
 /* The value of a reference that stands in the scene's step. It may have to run a race. */
 bool playback_look_up(const Scene *scene, const Reference *reference, Value *value, Error *error);
 
+/* From now on a reference to a race that has not been run fails, and the caller runs it. */
+void playback_never_race(Playback *playback);
+/* The race that such a reference wanted, until its outcome is added or it is forgotten. Or NULL. */
+const RaceSettings *playback_awaited(const Playback *playback);
+void playback_forget_awaited(Playback *playback);
+
 /* NULL until a race with these settings has been run to its end. */
 const RaceOutcome *playback_outcome(const Playback *playback, RaceSettings race);
 void playback_add_outcome(Playback *playback, RaceOutcome outcome);

@@ -34,6 +34,7 @@ static bool read_file(Reader *reader, const Node *owner, const Node *node, Array
                                   scenario_path_beside(reader->scenario, node->json->valuestring));
     if (is_data && reader->step == 0)
         reader->scenario->origin.path = path;
+    stamps_add(&reader->scenario->files, path);
     return formats_read_path(path, &options, array, reader->error) ||
            node_locate(node, reader->error);
 }

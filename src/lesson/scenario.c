@@ -16,8 +16,10 @@ Step scenario_first_step(ViewList views)
 
 void scenario_free(Scenario *scenario)
 {
-    if (scenario)
-        pool_free(&scenario->memory);
+    if (!scenario)
+        return;
+    pool_free(&scenario->memory);
+    stamps_free(&scenario->files);
     free(scenario);
 }
 
@@ -28,17 +30,22 @@ bool scenario_locate(const Scenario *scenario, size_t step, Error *error)
     return error_in_file(error, scenario->name);
 }
 
+void scenario_outline_step(const Scenario *scenario, size_t step, Scene *scene)
+{
+    Changes changes = scenario->steps[step].changes;
+    Error ignored;
+    scene_take(scene, &scenario->steps[step].dataset);
+    for (size_t i = 0; i < changes.count; i++)
+        if ((int)changes.at[i].kind < OPTION_GROUPS)
+            scene_apply(scene, &changes.at[i], &ignored);
+}
+
 bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *error)
 {
     Scene scene = {0};
     scene_reset(&scene);
     for (size_t step = 0; step <= scenario->step_count; step++) {
-        Changes changes = scenario->steps[step].changes;
-        scene_take(&scene, &scenario->steps[step].dataset);
-        for (const Change *change = changes.at; change && change < changes.at + changes.count;
-             change++)
-            if (change->kind == CHANGE_SETTING)
-                option_set(change->option, &scene.experiment.settings, change->value);
+        scenario_outline_step(scenario, step, &scene);
         Settings settings = scene.experiment.settings;
         if (step >= first_step && !settings_resolve(&settings, &scene.experiment.shape, error)) {
             error_locate(error, "%s", step ? "set" : "settings");

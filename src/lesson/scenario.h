@@ -5,6 +5,7 @@
 
 #include "lesson/look.h"
 #include "lesson/reference.h"
+#include "lesson/stamps.h"
 
 enum { SCENARIO_VERSION = 1, SCENARIO_MOST_STEPS = 1000, MOST_CHOICES = 9 };
 
@@ -90,12 +91,15 @@ typedef struct {
     References references;
     ViewList views; /* that the steps' looks are numbered by */
     DataOrigin origin;
+    Stamps files;
     Pool memory;
 } Scenario;
 
 /* Step 0, before anything has been read into it. */
 Step scenario_first_step(ViewList views);
 void scenario_free(Scenario *scenario);
+/* Gives the scene the step's data and options, and leaves out its edits, which take time. */
+void scenario_outline_step(const Scenario *scenario, size_t step, Scene *scene);
 /* Checks that each step's settings fit its data. */
 bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *error);
 /* Puts the file and the step in front of the message. Returns false. */

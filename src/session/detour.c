@@ -51,9 +51,9 @@ bool detour_is_taken(const Session *session)
     Error why;
     if (scene->step == 0 || looks_elsewhere(session) || history_is_untouched(&session->history))
         return scene->step > 0 && looks_elsewhere(session);
-    bool can_be_checked = !step->quotes_race || playback_outcome(scene->playback, scene->race);
     return has_other_settings(session) || has_another_network(session) ||
-           (can_be_checked && expect_all(step->expectations, scene, &why) != VERDICT_HOLDS);
+           (expect_all(step->expectations, scene, &why) != VERDICT_HOLDS &&
+            !playback_awaited(scene->playback));
 }
 
 static Phrase describe_norm(const Pass *pass)

@@ -2,39 +2,12 @@
 
 #include "lesson/expect.h"
 #include "lesson/save.h"
+#include "session/carry.h"
+#include "session/cursor.h"
 #include "session/door.h"
 #include "session/training.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
-
-static uint64_t stamp_of(const char *path)
-{
-    struct stat status;
-    char *file = path ? source_file_of(path) : NULL;
-    bool exists = file && stat(file, &status) == 0;
-    free(file);
-    if (!exists)
-        return 0;
-    const uint64_t parts[] = {(uint64_t)status.st_mtim.tv_sec, (uint64_t)status.st_mtim.tv_nsec,
-                              (uint64_t)status.st_size, (uint64_t)status.st_ino};
-    uint64_t stamp = 1;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        stamp = stamp * 0x100000001B3U + parts[i];
-    return stamp;
-}
-
-/* Changes when the scenario or its data file is saved. */
-static uint64_t stamp_of_files(const Scenario *scenario)
-{
-    /* A data file that was opened by itself is its own origin. */
-    bool has_other_file = scenario->path && scenario->origin.path != scenario->path;
-    return 2 * stamp_of(scenario->path) + (has_other_file ? stamp_of(scenario->origin.path) : 0);
-}
 
 /* Of the history, only the first `kept` entries stay. */
 static bool replace_scenario(Session *session, Scenario *scenario, Move arrival, size_t kept,
@@ -51,6 +24,10 @@ static bool replace_scenario(Session *session, Scenario *scenario, Move arrival,
     edition_release(session->document.newest);
     session->document.newest = arrival.edition;
     session->document.other_output = NULL;
+    stamps_free(&session->document.files);
+    /* What came through a pipe cannot be read again. */
+    if (scenario->path || scenario->built_in)
+        stamps_merge(&session->document.files, &scenario->files);
     training_drop(&session->training);
     return true;
 }
@@ -62,9 +39,8 @@ bool document_adopt(Session *session, Scenario *scenario, const Opening *opening
                           error))
         return false;
     *document = (Document){.newest = document->newest,
-                           .stamp = stamp_of_files(scenario),
+                           .files = document->files,
                            .options = opening->options,
-                           .flags = opening->flags,
                            .other_output = opening->other_output,
                            .watcher = document->watcher};
     for (int view = 0; view < (int)session->views.count; view++)
@@ -80,35 +56,94 @@ static void report_reload(Session *session, bool had_edits)
 {
     const Step *step = session_step(session);
     Error why;
-    if (!step->quotes_race && session->document.flags.count == 0 &&
-        expect_all(step->expectations, session->scene, &why) != VERDICT_HOLDS)
+    if (history_is_untouched(&session->history) &&
+        expect_all(step->expectations, session->scene, &why) != VERDICT_HOLDS &&
+        !playback_awaited(session->scene->playback))
         session_say(session, "Reloaded, but %s", why.message);
     else
         session_say(session, had_edits ? "Reloaded. u brings back your edits." : "Reloaded.");
 }
 
+static Scenario *load_again(Document *document)
+{
+    const Scenario *old = document->newest->scenario;
+    LoadOptions options = document->options;
+    options.read.watcher = document->watcher;
+    options.tried = &document->files;
+    return old->built_in ? load_built_in(old->name, &options, &document->problem)
+                         : load_file(old->path, &options, &document->problem);
+}
+
 bool document_reload_if_changed(Session *session)
 {
     Document *document = &session->document;
-    uint64_t stamp = stamp_of_files(document->newest->scenario);
-    if (stamp == document->stamp)
+    const History *history = &session->history;
+    if (stamps_are_current(&document->files))
         return false;
-    document->stamp = stamp;
+    stamps_refresh(&document->files);
     session->status = (Phrase){{0}};
-    document->options.read.watcher = document->watcher;
-    bool had_edits = history_has_unsaved_edits(&session->history);
+    Scenario *scenario = load_again(document);
+    if (!scenario)
+        return true;
+    stamps_merge(&document->files, &scenario->files);
+    size_t kept = history_count_to_last_edit(history);
+    bool had_edits = kept > history_arrival(history, history->count);
     bool asking = session->tutor.asking;
-    size_t kept =
-        had_edits ? session->history.count : history_count_to_last_edit(&session->history);
-    Scenario *scenario =
-        load_scenario(session->scenario->path, &document->options, &document->problem);
-    if (!scenario || !replace_scenario(session, scenario,
-                                       (Move){MOVE_ARRIVE, document->flags, session->scene->step},
-                                       kept, &document->problem))
+    Look look = carry_look(session, scenario);
+    Changes options = carry_options(session, scenario);
+    bool replaced =
+        replace_scenario(session, scenario, (Move){MOVE_ARRIVE, options, session->scene->step},
+                         had_edits ? history->count : kept, &document->problem);
+    free((void *)options.at);
+    if (!replaced)
         return true;
     document->problem.message[0] = '\0';
+    session->look = look;
+    cursor_keep_inside(session);
     session->tutor.asking = asking && session_step(session)->prediction.question;
     report_reload(session, had_edits);
+    return true;
+}
+
+/* Counts, such as the groups, were chosen for the old shape. */
+static Changes changes_of_paste(const Step *pasted)
+{
+    Change *changes =
+        memory_small(1 + settings_options.count + pasted->changes.count, sizeof *changes);
+    size_t count = 0;
+    changes[count++] = (Change){CHANGE_DATA, .dataset = &pasted->dataset};
+    for (const Option *option = settings_options.rows;
+         option < settings_options.rows + settings_options.count; option++)
+        if (option->kind == OPTION_COUNT)
+            changes[count++] = (Change){CHANGE_SETTING, option, .value = option->initial};
+    for (size_t i = 0; i < pasted->changes.count; i++)
+        changes[count++] = pasted->changes.at[i];
+    return (Changes){changes, count};
+}
+
+bool document_paste(Session *session, const Buffer *bytes, Error *error)
+{
+    if (session->document.other_output)
+        return FAIL(error, "The data must stay that of the output being compared.");
+    LoadOptions options = LOAD_OPTIONS(session->views);
+    options.self_contained = true;
+    Scenario *pasted = load_from_bytes("the pasted text", bytes, &options, error);
+    if (!pasted)
+        return false;
+    Changes changes = changes_of_paste(&pasted->steps[0]);
+    bool taken = door_pass(session, (Move){.changes = changes}, error);
+    free((void *)changes.at);
+    if (!taken) {
+        scenario_free(pasted);
+        return false;
+    }
+    Edition *edition = history_edition(&session->history);
+    edition->pastes = (Scenario **)memory_resize((void *)edition->pastes, edition->paste_count + 1,
+                                                 sizeof(Scenario *));
+    edition->pastes[edition->paste_count++] = pasted;
+    session_say(session, "Pasted %s numbers%s; u undoes it. %s",
+                dims_describe(pasted->steps[0].dataset.shape.dims).text,
+                pasted->step_count ? ", without the steps" : "", pasted->notice.text);
     return true;
 }
 
@@ -121,12 +156,12 @@ bool document_has_edits_to_lose(const Session *session)
 bool document_save(Session *session, const char *path, OutputMode mode, Error *error)
 {
     Document *document = &session->document;
-    bool was_current = stamp_of_files(document->newest->scenario) == document->stamp;
+    bool was_current = stamps_are_current(&document->files);
     if (!save_scene(session->scene, session->scenario->title, path, mode, error))
         return false;
-    session->history.saved_count = session->history.count;
+    history_settle(&session->history);
     /* Saving over the open file is no reason to reload it. */
     if (was_current)
-        document->stamp = stamp_of_files(document->newest->scenario);
+        stamps_refresh(&document->files);
     return true;
 }

@@ -1,4 +1,4 @@
-/* The open scenario: replacing it, reloading it when its file changes, and saving. */
+/* The open scenario: replacing it, reloading it when its files change, pasting and saving. */
 #ifndef NORMLAB_SESSION_DOCUMENT_H
 #define NORMLAB_SESSION_DOCUMENT_H
 
@@ -18,6 +18,8 @@ typedef struct {
 bool document_adopt(Session *session, Scenario *scenario, const Opening *opening, Error *error);
 /* True if a file had changed. If it does not load, the document's `problem` says why. */
 bool document_reload_if_changed(Session *session);
+/* Reads the bytes as a file would be read, and makes them the data, as one action. */
+bool document_paste(Session *session, const Buffer *bytes, Error *error);
 bool document_has_edits_to_lose(const Session *session);
 bool document_save(Session *session, const char *path, OutputMode mode, Error *error);
 

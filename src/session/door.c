@@ -80,7 +80,7 @@ static bool compute(Session *session, Baseline baseline, Error *error)
 static Baseline baseline_for(Changes changes)
 {
     for (size_t i = 0; i < changes.count; i++)
-        if (changes.at[i].kind == CHANGE_REMOVE_SAMPLE)
+        if (changes.at[i].kind == CHANGE_REMOVE_SAMPLE || changes.at[i].kind == CHANGE_DATA)
             return AGAINST_NOTHING;
     return AGAINST_LAST;
 }
@@ -166,7 +166,7 @@ static bool change(Session *session, Move move, Error *error)
 {
     History *history = &session->history;
     bool joins = move.continues && history->count == history->total &&
-                 history->count != history->saved_count &&
+                 !history->entries[history->count - 1].settled &&
                  !history->entries[history->count - 1].edition;
     if (!scene_apply_all(scene_of(session), move.changes, error) ||
         !compute(session, joins ? AGAINST_THE_SAME : baseline_for(move.changes), error))

@@ -7,6 +7,7 @@ Edition *edition_make(Scenario *scenario)
 {
     Edition *edition = memory_small(1, sizeof *edition);
     *edition = (Edition){scenario, playback_start(scenario), .holders = 1};
+    playback_never_race(edition->playback);
     return edition;
 }
 
@@ -16,6 +17,9 @@ void edition_release(Edition *edition)
         return;
     playback_free(edition->playback);
     scenario_free(edition->scenario);
+    for (size_t i = 0; i < edition->paste_count; i++)
+        scenario_free(edition->pastes[i]);
+    free((void *)edition->pastes);
     free(edition);
 }
 
@@ -32,8 +36,6 @@ void history_remove(History *history, Range entries)
             (history->total - entries.end) * sizeof(Entry));
     history->total -= removed;
     history->count -= history->count >= entries.end ? removed : 0;
-    if (history->saved_count > entries.begin)
-        history->saved_count = 0;
 }
 
 void history_add(History *history, Entry entry)
@@ -74,23 +76,44 @@ bool history_is_untouched(const History *history)
     return history->entries[history->count - 1].changes.count == 0;
 }
 
+static bool edits_numbers(const Entry *entry)
+{
+    for (size_t i = 0; !entry->edition && i < entry->changes.count; i++)
+        if (change_edits_numbers(&entry->changes.at[i]))
+            return true;
+    return false;
+}
+
 size_t history_count_to_last_edit(const History *history)
 {
-    for (size_t count = history->count; count > 0; count--) {
-        Changes changes = history->entries[count - 1].changes;
-        for (size_t i = 0; i < changes.count; i++)
-            if (change_edits_numbers(&changes.at[i]))
-                return count;
-    }
-    return 0;
+    size_t count = history->count;
+    while (count > 0 && !edits_numbers(&history->entries[count - 1]))
+        count--;
+    return count;
 }
 
 bool history_has_unsaved_edits(const History *history)
 {
-    size_t safe = history_arrival(history, history->count);
-    if (history->saved_count <= history->count)
-        safe = MAX(safe, history->saved_count);
-    return history_count_to_last_edit(history) > safe;
+    bool settled = false;
+    for (size_t i = history->count; i-- > 0;) {
+        const Entry *entry = &history->entries[i];
+        settled |= entry->settled;
+        if (edits_numbers(entry) && !settled)
+            return true;
+        /* What came before an arrival is no part of what was saved after it. */
+        settled &= !entry->edition;
+    }
+    return false;
+}
+
+void history_settle(History *history)
+{
+    history->entries[history->count - 1].settled = true;
+}
+
+Edition *history_edition(const History *history)
+{
+    return history->entries[history_arrival(history, history->count)].edition;
 }
 
 void history_free(History *history)

@@ -10,6 +10,8 @@ typedef struct {
     Scenario *scenario;
     Playback *playback;
     size_t holders;
+    Scenario **pastes; /* whose data the changes made in it may point at */
+    size_t paste_count;
 } Edition;
 
 /* Takes over the scenario. The caller holds the edition. */
@@ -21,6 +23,7 @@ typedef struct {
     size_t step;
     Look look_before;
     Changes changes; /* made after arriving */
+    bool settled;    /* the state after it was saved, or given up on purpose */
 } Entry;
 
 /* The first entry is always an arrival. */
@@ -29,7 +32,6 @@ typedef struct {
     size_t count; /* in effect */
     size_t total; /* with those that were undone */
     size_t capacity;
-    size_t saved_count;
 } History;
 
 /* Copies the changes, and forgets what was undone. */
@@ -42,8 +44,12 @@ void history_remove(History *history, Range entries);
 size_t history_arrival(const History *history, size_t count);
 /* Whether nothing has been changed since the last arrival. */
 bool history_is_untouched(const History *history);
-/* Whether numbers have been edited since the last arrival, and not saved. */
+/* Whether numbers were edited, at this step or on the way to it, and never settled. */
 bool history_has_unsaved_edits(const History *history);
+/* The user has saved the state on screen, or given it up. */
+void history_settle(History *history);
+/* The edition that is on screen. */
+Edition *history_edition(const History *history);
 /* How many entries there are up to the last that edits numbers. */
 size_t history_count_to_last_edit(const History *history);
 void history_free(History *history);

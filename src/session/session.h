@@ -18,9 +18,8 @@ typedef struct {
 /* The open scenario's file. */
 typedef struct {
     Edition *newest;
-    uint64_t stamp; /* of the files, when they were read */
+    Stamps files; /* to watch */
     LoadOptions options;
-    Changes flags;              /* from the command line */
     const double *other_output; /* to compare with, from `diagnose`; or NULL */
     Error problem;              /* why the file's latest version would not load, or "" */
     Watcher watcher;            /* of every load */
@@ -53,20 +52,22 @@ typedef struct {
     Buffer choices[MOST_CHOICES]; /* filled in; for a number, the first is the answer */
     int pointed, chosen;          /* or NO_CHOICE */
     bool answered, right;
+    bool unjudged; /* the guess waits for a race */
+    double guess;
     bool hinting; /* the question's hint stands in its place */
 
     size_t hints_given;
     bool solved, demonstrated;
-    Buffer praise;
-    size_t praised_revision; /* of the scene that the praise is about */
-    Doubles goal;            /* the step's own output, for a task that aims at it */
+    Settings solved_with;
+    Doubles goal; /* the step's own output, for a task that aims at it */
     ExtraRow extra_row;
 } Tutor;
 
 typedef struct {
     Race *race;
     bool paused, hurrying;
-    double hurried_at; /* when a race that was hurried came to its end */
+    double hurried_at; /* when the hurrying began, and afterwards when the race came to its end */
+    Race *errand;      /* another, out of sight, whose outcome the step quotes */
 } Training;
 
 typedef struct {

@@ -22,10 +22,8 @@ bool steps_reset(Session *session, Error *error)
 /* A clicker cannot do a task, so in a lecture its stored solution is carried out. */
 static bool demonstrate(Session *session, Error *error)
 {
-    Move solution = {
-        MOVE_ARRIVE, session_step(session)->task.solution, session->scene->step,
-        session->history.entries[history_arrival(&session->history, session->history.count)]
-            .edition};
+    Move solution = {MOVE_ARRIVE, session_step(session)->task.solution, session->scene->step,
+                     history_edition(&session->history)};
     bool shown = door_pass(session, solution, error);
     session->tutor.demonstrated = true;
     return shown;
@@ -47,10 +45,10 @@ Turn steps_next(Session *session, Error *error)
         if (tutor->left && !steps_reset(session, error))
             return TURN_FAILED;
         tutor_reveal(tutor);
-    } else if (tutor_waits_for_race(session) && training->race && !tutor->left) {
+    } else if (tutor_waits_for_race(session) && training->race && !tutor->left &&
+               !training_is_slow(training)) {
         /* One press too many must not skip the result. */
-        training->hurrying = true;
-        training->paused = false;
+        training_hurry(training);
     } else if (presenting && session_step(session)->task.text && !tutor->solved &&
                !tutor->demonstrated) {
         return demonstrate(session, error) ? TURN_DONE : TURN_FAILED;

@@ -4,12 +4,15 @@
 
 #define SLICE_SECONDS 0.02
 #define GLANCE_SECONDS 0.8
+#define SLOW_SECONDS 2.0
 enum { PACED_FRAMES = 80 };
 
 void training_drop(Training *training)
 {
     race_free(training->race);
-    training->race = NULL;
+    race_free(training->errand);
+    training->race = training->errand = NULL;
+    training->hurried_at = 0;
     training->hurrying = false;
 }
 
@@ -37,7 +40,8 @@ bool training_follow_scene(Session *session, Error *error)
 
 bool training_has_just_ended(const Training *training)
 {
-    return training->hurried_at > 0 && clock_now() - training->hurried_at < GLANCE_SECONDS;
+    return !training->hurrying && training->hurried_at > 0 &&
+           clock_now() - training->hurried_at < GLANCE_SECONDS;
 }
 
 bool training_is_running(const Session *session)
@@ -54,11 +58,52 @@ void training_run_steps(Session *session, int steps)
         race_advance(race, steps);
 }
 
-void training_run_slice(Session *session)
+void training_hurry(Training *training)
 {
+    if (!training->hurrying)
+        training->hurried_at = clock_now();
+    training->hurrying = true;
+    training->paused = false;
+}
+
+bool training_is_slow(const Training *training)
+{
+    return training->hurrying && clock_now() - training->hurried_at > SLOW_SECONDS;
+}
+
+static bool is_race(const Race *race, const RaceSettings *settings)
+{
+    return race && settings && options_equal(race_options, settings, &race->settings);
+}
+
+bool training_follow_quotes(Session *session, Error *error)
+{
+    Training *training = &session->training;
+    const RaceSettings *awaited = playback_awaited(session->scene->playback);
+    if (is_race(training->race, awaited) && is_wanted(session) && !session_hidden(session).output)
+        awaited = NULL;
+    if (is_race(training->errand, awaited))
+        return true;
+    race_free(training->errand);
+    training->errand = awaited ? race_start(*awaited, error) : NULL;
+    return training->errand || !awaited;
+}
+
+bool training_run_slice(Session *session)
+{
+    Race *errand = session->training.errand;
+    if (errand) {
+        race_advance(errand, race_steps_in(errand, SLICE_SECONDS));
+        if (race_finished(errand))
+            playback_add_outcome(session->scene->playback, race_outcome(errand));
+        return true;
+    }
+    if (!training_is_running(session))
+        return false;
     const Race *race = session->training.race;
     int slice = race_steps_in(race, SLICE_SECONDS);
     int pace = (race->settings.steps + PACED_FRAMES - 1) / PACED_FRAMES;
     bool at_full_speed = session->training.hurrying || session->preferences.still;
     training_run_steps(session, at_full_speed ? slice : MIN(slice, pace));
+    return true;
 }

@@ -11,7 +11,13 @@ bool training_follow_scene(Session *session, Error *error);
 bool training_is_running(const Session *session);
 /* A hurried race ended too recently for anyone to have read its result. */
 bool training_has_just_ended(const Training *training);
-void training_run_slice(Session *session);
+/* Starts or ends the errand, as the text that the tutor has just written requires. */
+bool training_follow_quotes(Session *session, Error *error);
+void training_hurry(Training *training);
+/* It has been hurried for so long that the user, pressing on, must mean to leave it. */
+bool training_is_slow(const Training *training);
+/* False if nothing is training. */
+bool training_run_slice(Session *session);
 void training_run_steps(Session *session, int steps);
 /* training_follow_scene then starts it afresh. */
 void training_drop(Training *training);

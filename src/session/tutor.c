@@ -10,7 +10,6 @@
 void tutor_restart(Tutor *tutor)
 {
     buffer_free(&tutor->text);
-    buffer_free(&tutor->praise);
     for (size_t i = 0; i < MOST_CHOICES; i++)
         buffer_free(&tutor->choices[i]);
     doubles_free(&tutor->goal);
@@ -78,10 +77,69 @@ static void watch_task(Session *session)
         expect_all(task->until, session->scene, &why) != VERDICT_HOLDS)
         return;
     tutor->solved = true;
-    tutor->praised_revision = session->revision;
+    tutor->solved_with = session->scene->experiment.settings;
     tutor->page = 0;
-    buffer_add(&tutor->praise, tutor->demonstrated && *task->done ? "" : "✓ Done.");
-    add(&tutor->praise, " ", task->done, session->scene);
+}
+
+/* A key that is held goes past the goal, and must not take away what the task was to teach. */
+static bool is_still_solved(const Session *session)
+{
+    const Step *step = session_step(session);
+    Error why;
+    return session->look.view == step->look.view &&
+           options_equal(settings_options, &session->tutor.solved_with,
+                         &session->scene->experiment.settings) &&
+           expect_all(step->task.until, session->scene, &why) == VERDICT_HOLDS;
+}
+
+static void write_praise(Session *session)
+{
+    const char *done = session_step(session)->task.done;
+    Tutor *tutor = &session->tutor;
+    buffer_add(&tutor->text, tutor->demonstrated && *done ? "" : "✓ Done.");
+    add(&tutor->text, " ", done, session->scene);
+}
+
+static void judge(Session *session, bool right)
+{
+    Practice *practice = &session->course.practice;
+    tutor_reveal(&session->tutor);
+    session->tutor.answered = true;
+    session->tutor.right = right;
+    practice->answered += practice->active;
+    practice->right += practice->active && right;
+}
+
+static bool judge_guess(Session *session, Error *error)
+{
+    const Prediction *prediction = &session_step(session)->prediction;
+    Tutor *tutor = &session->tutor;
+    Value answer = {0};
+    bool known = expression_evaluate(prediction->answer, session->scene, &answer, error);
+    tutor->unjudged = !known && playback_awaited(session->scene->playback);
+    if (known)
+        judge(session, value_distance(tutor->guess, answer.at[0]) <= prediction->within);
+    if (tutor->unjudged)
+        tutor->asking = false;
+    value_free(&answer);
+    return known || tutor->unjudged;
+}
+
+static void write_waiting(Session *session)
+{
+    const Training *training = &session->training;
+    Tutor *tutor = &session->tutor;
+    const Race *errand = training->errand;
+    buffer_free(&tutor->text);
+    for (size_t i = 0; i < MOST_CHOICES; i++)
+        buffer_free(&tutor->choices[i]);
+    if (tutor_waits_for_race(session) && !tutor->asking)
+        buffer_add(&tutor->text, training->paused
+                                     ? "The race is paused. The text follows when it ends."
+                                     : "Training. The text follows when the race ends.");
+    else
+        buffer_format(&tutor->text, "This step quotes a race, which is being run: %d%%.",
+                      errand ? (int)(100.0 * errand->steps_done / errand->settings.steps) : 0);
 }
 
 static void choose_extra_row(Session *session)
@@ -152,11 +210,13 @@ void tutor_update(Session *session)
     Tutor *tutor = &session->tutor;
     const Step *step = session_step(session);
     buffer_free(&tutor->text);
+    playback_forget_awaited(session->scene->playback);
     watch_task(session);
     choose_extra_row(session);
-    tutor->left = tutor->solved ? session->revision != tutor->praised_revision ||
-                                      session->look.view != step->look.view
-                                : detour_is_taken(session);
+    tutor->left = tutor->solved ? !is_still_solved(session) : detour_is_taken(session);
+    Error ignored;
+    if (tutor->unjudged && !tutor->left)
+        judge_guess(session, &ignored);
     fill_choices(tutor, &step->prediction, session->scene);
     if (*session->document.problem.message)
         buffer_format(&tutor->text, "✗ Not reloaded: %s", session->document.problem.message);
@@ -167,13 +227,21 @@ void tutor_update(Session *session)
     else if (tutor->asking)
         add(&tutor->text, "", step->prediction.question, session->scene);
     else if (tutor->solved)
-        buffer_add(&tutor->text, buffer_text(&tutor->praise));
+        write_praise(session);
     else if (tutor_waits_for_race(session))
-        buffer_add(&tutor->text, session->training.paused
-                                     ? "The race is paused. The text follows when it ends."
-                                     : "Training. The text follows when the race ends.");
+        write_waiting(session);
     else
         write_step(session);
+    if (tutor->left || *session->document.problem.message)
+        playback_forget_awaited(session->scene->playback);
+    if (playback_awaited(session->scene->playback))
+        write_waiting(session);
+    /* The step's `more` is fetched ahead, once nothing else waits. */
+    if (tutor_has_more(session) && !tutor->left) {
+        Buffer more = {0};
+        live_text_fill(step->more, session->scene, &more, &ignored);
+        buffer_free(&more);
+    }
 }
 
 bool tutor_is_listening(const Session *session)
@@ -187,16 +255,6 @@ void tutor_reveal(Tutor *tutor)
     tutor->page = 0;
 }
 
-static void judge(Session *session, bool right)
-{
-    Practice *practice = &session->course.practice;
-    tutor_reveal(&session->tutor);
-    session->tutor.answered = true;
-    session->tutor.right = right;
-    practice->answered += practice->active;
-    practice->right += practice->active && right;
-}
-
 void tutor_choose(Session *session, size_t choice)
 {
     session->tutor.chosen = (int)choice;
@@ -205,13 +263,8 @@ void tutor_choose(Session *session, size_t choice)
 
 bool tutor_guess(Session *session, double guess, Error *error)
 {
-    const Prediction *prediction = &session_step(session)->prediction;
-    Value answer = {0};
-    bool known = expression_evaluate(prediction->answer, session->scene, &answer, error);
-    if (known)
-        judge(session, value_distance(guess, answer.at[0]) <= prediction->within);
-    value_free(&answer);
-    return known;
+    session->tutor.guess = guess;
+    return judge_guess(session, error);
 }
 
 bool tutor_has_hint(const Session *session)

@@ -81,3 +81,37 @@ def test_more_waits_for_the_answer_and_quotes_the_steps_own_values(start):
     app.wait_for("i more")
     app.send("i")
     app.wait_for("See page 41.")
+
+
+ENDLESS = {"layers": 128, "steps": 10000, "batch_size": 256}
+
+
+def test_a_guess_about_a_race_waits_for_it_and_keys_do_not(start):
+    def asking(race):
+        question = {"question": "How low?", "answer": "final_loss.pre", "within": 100}
+        return {"data": [[1, 2]], "steps": [{"race": race, "predict": question}]}
+
+    app = start(write("long.json", asking(ENDLESS)))
+    app.send("1", "Enter")
+    app.wait_for("Training.")
+    app.send("q")
+    assert app.wait_for_exit() == 0
+    app = start(write("short.json", asking({"layers": 2, "steps": 40})))
+    app.send("1", "Enter")
+    app.wait_for("Right.", "Answer: 0.")
+
+
+@pytest.mark.parametrize("key", ["text", "more"])
+def test_a_step_that_quotes_an_earlier_race_never_blocks(start, key):
+    def quoting(race):
+        later = {"race": {"layers": 3}, "view": "grid", "text": "Go", key: "Got {final_loss.pre@1}"}
+        return {"data": [[1, 2]], "steps": [{"race": race}, later]}
+
+    app = start(write("long.json", quoting(ENDLESS)), "--step", 2)
+    app.send("i")
+    app.wait_for("which is being run" if key == "text" else "yet to be run")
+    app.send("q")
+    assert app.wait_for_exit() == 0
+    if key == "text":
+        app = start(write("short.json", quoting({"layers": 2, "steps": 40})), "--step", 2)
+        app.wait_for("Got 0.")
