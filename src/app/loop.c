@@ -16,32 +16,24 @@ typedef struct {
     App *app;
     Terminal *terminal;
     Canvas canvas;
-    bool stale; /* the canvas is behind the app */
     bool interrupted;
     double last_advance, last_report;
 } Loop;
 
-static void fit(Loop *loop)
+/* Tells the app the size that it would be painted at. */
+static Canvas fit(Loop *loop)
 {
     Canvas size = {.ascii = loop->canvas.ascii};
     terminal_size(&size.width, &size.height);
     frame_fit(loop->app, &size);
-}
-
-static void draw(Loop *loop)
-{
-    int width;
-    int height;
-    terminal_size(&width, &height);
-    canvas_resize(&loop->canvas, width, height);
-    frame_fit(loop->app, &loop->canvas);
-    frame_draw(&loop->canvas, loop->app);
-    loop->stale = false;
+    return size;
 }
 
 static void paint(Loop *loop)
 {
-    draw(loop);
+    Canvas size = fit(loop);
+    canvas_resize(&loop->canvas, size.width, size.height);
+    frame_draw(&loop->canvas, loop->app);
     terminal_show(loop->terminal, &loop->canvas, loop->app->theme);
 }
 
@@ -63,10 +55,9 @@ static bool watch_loading(void *context, double fraction)
     }
 }
 
+/* A click means what the user saw there, whatever has happened since the screen was painted. */
 static Target target_of(Loop *loop, Input input)
 {
-    if (loop->stale)
-        draw(loop);
     const Glyph *glyph = canvas_at(&loop->canvas, input.x, input.y);
     return glyph ? glyph->target : (Target){0};
 }
@@ -75,8 +66,7 @@ static void act(Loop *loop, Input input)
 {
     App *app = loop->app;
     loop->last_report = clock_now();
-    if (loop->stale)
-        fit(loop);
+    fit(loop);
     if (input.kind == INPUT_HANG_UP)
         app->quitting = true;
     else if (input.kind == INPUT_INTERRUPT && document_has_edits_to_lose(&app->session))
@@ -94,7 +84,6 @@ static void act(Loop *loop, Input input)
     else if (input.kind == INPUT_PASTE)
         app_paste(app, &input.pasted);
     buffer_free(&input.pasted);
-    loop->stale |= input.kind != INPUT_OTHER;
 }
 
 /* Takes all the input that is waiting, so that only its last screen is painted. */

@@ -81,10 +81,9 @@ static ColourDepth start_colours(void)
 }
 
 /* Curses has no call for it. A terminal that does not know the request ignores it. */
-static void mark_pastes(bool on)
+static bool mark_pastes(bool on)
 {
-    fputs(on ? PASTE_ON : PASTE_OFF, stdout);
-    fflush(stdout);
+    return write(STDOUT_FILENO, on ? PASTE_ON : PASTE_OFF, strlen(PASTE_ON)) > 0;
 }
 
 static void configure(Terminal *terminal)

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from support import write
 
 PROGRESS = Path("state/normlab/progress.json")

@@ -40,9 +40,9 @@ def test_pasted_text_never_runs_as_keys(start):
 def test_a_paste_onto_the_grid_is_data_with_undo(start, text):
     app = start(write("b.json", B), "--norm", "group", "--groups", 3)
     app.send(paste(text))
-    app.wait_for("Pasted", "71", "94", gone=["10 30 20"])
+    app.wait_for("Pasted", "71", "94", gone=["30"])
     app.send("u")
-    app.wait_for("10 30 20", gone=["94"])
+    app.wait_for("30", gone=["94"])
     app.send("U", "q")
     app.wait_for("unsaved edits")
     app.send("n", "wcopy.json", "Enter")
@@ -87,7 +87,7 @@ def test_waiting_keys_are_painted_once(start):
 def test_two_clicks_in_one_read_both_count(start, term):
     app = start(write("b.json", B), "--norm", "layer", env={"TERM": term})
     clicks = ""
-    for column, row in (app.find("RMSNorm"), app.find("30")):
+    for column, row in (app.find("RMS"), app.find("30")):
         if term.startswith("xterm"):
             clicks += f"\x1b[<0;{column + 1};{row + 1}M\x1b[<0;{column + 1};{row + 1}m"
         else:

@@ -98,7 +98,7 @@ TEST(batch_norm_leaves_it_dark_and_moves_the_others)
     App *app = open_lesson(FOUR, "batch", "l((((((");
     assert_true(quoted(app, "sample_mean", 1) < -1 && quoted(app, "sample_std", 1) < 0.3);
     assert_true(quoted(app, "sample_mean", 0) > 0.3);
-    assert_int_equal(count_on_screen(app, "  moved  "), 4);
+    assert_int_equal(count_on_screen(app, "  changed  "), 4);
     app_close(app);
 }
 
