@@ -87,7 +87,7 @@ def test_waiting_keys_are_painted_once(start):
 def test_two_clicks_in_one_read_both_count(start, term):
     app = start(write("b.json", B), "--norm", "layer", env={"TERM": term})
     clicks = ""
-    for column, row in (app.find("RMS"), app.find("30")):
+    for column, row in (app.find("RMS"), app.find(" 30")):
         if term.startswith("xterm"):
             clicks += f"\x1b[<0;{column + 1};{row + 1}M\x1b[<0;{column + 1};{row + 1}m"
         else:
