@@ -152,7 +152,7 @@ static const Action actions[] = {
     {{SECTION_VIEWS, "M", "Motion, on and off", {'M'}}, looking_toggle_motion},
 
     {{SECTION_FILES, "o", "Open a scenario or a data file", {'o'}, "o open", 0}, file_dialogs_open},
-    {{SECTION_FILES, "w", "Save the data and settings as a new scenario", {'w'}}, file_dialogs_save},
+    {{SECTION_FILES, "w", "Save the data and settings as a scenario", {'w'}}, file_dialogs_save},
     {{SECTION_FILES, "?", "Help, glossary, common questions and recap", {'?'}, "? help", 10}, help_open},
     {{SECTION_FILES, "q", "Quit. Esc only closes what is open", {'q'}, "q quit", 10}, leaving_quit},
 };

@@ -2,12 +2,14 @@
 
 #include "app/leaving.h"
 #include "base/text.h"
+#include "lesson/save.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
-#define DEFAULT_SAVE_PATH "scenario.json"
+enum { LONGEST_NAME_SHOWN = 24 };
 
 /* As a shell would read it. The caller frees it. */
 static char *expand_path(const char *typed)
@@ -55,44 +57,91 @@ void file_dialogs_open(App *app, int unused)
                    (Item){.label = entry->name, .body = entry->title.text, .link = entry->name});
 }
 
+/* The end of a path, which says most about it. */
+static Phrase shown_name(const char *path)
+{
+    const char *end = path;
+    for (int excess = text_width(path) - LONGEST_NAME_SHOWN; excess > 0;)
+        excess -= text_character_width(text_decode(&end));
+    return phrase("%s%s", end > path ? "…" : "", end);
+}
+
 static void save(App *app, OutputMode mode)
 {
     Error error;
     if (document_save(&app->session, app->pending.path, mode, &error))
-        session_say(&app->session, "Saved %s", app->pending.path);
+        session_say(&app->session, "Saved %s%s", app->pending.path,
+                    app->session.scenario->step_count ? ": the data and settings, but no steps"
+                                                      : "");
     else
         dialog_message(&app->dialog, "Not saved", error.message);
 }
 
-static void replace(App *app)
+static bool submit_replace(App *app, const char *typed, Error *error)
 {
-    save(app, OUTPUT_REPLACE);
+    (void)error;
+    if (strcasecmp(typed, "yes") == 0)
+        save(app, OUTPUT_REPLACE);
+    else
+        session_say(&app->session, "Not saved: only yes replaces a file.");
+    return true;
+}
+
+static PromptHandler submit_save;
+
+/* Takes over the path that Enter alone will save to. */
+static void ask_for_name(App *app, char *offered)
+{
+    leaving_hold(app, offered, 0);
+    dialog_prompt(&app->dialog, phrase("Save as (%s):", shown_name(offered).text).text, submit_save,
+                  0);
 }
 
 static bool submit_save(App *app, const char *typed, Error *error)
 {
     static const char *const not_json[] = {".csv", ".tsv", ".npy", ".safetensors"};
-    for (size_t i = 0; i < COUNT_OF(not_json); i++)
-        if (text_has_extension(typed, not_json[i]))
-            return FAIL(
-                error,
-                "A scenario is JSON: end the name in .json. 'normlab print' writes CSV and .npy.");
-    if (app->session.preferences.sandboxed)
+    const Session *session = &app->session;
+    if (session->preferences.sandboxed)
         return FAIL(error, "Saving is switched off.");
-    leaving_hold(app, expand_path(*typed ? typed : DEFAULT_SAVE_PATH), 0);
-    if (access(app->pending.path, F_OK) == 0)
-        dialog_confirm(
-            &app->dialog,
-            phrase("%s already exists. Replace it?", text_shorten(app->pending.path, 200).text)
-                .text,
-            replace);
-    else
+    char *path = *typed ? expand_path(typed) : memory_copy_text(app->pending.path);
+    Error why;
+    bool allowed = save_may_replace(session->scene, session->scenario, path, &why);
+    for (size_t i = 0; i < COUNT_OF(not_json); i++)
+        if (text_has_extension(path, not_json[i]))
+            allowed = FAIL(&why, "A scenario is JSON; 'normlab print' writes CSV and .npy");
+    if (!allowed) {
+        ask_for_name(app, save_free_name(path));
+        error_set(&app->dialog.problem, "%s. Choose another name.", why.message);
+        free(path);
+        return true;
+    }
+    leaving_hold(app, path, 0);
+    if (access(path, F_OK) != 0) {
         save(app, OUTPUT_NEVER_REPLACE);
+        return true;
+    }
+    dialog_prompt(&app->dialog, phrase("Type yes to replace %s:", shown_name(path).text).text,
+                  submit_replace, 0);
+    error_set(&app->dialog.problem, "%s already exists. Its data and settings will change.", path);
     return true;
+}
+
+/* The open file if it can be saved over, and else a free name in the current folder. */
+static char *usual_name(const Scenario *scenario)
+{
+    if (!scenario->path)
+        return save_free_name("scenario");
+    bool is_data_file = scenario->origin.path == scenario->path;
+    if (!is_data_file && scenario->step_count == 0 && access(scenario->path, W_OK) == 0)
+        return memory_copy_text(scenario->path);
+    char *file = source_file_of(scenario->path);
+    char *name = save_free_name(strrchr(file, '/') ? strrchr(file, '/') + 1 : file);
+    free(file);
+    return name;
 }
 
 void file_dialogs_save(App *app, int unused)
 {
     (void)unused;
-    dialog_prompt(&app->dialog, "Save as (" DEFAULT_SAVE_PATH "):", submit_save, 0);
+    ask_for_name(app, usual_name(app->session.scenario));
 }

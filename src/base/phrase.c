@@ -4,22 +4,34 @@
 #include <stdio.h>
 #include <string.h>
 
+/* Text that does not fit ends in an ellipsis, and never in a part of a character. */
+__attribute__((format(printf, 3, 0))) static void write_from(Phrase *to, size_t offset,
+                                                             const char *format, va_list arguments)
+{
+    size_t room = sizeof to->text - offset;
+    if (vsnprintf(to->text + offset, room, format, arguments) < (int)room)
+        return;
+    size_t end = sizeof to->text - sizeof "…";
+    while (end > 0 && (to->text[end] & 0xC0) == 0x80)
+        end--;
+    memcpy(to->text + end, "…", sizeof "…");
+}
+
 Phrase phrase(const char *format, ...)
 {
     Phrase made;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(made.text, sizeof made.text, format, arguments);
+    write_from(&made, 0, format, arguments);
     va_end(arguments);
     return made;
 }
 
 void phrase_add(Phrase *to, const char *format, ...)
 {
-    size_t used = strlen(to->text);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(to->text + used, sizeof to->text - used, format, arguments);
+    write_from(to, strlen(to->text), format, arguments);
     va_end(arguments);
 }
 

@@ -4,7 +4,8 @@
 
 #include "base/common.h"
 
-/* Returned by value, so `phrase(…).text` can be an argument. Overlong text is cut. */
+/* Returned by value, so `phrase(…).text` can be an argument. Overlong text is cut, with an
+ * ellipsis, so what must stay whole goes in a Buffer. */
 typedef struct {
     char text[384];
 } Phrase;

@@ -1,20 +1,8 @@
-#include "base/number.h"
 #include "cli/writers.h"
+#include "formats/csv_write.h"
 #include "lesson/labels.h"
 
-#include <string.h>
-
-/* A leading apostrophe keeps a spreadsheet from running the label as a formula. */
-static void write_label(FILE *stream, const char *label)
-{
-    const char *first = label + strspn(label, " ");
-    bool guarded = *first && strchr("=+-@#", *first);
-    bool quoted = guarded || strpbrk(label, "\",;| ");
-    fprintf(stream, "%s%s", quoted ? "\"" : "", guarded ? "'" : "");
-    for (; *label; label++)
-        fprintf(stream, *label == '"' ? "\"%c" : "%c", *label);
-    fputs(quoted ? "\"" : "", stream);
-}
+#include <stdlib.h>
 
 bool write_csv(FILE *stream, const void *context, Error *error)
 {
@@ -23,16 +11,16 @@ bool write_csv(FILE *stream, const void *context, Error *error)
     size_t features = now->result.shape.features;
     fputs("sample", stream);
     for (size_t column = 0; column < features; column++) {
+        char *label = label_whole_feature(now, column);
         fputc(',', stream);
-        write_label(stream, label_feature(now, column).text);
-    }
-    for (size_t row = 0; row < shape_rows(&now->result.shape) && !ferror(stream); row++) {
-        fputc('\n', stream);
-        write_label(stream, label_row(now, row).text);
-        for (size_t column = 0; column < features; column++)
-            fprintf(stream, ",%s",
-                    number_exact(now->result.output.at[row * features + column]).text);
+        csv_write_label(stream, label);
+        free(label);
     }
     fputc('\n', stream);
+    for (size_t row = 0; row < shape_rows(&now->result.shape) && !ferror(stream); row++) {
+        char *label = label_whole_row(now, row);
+        csv_write_row(stream, label, now->result.output.at + row * features, features);
+        free(label);
+    }
     return true;
 }

@@ -118,7 +118,10 @@ bool node_count(const Node *node, size_t *count, Error *error)
     bool whole =
         value >= 0 && value <= MIN(LARGEST_COUNT, (double)SIZE_MAX) && value == floor(value);
     *count = whole ? (size_t)value : 0;
-    return whole || node_mismatch(node, "a whole number, 0 or more", error);
+    return whole || node_mismatch(node,
+                                  value > LARGEST_COUNT ? "a whole number within the limit of 2^53"
+                                                        : "a whole number, 0 or more",
+                                  error);
 }
 
 bool node_counts(const Node *node, size_t *counts, size_t length, Error *error)

@@ -86,7 +86,8 @@ static bool choose_tensor(Node header, const char *wanted, Node *chosen, Error *
     if (count == 0)
         return FAIL(error, "holds no tensors");
     if (matches == 0)
-        return FAIL(error, "has no tensor \"%s\"; it holds %s%s", wanted, listed.text, more);
+        return FAIL(error, "has no tensor \"%s\"; it holds %s%s", text_shorten(wanted, 44).text,
+                    listed.text, more);
     if (matches > 1 && wanted)
         return FAIL(error, "its header names \"%s\" twice; save it again", wanted);
     return matches == 1 || FAIL(error,

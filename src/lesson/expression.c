@@ -217,7 +217,7 @@ static bool read_product(Parser *parser, Value *value)
 
 static bool read_sum(Parser *parser, Value *value)
 {
-    if (++parser->depth > DEEPEST)
+    if (parser->depth++ > DEEPEST)
         return FAIL(parser->error, "nested deeper than the limit of %d", DEEPEST);
     bool read = read_chain(parser, "+-", read_product, value);
     parser->depth--;

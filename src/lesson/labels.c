@@ -43,6 +43,27 @@ Phrase label_feature(const Scene *scene, size_t feature)
     return phrase("f%zu", feature);
 }
 
+char *label_whole_row(const Scene *scene, size_t row)
+{
+    Labels samples = scene->naming.samples;
+    Labels positions = scene->naming.positions;
+    size_t sample = row / scene->experiment.shape.positions;
+    Phrase position = label_position(scene, row);
+    Buffer label = {0};
+    buffer_add(&label, samples.count ? samples.names[sample] : label_sample(scene, sample).text);
+    if (*position.text)
+        buffer_format(&label, " %s",
+                      positions.count ? positions.names[row % positions.count] : position.text);
+    return buffer_take(&label);
+}
+
+char *label_whole_feature(const Scene *scene, size_t feature)
+{
+    Labels given = scene->naming.features;
+    return memory_copy_text(given.count ? given.names[feature]
+                                        : label_feature(scene, feature).text);
+}
+
 static Phrase brief(Phrase name)
 {
     return text_shorten(name.text, SHORT_NAME);

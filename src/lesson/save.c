@@ -1,122 +1,131 @@
 #include "lesson/save.h"
 
-#include "base/text.h"
-#include "formats/json_write.h"
-#include "formats/npy.h"
-#include "lesson/scenario.h"
+#include "formats/json.h"
+#include "lesson/save_json.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_INLINE_VALUES = 1 << 18 };
-
-typedef struct {
-    const Scene *scene;
-    const char *title;
-    char *side_files[ARRAY_COUNT];
-} Saving;
-
-static Values values_of(const Scene *scene, ArrayId array)
+static bool exists(const char *path)
 {
-    const Shape *shape = &scene->experiment.shape;
-    const double *at = scene_array(scene, array);
-    return scene_arrays[array].per_feature ? values_of_list(at, shape->features)
-                                           : values_of_tensor(shape, at);
+    struct stat status;
+    return lstat(path, &status) == 0;
 }
 
-static void add_labels(JsonObject *object, const char *key, Labels labels)
+char *save_free_name(const char *path)
 {
-    if (labels.count)
-        json_write_strings(json_key(object, key),
-                           (Names){labels.names, sizeof(const char *), labels.count});
-}
-
-static void add_options(JsonObject *object, const char *key, Options options, const void *values,
-                        const void *defaults)
-{
-    if (options_equal(options, values, defaults))
-        return;
-    JsonObject changed = json_open(json_key(object, key), JSON_ONE_LINE);
-    json_add_options(&changed, options, values, defaults);
-    json_close(&changed);
-}
-
-static bool write_scenario(FILE *stream, const void *context, Error *error)
-{
-    (void)error;
-    const Saving *saving = context;
-    const Scene *scene = saving->scene;
-    const Experiment *experiment = &scene->experiment;
-    JsonObject root = json_open(stream, 0);
-    json_write_number(json_key(&root, "version"), SCENARIO_VERSION);
-    json_write_string(json_key(&root, "title"), saving->title);
-    json_write_string(json_key(&root, "layout"), layouts[experiment->shape.layout].name);
-    add_labels(&root, "samples", scene->naming.samples);
-    add_labels(&root, "positions", scene->naming.positions);
-    add_labels(&root, "features", scene->naming.features);
-    if (experiment->lengths)
-        json_write_counts(json_key(&root, "lengths"), experiment->lengths,
-                          experiment->shape.samples);
-    for (ArrayId array = 0; array < ARRAY_COUNT; array++) {
-        Values values = values_of(scene, array);
-        const char *side_file = saving->side_files[array];
-        if (side_file)
-            json_write_string(json_key(&root, scene_arrays[array].key),
-                              strrchr(side_file, '/') ? strrchr(side_file, '/') + 1 : side_file);
-        else if (values.at)
-            json_write_values(json_key(&root, scene_arrays[array].key), &values);
-    }
-    Scene fresh = {0};
-    scene_reset(&fresh);
-    for (const OptionGroup *group = option_groups; group < option_groups + OPTION_GROUPS; group++)
-        add_options(&root, group->key, *group->options, option_group_values(group, scene),
-                    option_group_values(group, &fresh));
-    json_close(&root);
-    return true;
-}
-
-static bool write_side_file(FILE *stream, const void *values, Error *error)
-{
-    (void)error;
-    npy_write(stream, values, DTYPE_FP64);
-    return true;
-}
-
-static char *unused_side_path(const char *path, const char *key)
-{
-    int stem = (int)(strlen(path) - (text_has_extension(path, ".json") ? strlen(".json") : 0));
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *dot = strrchr(name, '.');
+    int stem = (int)(dot && dot > name ? (size_t)(dot - path) : strlen(path));
     for (int copy = 1;; copy++) {
-        Buffer name = {0};
-        buffer_format(&name, "%.*s.%s%s.npy", stem, path, key,
+        Buffer free_name = {0};
+        buffer_format(&free_name, "%.*s%s%s.json", stem, path, *name ? "" : "scenario",
                       copy > 1 ? phrase("-%d", copy).text : "");
-        if (access(name.bytes, F_OK) != 0)
-            return buffer_take(&name);
-        buffer_free(&name);
+        if (!exists(free_name.bytes))
+            return buffer_take(&free_name);
+        buffer_free(&free_name);
     }
 }
 
-bool save_scene(const Scene *scene, const char *title, const char *path, OutputMode mode,
+/* A generator that gives way to a list of numbers leaves no place for its comments. */
+static bool check_comments(const Scene *scene, const Stored *old, Error *error)
+{
+    for (ArrayId array = 0; array < ARRAY_COUNT; array++) {
+        const char *key = scene_arrays[array].key;
+        const cJSON *given = cJSON_GetObjectItemCaseSensitive(old->root, key);
+        for (const cJSON *inner = given ? given->child : NULL; inner; inner = inner->next)
+            if (stored_key_is_comment(inner->string) &&
+                save_json_key_differs(scene, &old->scene, key))
+                return FAIL(error, "has a comment inside \"%s\", which would be lost", key);
+    }
+    return true;
+}
+
+static bool read_old(Stored *old, const Scene *scene, const char *path, ViewList views,
+                     Error *error)
+{
+    return stored_read(old, path, views, error) &&
+           (check_comments(scene, old, error) || error_in_file(error, path));
+}
+
+bool save_may_replace(const Scene *scene, const Scenario *from, const char *path, Error *error)
+{
+    Stored old = {0};
+    bool may = read_old(&old, scene, path, from->views, error);
+    stored_free(&old);
+    return may;
+}
+
+/* One that is there already is used as it is: reading back shows whether it is right. */
+static bool write_side_files(Saving *saving, const char *path, bool made[ARRAY_COUNT], Error *error)
+{
+    for (ArrayId array = 0; array < ARRAY_COUNT; array++) {
+        SideFile *file = &saving->side_files[array];
+        if (save_json_key_differs(saving->scene, &saving->old.scene, scene_arrays[array].key))
+            *file = side_file_for(saving->scene, array, path);
+        if (file->path && !exists(file->path) && !(made[array] = side_file_write(file, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool write_text(const Saving *saving, char **text, Error *error)
+{
+    size_t room = (size_t)json_limit.bytes + 1;
+    if (!(*text = memory_try(room, 1, error)))
+        return false;
+    FILE *stream = fmemopen(*text, room, "w");
+    if (!stream)
+        return FAIL(error, "out of memory");
+    save_json_write(stream, saving);
+    bool fits = fflush(stream) == 0 && !ferror(stream) && ftell(stream) < (long)room;
+    fclose(stream);
+    return fits || FAIL(error, "would be past the limit of %s", json_limit.description);
+}
+
+static bool read_back(Stored *fresh, const Scene *scene, const char *path, ViewList views,
+                      Error *error)
+{
+    if (!stored_parse(fresh, path, views, error))
+        return FAIL_AT(error, "would not open again");
+    const char *key = save_json_first_difference(scene, &fresh->scene);
+    return !key || FAIL(error, "would not give the same \"%s\" when opened again", key);
+}
+
+static void remove_old_side_files(const Stored *old, const char *path, const char *new_text)
+{
+    for (ArrayId array = 0; array < ARRAY_COUNT; array++) {
+        const char *named = cJSON_GetStringValue(
+            cJSON_GetObjectItemCaseSensitive(old->root, scene_arrays[array].key));
+        SideFile ours = named ? side_file_for(&old->scene, array, path) : (SideFile){0};
+        if (ours.path && strcmp(named, ours.name) == 0 && !strstr(new_text, ours.ending))
+            side_file_remove(&ours);
+        free(ours.path);
+    }
+}
+
+bool save_scene(const Scene *scene, const Scenario *from, const char *path, OutputMode mode,
                 Error *error)
 {
-    Saving saving = {.scene = scene, .title = title};
-    bool saved = true;
-    for (ArrayId array = 0; saved && array < ARRAY_COUNT; array++) {
-        Values values = values_of(scene, array);
-        if (!values.at || dims_count(values.dims) <= MOST_INLINE_VALUES)
-            continue;
-        char *side_file = unused_side_path(path, scene_arrays[array].key);
-        saved = output_write(side_file, OUTPUT_NEVER_REPLACE, write_side_file, &values, error);
-        if (saved)
-            saving.side_files[array] = side_file;
-        else
-            free(side_file);
-    }
-    saved = saved && output_write(path, mode, write_scenario, &saving, error);
+    Saving saving = {.scene = scene, .title = from->title};
+    Stored fresh = {0};
+    bool made[ARRAY_COUNT] = {false};
+    bool saved = read_old(&saving.old, scene, path, from->views, error) &&
+                 write_side_files(&saving, path, made, error) &&
+                 ((write_text(&saving, &fresh.text, error) &&
+                   read_back(&fresh, scene, path, from->views, error)) ||
+                  error_in_file(error, path)) &&
+                 output_write_text(path, mode, fresh.text, error);
+    if (saved)
+        remove_old_side_files(&saving.old, path, fresh.text);
     for (ArrayId array = 0; array < ARRAY_COUNT; array++) {
-        if (!saved && saving.side_files[array])
-            unlink(saving.side_files[array]);
-        free(saving.side_files[array]);
+        if (!saved && made[array])
+            unlink(saving.side_files[array].path);
+        free(saving.side_files[array].path);
     }
+    stored_free(&fresh);
+    stored_free(&saving.old);
     return saved;
 }

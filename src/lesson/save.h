@@ -1,12 +1,18 @@
-/* Saving a scene as a new scenario. */
+/* Saving a scene's data and settings as a scenario. The only file that it replaces is a scenario
+ * without steps, which keeps all else that it holds. Nothing is put in place until it has been read
+ * back and found to give the same scene. */
 #ifndef NORMLAB_LESSON_SAVE_H
 #define NORMLAB_LESSON_SAVE_H
 
 #include "base/output.h"
-#include "lesson/scene.h"
+#include "lesson/scenario.h"
 
-/* A tensor too large for JSON goes to a new .npy file beside the scenario. */
-bool save_scene(const Scene *scene, const char *title, const char *path, OutputMode mode,
+/* `from` is the scenario that the scene came from. */
+bool save_scene(const Scene *scene, const Scenario *from, const char *path, OutputMode mode,
                 Error *error);
+/* False, with the reason, if save_scene would refuse to replace what lies at `path`. */
+bool save_may_replace(const Scene *scene, const Scenario *from, const char *path, Error *error);
+/* A name like `path`, ending in .json, that nothing has yet. The caller frees it. */
+char *save_free_name(const char *path);
 
 #endif

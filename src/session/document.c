@@ -122,7 +122,7 @@ bool document_save(Session *session, const char *path, OutputMode mode, Error *e
 {
     Document *document = &session->document;
     bool was_current = stamp_of_files(document->newest->scenario) == document->stamp;
-    if (!save_scene(session->scene, session->scenario->title, path, mode, error))
+    if (!save_scene(session->scene, session->scenario, path, mode, error))
         return false;
     session->history.saved_count = session->history.count;
     /* Saving over the open file is no reason to reload it. */

@@ -71,23 +71,23 @@ def test_undo_after_a_reload_brings_back_what_was_on_screen(start):
 
 
 def test_saving_asks_before_it_overwrites_and_quitting_before_it_loses_edits(start):
-    app = start(write("mine.json", DEFAULT_DATA))
+    app = start(write("mine.json", {"data": DEFAULT_DATA}))
     app.send("Enter", "0.1", "Enter", "q")
     app.wait_for("unsaved edits")
     app.send("n", "wmine.json", "Enter")
     app.wait_for("already exists")
-    app.send("n")
+    app.send("Esc")
     app.wait_for(gone=["already exists"])
     assert result("mine.json")["input"] == DEFAULT_DATA
-    app.send("wmine.json", "Enter", "yq")
+    app.send("wmine.json", "Enter", "yes", "Enter", "q")
     assert app.wait_for_exit() == 0 and result("mine.json")["input"][0][0] == 0.1
 
 
 @needs_plain_linux_build
 @pytest.mark.parametrize("call", [1, 2, 3])
 def test_a_save_that_fails_keeps_the_file_and_the_edits(start, call):
-    app = start(write("mine.json", DEFAULT_DATA), env=failing("FAIL_DISK", call))
-    app.send("Enter", "0.1", "Enter", "wmine.json", "Enter", "y")
+    app = start(write("mine.json", {"data": DEFAULT_DATA}), env=failing("FAIL_DISK", call))
+    app.send("Enter", "0.1", "Enter", "wmine.json", "Enter", "yes", "Enter")
     app.wait_for("Not saved", "No space left")
     app.send("Enter", "q")
     app.wait_for("unsaved edits")

@@ -1,0 +1,78 @@
+#include "lesson/stored.h"
+
+#include "formats/formats.h"
+#include "formats/json.h"
+#include "lesson/reader.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+bool stored_key_is_comment(const char *key)
+{
+    return key && *key == '_';
+}
+
+static void drop_comments(cJSON *json)
+{
+    for (cJSON *item = json->child, *next; item; item = next) {
+        next = item->next;
+        if (stored_key_is_comment(item->string))
+            cJSON_Delete(cJSON_DetachItemViaPointer(json, item));
+        else
+            drop_comments(item);
+    }
+}
+
+static bool read_scene(Stored *stored, const char *path, ViewList views, Error *error)
+{
+    cJSON *bare = json_parse(stored->text, error);
+    if (!bare)
+        return false;
+    drop_comments(bare);
+    Scenario *scenario = stored->scenario = memory_small(1, sizeof *scenario);
+    *scenario = (Scenario){.name = path, .path = path, .views = views};
+    Reader reader = {.scenario = scenario, .options = &LOAD_OPTIONS(views), .error = error};
+    bool read = read_scenario(&reader, bare);
+    pool_adopt(&scenario->memory, scenario->references.at);
+    cJSON_Delete(bare);
+    if (!read)
+        return false;
+    if (scenario->step_count > 0)
+        return FAIL(error, "has steps, which were written for its own data and settings");
+    scene_reset(&stored->scene);
+    scene_take(&stored->scene, &scenario->steps[0].dataset);
+    return scene_apply_all(&stored->scene, scenario->steps[0].changes, error);
+}
+
+bool stored_parse(Stored *stored, const char *path, ViewList views, Error *error)
+{
+    return read_scene(stored, path, views, error) &&
+           (stored->root = json_parse(stored->text, error));
+}
+
+bool stored_read(Stored *stored, const char *path, ViewList views, Error *error)
+{
+    struct stat status;
+    scene_reset(&stored->scene);
+    if (lstat(path, &status) != 0)
+        return true;
+    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    if (is_file && status.st_size == 0)
+        return true;
+    Source source = {.descriptor = -1};
+    bool read = (is_file || FAIL(error, "is not a plain file")) &&
+                source_open(&source, path, (Watcher){0}, error) &&
+                (formats_is_scenario(&source) || FAIL(error, "is not a scenario")) &&
+                (stored->text = source_read_text(&source, json_limit, error)) &&
+                stored_parse(stored, path, views, error);
+    source_close(&source);
+    return read || error_in_file(error, path);
+}
+
+void stored_free(Stored *stored)
+{
+    free(stored->text);
+    cJSON_Delete(stored->root);
+    scene_free(&stored->scene);
+    scenario_free(stored->scenario);
+}
