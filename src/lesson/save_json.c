@@ -23,21 +23,22 @@ static const OptionGroup *group_named(const char *key)
     return index < 0 ? NULL : &option_groups[index];
 }
 
-static const Labels *labels_named(const Scene *scene, const char *key)
+/* Empty for any other key. */
+static Labels labels_named(const Scene *scene, const char *key)
 {
     if (is(key, "samples"))
-        return &scene->naming.samples;
+        return scene->naming.samples;
     if (is(key, "positions"))
-        return &scene->naming.positions;
-    return is(key, "features") ? &scene->naming.features : NULL;
+        return scene->naming.positions;
+    return is(key, "features") ? scene->naming.features : (Labels){0};
 }
 
-static bool labels_differ(const Labels *a, const Labels *b)
+static bool labels_differ(Labels a, Labels b)
 {
-    for (size_t i = 0; a->count == b->count && i < a->count; i++)
-        if (!is(a->names[i], b->names[i]))
+    for (size_t i = 0; a.count == b.count && i < a.count; i++)
+        if (!is(a.names[i], b.names[i]))
             return true;
-    return a->count != b->count;
+    return a.count != b.count;
 }
 
 static bool lengths_differ(const Experiment *a, const Experiment *b)
@@ -71,8 +72,8 @@ bool save_json_key_differs(const Scene *a, const Scene *b, const char *key)
     if (group)
         return !options_equal(*group->options, option_group_values(group, a),
                               option_group_values(group, b));
-    if (labels_named(a, key))
-        return labels_differ(labels_named(a, key), labels_named(b, key));
+    if (labels_differ(labels_named(a, key), labels_named(b, key)))
+        return true;
     if (is(key, "lengths"))
         return lengths_differ(&a->experiment, &b->experiment);
     if (array > ARRAY_DATA)
@@ -80,8 +81,8 @@ bool save_json_key_differs(const Scene *a, const Scene *b, const char *key)
     /* A table brings names with its numbers. */
     return (array == ARRAY_DATA || (index >= 0 && index < KEYS_OF_DATA_FILE)) &&
            (arrays_differ(a, b, ARRAY_DATA) ||
-            labels_differ(&a->naming.samples, &b->naming.samples) ||
-            labels_differ(&a->naming.features, &b->naming.features));
+            labels_differ(a->naming.samples, b->naming.samples) ||
+            labels_differ(a->naming.features, b->naming.features));
 }
 
 const char *save_json_first_difference(const Scene *a, const Scene *b)
@@ -109,16 +110,16 @@ static void copy_member(JsonObject *object, JsonMember member)
 static void add_from_scene(JsonObject *root, const Saving *saving, const char *key)
 {
     const Experiment *experiment = &saving->scene->experiment;
-    const Labels *labels = labels_named(saving->scene, key);
+    Labels labels = labels_named(saving->scene, key);
     int array = names_find(NAMES(scene_arrays), key);
     bool in_table = saving->side_files[ARRAY_DATA].is_table;
     if (is(key, "layout")) {
         json_write_string(json_key(root, key), layouts[experiment->shape.layout].name);
     } else if (in_table && (is(key, "header") || is(key, "labels"))) {
         fputs(is(key, "labels") ? "true" : "false", json_key(root, key));
-    } else if (labels && labels->count && !(in_table && is(key, "samples"))) {
+    } else if (labels.count && !(in_table && is(key, "samples"))) {
         json_write_strings(json_key(root, key),
-                           (Names){labels->names, sizeof(const char *), labels->count});
+                           (Names){labels.names, sizeof(const char *), labels.count});
     } else if (is(key, "lengths") && experiment->lengths) {
         json_write_counts(json_key(root, key), experiment->lengths, experiment->shape.samples);
     } else if (array >= 0 && saving->side_files[array].path) {
@@ -181,7 +182,7 @@ void save_json_write(FILE *stream, const Saving *saving)
     for (const char *const *key = scene_keys; key < scene_keys + COUNT_OF(scene_keys); key++)
         /* Names that came with the old data's file are now written out. */
         if (!cJSON_GetObjectItemCaseSensitive(old, *key) &&
-            (differs(saving, *key) || (new_data && labels_named(saving->scene, *key))))
+            (differs(saving, *key) || (new_data && labels_named(saving->scene, *key).count)))
             add_from_scene(&root, saving, *key);
     for (const OptionGroup *group = option_groups; group < option_groups + OPTION_GROUPS; group++)
         if (!cJSON_GetObjectItemCaseSensitive(old, group->key) && differs(saving, group->key))
