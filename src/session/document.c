@@ -157,7 +157,7 @@ bool document_save(Session *session, const char *path, OutputMode mode, Error *e
 {
     Document *document = &session->document;
     bool was_current = stamps_are_current(&document->files);
-    if (!save_scene(session->scene, session->scenario->title, path, mode, error))
+    if (!save_scene(session->scene, session->scenario, path, mode, error))
         return false;
     history_settle(&session->history);
     /* Saving over the open file is no reason to reload it. */
