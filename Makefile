@@ -8,6 +8,8 @@ PKG_CONFIG ?= pkg-config
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wvla -Wno-missing-field-initializers -Wno-overlength-strings
+# In C, an enum's constant is an int. Newer clangs hold it to C++'s rule against mixing with doubles.
+WARNINGS += -Wno-enum-float-conversion
 # No fused multiply-add, so that every processor gives the same bits.
 LANGUAGE := -std=c11 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -D_XOPEN_SOURCE=700 -pthread \
             -ffp-contract=off -fno-math-errno -fopenmp-simd -Isrc -DNORMLAB_VERSION='"$(VERSION)"'
@@ -47,8 +49,8 @@ clean: ## remove everything that was built
 	rm -rf $(BUILD)
 
 libraries: | $(filter deps,$(MAKECMDGOALS))
-	@$(PKG_CONFIG) --exists ncursesw libcjson || \
-	    { echo "normlab needs ncursesw, cJSON and pkg-config: run 'make deps'" >&2; exit 1; }
+	@$(PKG_CONFIG) --exists 'ncursesw >= 6.1' libcjson || \
+	    { echo "normlab needs ncursesw 6.1 or later, cJSON and pkg-config: run 'make deps'" >&2; exit 1; }
 
 $(NORMLAB): $(BUILD)/src/cli/main.o $(OBJECTS)
 	@echo "  link $@"

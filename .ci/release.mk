@@ -5,6 +5,14 @@ DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 ZSHDIR ?= $(DATADIR)/zsh/site-functions
 
+# sh and zsh pass PREFIX=~/x on as it is typed. The ^^ marks the start of the path.
+at_home = $(subst ^^,,$(subst ^^~/,$(HOME)/,^^$(1)))
+staged = $(call at_home,$(DESTDIR)$(call at_home,$(1)))
+bin = $(call staged,$(BINDIR))
+data = $(call staged,$(DATADIR))
+man = $(call staged,$(MANDIR))
+zsh = $(call staged,$(ZSHDIR))
+
 DISTRIBUTED := Makefile README.md LICENSE src scenarios tests docs .ci .clang-format .clang-tidy .ruff.toml
 
 .PHONY: install uninstall dist deb docs
@@ -12,36 +20,41 @@ DISTRIBUTED := Makefile README.md LICENSE src scenarios tests docs .ci .clang-fo
 # $(call generate,PATH,ARGUMENTS) installs what normlab prints.
 define generate
 	@$(NORMLAB) $(2) >$(BUILD)/generated
-	@install -d "$$(dirname "$(DESTDIR)$(1)")"
-	install -m 644 $(BUILD)/generated "$(DESTDIR)$(1)"
+	@install -d "$$(dirname "$(1)")"
+	install -m 644 $(BUILD)/generated "$(1)"
 endef
 
 install: $(NORMLAB) ## install under PREFIX (/usr/local); honours DESTDIR
-	@install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(DATADIR)/normlab/scenarios" "$(DESTDIR)$(DATADIR)/doc/normlab/docs"
-	install -m 755 $(NORMLAB) "$(DESTDIR)$(BINDIR)/normlab"
-	install -m 644 scenarios/*.json "$(DESTDIR)$(DATADIR)/normlab/scenarios"
-	install -m 644 README.md "$(DESTDIR)$(DATADIR)/doc/normlab"
-	install -m 644 docs/*.md docs/*.svg "$(DESTDIR)$(DATADIR)/doc/normlab/docs"
-	$(call generate,$(MANDIR)/man1/normlab.1,reference man)
-	$(call generate,$(DATADIR)/normlab/scenario.schema.json,schema)
-	$(call generate,$(DATADIR)/bash-completion/completions/normlab,completions bash)
-	$(call generate,$(ZSHDIR)/_normlab,completions zsh)
-	$(call generate,$(DATADIR)/fish/vendor_completions.d/normlab.fish,completions fish)
+	@install -d "$(bin)" "$(data)/normlab/scenarios" "$(data)/doc/normlab/docs"
+	install -m 755 $(NORMLAB) "$(bin)/normlab"
+	install -m 644 scenarios/*.json "$(data)/normlab/scenarios"
+	install -m 644 README.md "$(data)/doc/normlab"
+	install -m 644 docs/*.md docs/*.svg "$(data)/doc/normlab/docs"
+	$(call generate,$(man)/man1/normlab.1,reference man)
+	$(call generate,$(data)/normlab/scenario.schema.json,schema)
+	$(call generate,$(data)/bash-completion/completions/normlab,completions bash)
+	$(call generate,$(zsh)/_normlab,completions zsh)
+	$(call generate,$(data)/fish/vendor_completions.d/normlab.fish,completions fish)
 
 uninstall: ## remove what install put there
-	rm -f "$(DESTDIR)$(BINDIR)/normlab" "$(DESTDIR)$(MANDIR)/man1/normlab.1" \
-	    "$(DESTDIR)$(DATADIR)/bash-completion/completions/normlab" "$(DESTDIR)$(ZSHDIR)/_normlab" \
-	    "$(DESTDIR)$(DATADIR)/fish/vendor_completions.d/normlab.fish" \
-	    "$(DESTDIR)$(DATADIR)/normlab/scenario.schema.json" "$(DESTDIR)$(DATADIR)/doc/normlab/README.md"
-	@for file in scenarios/*.json; do rm -f "$(DESTDIR)$(DATADIR)/normlab/$$file"; done
-	@for file in docs/*; do rm -f "$(DESTDIR)$(DATADIR)/doc/normlab/$$file"; done
+	rm -f "$(bin)/normlab" "$(man)/man1/normlab.1" \
+	    "$(data)/bash-completion/completions/normlab" "$(zsh)/_normlab" \
+	    "$(data)/fish/vendor_completions.d/normlab.fish" \
+	    "$(data)/normlab/scenario.schema.json" "$(data)/doc/normlab/README.md"
+	@for file in scenarios/*.json; do rm -f "$(data)/normlab/$$file"; done
+	@for file in docs/*; do rm -f "$(data)/doc/normlab/$$file"; done
 	@for folder in normlab/scenarios normlab doc/normlab/docs doc/normlab; do \
-	    rmdir "$(DESTDIR)$(DATADIR)/$$folder" 2>/dev/null || true; done
+	    rmdir "$(data)/$$folder" 2>/dev/null || true; done
 
+# Nothing of its builder goes in: no owner, umask, time, or order of files on disk.
 dist: ## make a source tarball that builds without git
 	@rm -rf $(BUILD)/dist && mkdir -p $(BUILD)/dist/normlab-$(VERSION)
 	@cp -R $(DISTRIBUTED) $(BUILD)/dist/normlab-$(VERSION)
-	tar -czf $(BUILD)/normlab-$(VERSION).tar.gz --exclude __pycache__ -C $(BUILD)/dist normlab-$(VERSION)
+	@chmod -R u=rwX,go=rX,a-s $(BUILD)/dist
+	@TZ=UTC0 find $(BUILD)/dist -exec touch -t 200001010000 {} +
+	cd $(BUILD)/dist && find normlab-$(VERSION) -name __pycache__ -prune -o ! -name .DS_Store -print | LC_ALL=C sort | \
+	    tar -cf ../normlab-$(VERSION).tar --format=ustar --owner=0 --group=0 --numeric-owner --no-recursion -T -
+	gzip -9nf $(BUILD)/normlab-$(VERSION).tar
 
 deb: $(NORMLAB) ## make a Debian package
 	@rm -rf $(BUILD)/deb

@@ -6,7 +6,14 @@ python_with = $(shell for python in python3 /usr/bin/python3 "$$(brew --prefix p
 PYTHON = $(or $(call python_with,pytest; import jsonschema),$(call python_with,pytest))
 PEERS ?= $(BUILD)/peers
 PEER_PYTHON = $(PEERS)/bin/python
+ON_ALL_CORES = $(shell $(PYTHON) -c 'import xdist; print("-n auto")' 2>/dev/null)
 CLANG ?= clang
+# Each version of a linter has its own opinions. These are Debian 12's; .ruff.toml names ruff's.
+CLANG_FORMAT ?= clang-format-14
+CLANG_TIDY ?= clang-tidy-14
+RUFF ?= $(or $(wildcard $(BUILD)/ruff/bin/ruff),ruff)
+# conda-forge's zig is a program, and PyPI's a module.
+ZIG = $$(command -v $(BUILD)/zig/bin/zig || echo $(BUILD)/zig/bin/python -m ziglang)
 FUZZ_SECONDS ?= 600
 export PYTHONDONTWRITEBYTECODE := 1
 
@@ -17,7 +24,7 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 SANITIZED := -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
 
 .PHONY: programs test test-unit test-binary sanitize threads fuzz fuzz-quick soak coverage lint format \
-        peers oracle test-peers bench screens blanking
+        peers oracle test-peers bench screens blanking macos
 
 test: test-unit test-binary ## run the tests
 
@@ -28,7 +35,7 @@ test-unit: $(UNIT_TESTS)
 
 test-binary: $(NORMLAB) $(BUILD)/tests/faults.so
 	@test -n "$(PYTHON)" || { echo "the tests need pytest: run 'make deps test'" >&2; exit 1; }
-	@NORMLAB=$(abspath $(NORMLAB)) $(PYTHON) -m pytest -q -p no:cacheprovider tests/cli tests/terminal $(PYTEST_FLAGS)
+	@NORMLAB=$(abspath $(NORMLAB)) $(PYTHON) -m pytest -q -p no:cacheprovider $(ON_ALL_CORES) tests/cli tests/terminal $(PYTEST_FLAGS)
 
 $(BUILD)/tests/unit/%.o: CPPFLAGS += $(call headers_of,cmocka)
 
@@ -62,6 +69,18 @@ threads: ## run training and the threaded kernels under ThreadSanitizer
 	@$(MAKE) --no-print-directory all BUILD=$(BUILD)/tsan CC=$(CLANG) CFLAGS='-O1 -g -fsanitize=thread'
 	@tests/threads $(BUILD)/tsan/normlab
 
+$(BUILD)/macos/include: | libraries
+	@mkdir -p $@
+	@cp $$(printf '#include <%s.h>\n' curses cJSON cmocka | $(COMPILE) $(call headers_of,cmocka) -M -x c - | \
+	    grep -oE '[^ ]*/(curses|ncurses_dll|unctrl|cJSON|cmocka)\.h' | sort -u) $@
+
+# With this machine's headers for the libraries, whose functions stay unresolved: it cannot be run.
+macos: $(BUILD)/macos/include ## compile the app and the unit tests for macOS on arm64, with zig
+	@.ci/deps zig $(BUILD)/zig
+	@ZIG_GLOBAL_CACHE_DIR=$(abspath $(BUILD))/macos/cache $(MAKE) --no-print-directory programs \
+	    BUILD=$(BUILD)/macos CC="$(ZIG) cc -target aarch64-macos" PKG_CONFIG=true \
+	    CFLAGS='-O1 -Werror' CPPFLAGS='-isystem $<' LDFLAGS=-Wl,-undefined,dynamic_lookup
+
 $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/support.o $(OBJECTS)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
@@ -85,19 +104,19 @@ coverage: ## measure the line coverage of the tests (needs gcov)
 	@gcov -n $$(find $(BUILD)/coverage/src -name '*.gcda') | tail -n 1
 
 format: ## format the C and the Python
-	clang-format -i $(C_FILES)
-	ruff format --no-cache tests
+	$(CLANG_FORMAT) -i $(C_FILES)
+	$(RUFF) format --no-cache tests
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) -D_GNU_SOURCE $(call headers_of,ncursesw libcjson cmocka) 2>/dev/null
+	@$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) -D_GNU_SOURCE $(call headers_of,ncursesw libcjson cmocka) 2>/dev/null
 	@touch $@
 
 lint: $(OBJECTS) $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES))) ## check the format, the linters and the layering
-	clang-format --dry-run --Werror $(C_FILES)
+	$(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
 	shellcheck $$(grep -rlE '^#!.*(/sh|bash)$$' .ci src tests)
-	ruff format --no-cache --check tests
-	ruff check --no-cache tests
+	$(RUFF) format --no-cache --check tests
+	$(RUFF) check --no-cache tests
 	@.ci/layers $(filter $(BUILD)/src/%,$(OBJECTS))
 
 peers: ## install PyTorch, NumPy, pandas and safetensors under build/peers

@@ -152,11 +152,14 @@ void terminal_size(int *width, int *height)
     getmaxyx(stdscr, *height, *width);
 }
 
-/* On a direct-colour terminal, a colour's number is its RGB value. */
+/* On a direct-colour terminal, a colour's number is its RGB value, except that the first few
+ * numbers (terminfo's CO) are still the palette's. */
 static int colour_number(int index)
 {
-    return index != COLOUR_DEFAULT && COLORS > PALETTE_SIZE ? MAX(theme_rgb(index), BASIC_COLOURS)
-                                                            : index;
+    if (index == COLOUR_DEFAULT || COLORS <= PALETTE_SIZE)
+        return index;
+    int indexed = MAX(tigetnum("CO"), BASIC_COLOURS);
+    return index < indexed ? index : MAX(theme_rgb(index), indexed);
 }
 
 ColourDepth terminal_colours(const Terminal *terminal)

@@ -123,7 +123,7 @@ static void write_mask(FILE *stream, const Recipe *recipe)
 
 static void write_formula(FILE *stream, const Recipe *recipe)
 {
-    fputs("# No PyTorch layer runs with these settings on this data, so here is the formula "
+    fputs("# No PyTorch layer does the same with these settings and data, so here is the formula "
           "itself.\n",
           stream);
     if (recipe->masks)
@@ -136,23 +136,28 @@ static void write_formula(FILE *stream, const Recipe *recipe)
         fprintf(stream, "%s\n", code.line[i].text);
 }
 
-/* Rounding counts for more where the mean dwarfs the spread, and squared in one pass. */
+/* Rounding counts for more where the mean dwarfs the spread (squared in one pass), and where the
+ * variance is too small to keep all its digits. */
+static double magnification_in(const Pass *pass, size_t set)
+{
+    double scale = pass->scale[set];
+    double offset = pow(fabs(pass->mean[set]) * scale, 1 + pass->settings.one_pass);
+    double underflow = ldexp(scale, dtypes[working_dtype(&pass->settings)].min_exponent) * scale;
+    return isfinite(pass->mean[set] * scale) ? fmax(offset, underflow) : 1;
+}
+
 static double tolerance_for(const Result *result)
 {
     const Pass *pass = &result->pass;
-    Dtype dtype = pass->settings.dtype;
-    double conditioning = 1;
+    double magnification = 1;
     double size = 1;
     for (size_t set = 0; set < result_sets(result); set++)
-        conditioning = isfinite(pass->mean[set] * pass->scale[set])
-                           ? fmax(conditioning, fabs(pass->mean[set]) * pass->scale[set])
-                           : conditioning;
+        magnification = fmax(magnification, magnification_in(pass, set));
     for (size_t feature = 0; feature < result->shape.features; feature++)
         size = fmax(size, fabs(pass->gamma[feature]));
+    double stored = dtype_roundoff(pass->settings.dtype);
     double working = dtype_roundoff(working_dtype(&pass->settings));
-    return fmax(1e-10,
-                size * (4 * dtype_roundoff(dtype) +
-                        ROUNDINGS * working * pow(conditioning, 1 + pass->settings.one_pass)));
+    return fmin(1e300, fmax(1e-10, size * (4 * stored + ROUNDINGS * working * magnification)));
 }
 
 bool write_torch(FILE *stream, const void *context, Error *error)
@@ -177,6 +182,8 @@ bool write_torch(FILE *stream, const void *context, Error *error)
     fprintf(stream, "got = y.detach().to(stored).double().flatten()[::%zu]\n", stride);
     fprintf(stream, "torch.testing.assert_close(got, expected, rtol=%s, atol=%s, equal_nan=True)\n",
             tolerance.text, tolerance.text);
-    fputs("print(f\"PyTorch agrees with normlab on {len(expected)} values.\")\n", stream);
+    fprintf(stream,
+            "print(f\"PyTorch agrees with normlab on {len(expected)} values, within %s.\")\n",
+            tolerance.text);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "engine/notes.h"
 
 #include "base/number.h"
+#include "engine/pytorch.h"
 
 #include <math.h>
 
@@ -14,24 +15,30 @@ bool notes_collapsed(const Pass *pass)
     return true;
 }
 
-/* Some set is a single cell in a layer that PyTorch refuses to run that way. */
-static bool pytorch_refuses(const Pass *pass)
+static Phrase describe_refusal(const Recipe *recipe)
 {
-    return pass->normalizes && !pass->uses_running && sharing_isolates_a_value(&pass->sharing);
+    const NormInfo *norm = &norms[recipe->settings.norm];
+    const char *cause = norm->keeps_running ? "is training on one value per feature"
+                        : recipe->sharing.across == ACROSS_GROUP ? "has one value per group"
+                                                                 : "has only one position";
+    const char *effect = recipe->subtracts_mean
+                             ? "each value is its own mean, σ is 0, and only β is left"
+                             : "σ is 0";
+    Phrase note =
+        phrase("%s %s%s: %s. PyTorch raises an error", norm->title, cause,
+               norm->keeps_running && recipe->sharing.shards > 1 ? " on a device" : "", effect);
+    if (recipe->settings.norm == NORM_INSTANCE && recipe->shape.dims.rank == 2)
+        phrase_add(&note, " on shape (%zu, %zu, 1), and takes two axes as one sample.",
+                   recipe->shape.samples, recipe->shape.features);
+    else
+        phrase_add(&note, " here.");
+    return note;
 }
 
-static void note_small_sets(const Pass *pass, Notes *notes)
+static void note_small_sets(const Pass *pass, const Recipe *recipe, Notes *notes)
 {
-    const NormInfo *norm = &norms[pass->settings.norm];
-    if (pytorch_refuses(pass)) {
-        const char *cause =
-            norm->keeps_running ? "is training on one value per feature" : "has only one position";
-        const char *effect = pass->subtracts_mean
-                                 ? "each value is its own mean, σ is 0, and only β is left"
-                                 : "σ is 0";
-        notes->note[notes->count++] =
-            phrase("%s %s%s: %s. PyTorch raises an error here.", norm->title, cause,
-                   norm->keeps_running && pass->sharing.shards > 1 ? " on a device" : "", effect);
+    if (pytorch_refuses_lone_value(recipe)) {
+        notes->note[notes->count++] = describe_refusal(recipe);
     } else if (notes_collapsed(pass)) {
         notes->note[notes->count++] =
             phrase("Each set is one value, which is its own mean: σ is 0, and only β is left.");
@@ -42,6 +49,14 @@ static void note_small_sets(const Pass *pass, Notes *notes)
         notes->note[notes->count++] =
             phrase("Sets of two give ±1: both values lie one σ from their mean.");
     }
+}
+
+static void note_division_by_zero(const Recipe *recipe, Notes *notes)
+{
+    if (recipe->divides_by_zero)
+        notes->note[notes->count++] =
+            phrase("A set is divided by 0, and normlab takes x/0 as 0.%s",
+                   pytorch_divides_to_nan(recipe) ? " PyTorch gives NaN or infinity." : "");
 }
 
 static size_t count_non_finite(const double *grid, const Margins *margins, const Shape *shape)
@@ -88,7 +103,9 @@ static void note_padding(const Result *result, Notes *notes)
 Notes notes_about(const Result *result)
 {
     Notes notes = {0};
-    note_small_sets(&result->pass, &notes);
+    Recipe recipe = recipe_of(result);
+    note_small_sets(&result->pass, &recipe, &notes);
+    note_division_by_zero(&recipe, &notes);
     note_non_finite(result, &notes);
     note_padding(result, &notes);
     return notes;

@@ -4,7 +4,7 @@
 
 #include "engine/result.h"
 
-enum { MOST_NOTES = 4 };
+enum { MOST_NOTES = 5 };
 
 typedef struct {
     Phrase note[MOST_NOTES];

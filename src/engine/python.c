@@ -110,6 +110,11 @@ static Phrase where_argument(const Writer *w)
 
 static Phrase mean_of(const Writer *w, const char *terms)
 {
+    /* Like normlab, add in fp64, so that only a term or the mean itself can overflow. */
+    if (w->recipe->may_overflow && !w->recipe->one_pass && w->library == &torch)
+        return w->mask ? phrase("(%s.where(%s, 0).double().sum(%s) / n).to(x.dtype)", terms,
+                                w->mask, w->over.text)
+                       : phrase("%s.double().mean(%s).to(x.dtype)", terms, w->over.text);
     if (!w->mask || w->library->takes_where)
         return phrase("%s.mean(%s%s)", terms, w->over.text, where_argument(w).text);
     /* A 16-bit sum can overflow where the mean would not. */
@@ -131,7 +136,7 @@ static bool has_a_set_of_one(const Sharing *sharing)
 static bool var_will_do(const Writer *w)
 {
     const Recipe *recipe = w->recipe;
-    return !recipe->one_pass && !recipe->narrow_arithmetic &&
+    return !recipe->one_pass && !recipe->narrow_arithmetic && !recipe->may_overflow &&
            (!w->mask || w->library->takes_where) &&
            !(recipe->unbiased && has_a_set_of_one(&recipe->sharing));
 }

@@ -97,13 +97,18 @@ Phrase pytorch_nearest(const Recipe *recipe)
     return line;
 }
 
-/* Why PyTorch raises an error instead of running the layer, or NULL. */
-static const char *refusal(const Recipe *recipe)
+bool pytorch_refuses_lone_value(const Recipe *recipe)
 {
     const Sharing *sharing = &recipe->sharing;
     bool lone_value = sharing->across == ACROSS_GROUP ? sharing->rows * sharing->block_width == 1
                                                       : sharing_isolates_a_value(sharing);
-    if (recipe->normalizes && !recipe->uses_running && lone_value)
+    return recipe->normalizes && !recipe->uses_running && lone_value;
+}
+
+/* Why PyTorch raises an error instead of running the layer, or NULL. */
+static const char *refusal(const Recipe *recipe)
+{
+    if (pytorch_refuses_lone_value(recipe))
         return "a set of one value";
     if (recipe->settings.norm == NORM_BATCH && recipe->settings.eps == 0)
         return "eps=0, in PyTorch 2.10";
@@ -124,14 +129,26 @@ static void mention_conventions(Phrase *list, const Recipe *recipe)
     mention(list, recipe->one_pass, "one-pass variance");
     mention(list, recipe->eps_outside, "ε outside the root");
     mention(list, recipe->centred && !recipe->subtracts_mean, "keeping the mean");
-    mention(list, recipe->divides_by_zero, "x/0 = 0");
+    mention(list, recipe->may_overflow, "how overflow is handled");
 }
 
-bool pytorch_layer_suffices(const Recipe *recipe)
+static bool only_the_division_differs(const Recipe *recipe)
 {
     Phrase conventions = {{0}};
     mention_conventions(&conventions, recipe);
     return !*conventions.text && !recipe->narrow_arithmetic && !refusal(recipe);
+}
+
+/* InstanceNorm takes 0/0 as 0, as normlab does. */
+bool pytorch_divides_to_nan(const Recipe *recipe)
+{
+    return recipe->divides_by_zero && only_the_division_differs(recipe) &&
+           recipe->settings.norm != NORM_INSTANCE;
+}
+
+bool pytorch_layer_suffices(const Recipe *recipe)
+{
+    return !recipe->divides_by_zero && only_the_division_differs(recipe);
 }
 
 static Phrase caveat(const Recipe *recipe)
@@ -145,6 +162,7 @@ static Phrase caveat(const Recipe *recipe)
     mention(&list, recipe->shifts && !recipe->scales, "β values");
     mention(&list, recipe->running_moved, "the stored running statistics");
     mention_conventions(&list, recipe);
+    mention(&list, recipe->divides_by_zero, "x/0 = 0");
     mention(&list, dtype != DTYPE_FP64, phrase("%s rounding", dtypes[dtype].name).text);
     return *list.text ? phrase("leaves out %s", list.text) : list;
 }

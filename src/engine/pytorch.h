@@ -17,5 +17,9 @@ Phrase pytorch_layer(const Recipe *recipe);
 Phrase pytorch_call(const Recipe *recipe, const char *layer);
 /* Whether that call gives the output, once it has the dtype, γ, β and the running statistics. */
 bool pytorch_layer_suffices(const Recipe *recipe);
+/* Whether it raises an error because a set is one value. */
+bool pytorch_refuses_lone_value(const Recipe *recipe);
+/* Whether it gives NaN or infinity for a set that normlab divides by 0. */
+bool pytorch_divides_to_nan(const Recipe *recipe);
 
 #endif

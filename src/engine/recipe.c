@@ -52,6 +52,22 @@ static bool divides_by_zero(const Result *result)
     return false;
 }
 
+/* What comes out then depends on the order of the operations: 0, NaN or the right value. */
+static bool may_overflow(const Pass *pass)
+{
+    const double headroom = 4; /* the square of a difference, against that of a value */
+    Dtype dtype = pass->settings.dtype;
+    /* PyTorch's layers work in fp32 at least, which holds the square of any fp16 value. */
+    if (!pass->normalizes || pass->uses_running || dtype == DTYPE_FP16)
+        return false;
+    double limit =
+        dtypes[dtype].largest / headroom / (double)(pass->sharing.rows * pass->sharing.features);
+    for (size_t set = 0; set < pass_sets(pass); set++)
+        if (pass->mean[set] * pass->mean[set] + pass->variance[set] > limit)
+            return true;
+    return false;
+}
+
 Recipe recipe_of(const Result *result)
 {
     const Pass *pass = &result->pass;
@@ -62,5 +78,6 @@ Recipe recipe_of(const Result *result)
     recipe.running_moved = recipe.uses_running && !(all_are(0, pass->running_mean, features) &&
                                                     all_are(1, pass->running_var, features));
     recipe.divides_by_zero = divides_by_zero(result);
+    recipe.may_overflow = may_overflow(pass);
     return recipe;
 }

@@ -21,6 +21,7 @@ typedef struct {
     int gamma_offset;     /* the scale is this + gamma */
     bool running_moved;   /* the running statistics in use are not a new layer's 0 and 1 */
     bool divides_by_zero; /* where normlab gives 0, and Python NaN */
+    bool may_overflow;    /* some set's squares add up to about the largest number, or more */
 } Recipe;
 
 /* From resolved settings alone: what depends on the values is left for the caller to fill in. */

@@ -189,19 +189,32 @@ void progress_load(Progress *progress)
     free(path);
 }
 
-/* Makes the folders, and returns a descriptor that holds the lock, or -1. */
-static int lock_state(Error *error)
+static bool make_folders_above(char *path, Error *error)
 {
-    char *path = state_path("lock");
-    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(path, 0700);
+        if (mkdir(path, 0700) != 0 && errno != EEXIST)
+            return FAIL(error, "%s, making %s", strerror(errno), path);
         *slash = '/';
     }
-    int descriptor = open(path, O_RDWR | O_CREAT, 0600);
-    if (descriptor < 0)
-        error_set(error, "%s", *path ? strerror(errno) : "HOME is not set");
+    return true;
+}
+
+static int open_lock(Error *error)
+{
+    char *path = state_path("lock");
+    bool ready = *path ? make_folders_above(path, error) : FAIL(error, "HOME is not set");
+    int descriptor = ready ? open(path, O_RDWR | O_CREAT, 0600) : -1;
+    if (ready && descriptor < 0)
+        error_set(error, "%s, opening %s", strerror(errno), path);
     free(path);
+    return descriptor;
+}
+
+/* Returns a descriptor that holds the lock, or -1. */
+static int lock_state(Error *error)
+{
+    int descriptor = open_lock(error);
     double deadline = clock_now() + LONGEST_LOCK_WAIT;
     struct flock whole_file = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     while (descriptor >= 0 && fcntl(descriptor, F_SETLK, &whole_file) != 0 &&

@@ -59,6 +59,20 @@ def test_a_batch_of_one_collapses_and_says_what_pytorch_does():
     assert result("--norm", "layer")["notes"] == []
 
 
+@pytest.mark.parametrize(
+    "data, flags, said",
+    [
+        ([[3, 3], [1, 2]], "--norm layer --eps 0", "takes x/0 as 0. PyTorch gives NaN"),
+        ([[1, 2]], "--norm group --groups 2", "PyTorch raises an error here"),
+        ([[1, 2], [4, 8]], "--norm instance", "raises an error on shape (2, 2, 1)"),
+        ([[1e20, 8e20]], "--norm layer --dtype fp32", "leaves out how overflow is handled"),
+    ],
+)
+def test_where_pytorch_differs_it_is_said(data, flags, said):
+    got = result(write("x.json", {"data": data}), *flags.split())
+    assert said in " ".join([*got["notes"], got["pytorch_line"]])
+
+
 def test_a_generated_tensor_reports_its_layer():
     text = run("print", "transformer").stdout
     assert "nn.LayerNorm(512)" in text and "800 sets" in text and "1,024 parameters" in text

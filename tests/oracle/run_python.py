@@ -93,10 +93,10 @@ def mask_of(words, got):
     return np.logical_or.accumulate(backwards, 1)[:, ::-1].reshape(real.shape)
 
 
-def run_line(code, got, supplied):
+def run_line(code, got, supplied, dtype=torch.float64):
     def build(kind):
         def layer(*arguments, **options):
-            made = kind(*arguments, **options).double()
+            made = kind(*arguments, **options).to(dtype)
             for attribute, key in supplied.items():
                 getattr(made, attribute).data.copy_(torch.tensor(got[key]))
             return made
@@ -104,9 +104,34 @@ def run_line(code, got, supplied):
         return layer
 
     layers = {name: build(getattr(nn, name)) for name in re.findall(r"nn\.(\w+)", code)}
-    x = torch.tensor(got["input"])
+    x = torch.tensor(got["input"]).to(dtype)
     y = eval(code, {"torch": torch, "nn": type("nn", (), layers), "x": x})
     return (y(x) if callable(y) else y).detach().numpy()
+
+
+def raises(code, got):
+    try:
+        run_line(code, got, {})
+    except (ValueError, RuntimeError) as error:
+        return str(error)
+    return ""
+
+
+def check_notes(got):
+    notes, line = " ".join(got["notes"]), got["pytorch"]
+    assert ("PyTorch raises an error" in notes) == ("more than 1" in raises(line, got)), notes
+    layer = re.search(r"nn\.\w+\(.*?\)", line)[0]
+    if "PyTorch raises an error here" in notes and "tensor_split" not in line:
+        assert len(got["shape"]) > 2 or raises(layer, got), f"{layer} runs on x as it is"
+    if "as one sample" in notes and got["shape"][1] > 1:
+        y = run_line(f"nn.InstanceNorm1d({got['shape'][0]})", got, {})
+        assert_same(y, run_line(f"nn.LayerNorm({got['shape'][1]})", got, {}), notes)
+    if "PyTorch gives NaN" in notes:
+        working = torch.float64 if got["settings"]["dtype"] == "fp64" else torch.float32
+        assert not np.isfinite(run_line(line, got, {}, working)).all(), notes
+    plain = got["pytorch_line"].endswith("leaves out x/0 = 0") and np.isfinite(got["input"]).all()
+    if plain and np.isnan(run_line(line, got, {})).any():
+        assert "PyTorch gives NaN" in notes
 
 
 def check_line(words, got):
@@ -116,17 +141,17 @@ def check_line(words, got):
     if version and not torch.__version__.startswith(f"{version}."):
         return
     if "raises: " in line:
-        with contextlib.suppress(ValueError):
-            run_line(line, got, {})
-            raise AssertionError(f"{line} did not raise")
+        assert raises(line, got), line
         return
     omitted = line.partition("leaves out ")[2].split(", ") if "leaves out " in line else []
-    assert set(omitted) <= {*SUPPLIED, *UNDONE, "x/0 = 0"}, line
+    assert set(omitted) <= {*SUPPLIED, *UNDONE, "x/0 = 0", "how overflow is handled"}, line
     supplied = {k: v for what in omitted for k, v in SUPPLIED.get(what, {}).items()}
     flags = [flag for what in omitted for flag in UNDONE.get(what, [])]
     if flags:
         got = result(*words, *flags)
     y = run_line(line, got, supplied)
+    if "overflow" in got["pytorch_line"]:
+        return
     # Without the mask, the padding too can divide by zero.
     if "x/0 = 0" in line + got["pytorch_line"]:
         y = np.where(np.isfinite(y), y, got["output"])
@@ -156,6 +181,7 @@ def check_export(*words):
 
 def check_all(*words):
     got = result(*words)
+    check_notes(got)
     check_line(words, got)
     check_numpy(words, got)
     check_export(*words)
@@ -224,6 +250,39 @@ def random_scenarios(folder):
         yield check_npy, path
 
 
+def small_shapes(folder):
+    """Where a set can be a single value."""
+    shapes = [(1,), (4,), (1, 1), (1, 4), (3, 1), (3, 4), (4, 4), (1, 1, 4), (3, 1, 4), (1, 2, 4)]
+    for shape in [*shapes, (1, 4, 1, 1), (2, 4, 1, 1)]:
+        path = folder / f"{'x'.join(map(str, shape))}.npy"
+        np.save(path, np.random.normal(1, 3, shape))
+        groups = ["--groups", 1 if shape[-1] == 1 and len(shape) < 4 else 4]
+        for norm, flags in itertools.product(NORMS[1:], ["", "--affine off", "--mode eval"]):
+            yield check_all, path, "--norm", norm, *groups, *flags.split()
+
+
+def extreme_values(folder):
+    """Sets with no spread, and values at both ends of each dtype's range."""
+    ramp = np.array([1.0, 2, 4, 8])
+    rows = {"zeros": 0 * ramp, "constant": 0 * ramp + 0.1, "offset": ramp + 1e6}
+    rows |= {"nan": [1, np.nan, 4, 8], "inf": [1, np.inf, 4, 8], "high": 0 * ramp + 1e20}
+    sizes = (1e-170, 1e-30, 1e-22, 1e-6, 1e3, 2e18, 4e18, 1e20, 4e37, 3e153, 1e200, 1e306)
+    rows |= {str(size): size * ramp for size in sizes}
+    flags = ["--dtype fp64", "--dtype fp32", "--dtype bf16", "--dtype fp16 --upcast off"]
+    for name, row in rows.items():
+        path = folder / f"{name}.npy"
+        # The row is a set of every norm: it runs along the features, and down one of them.
+        x = np.random.normal(1, 3, (1, 4, 4))
+        x[0, 0], x[0, :, 0] = row, row
+        np.save(path, np.tile(row[0], x.shape) if name in ("zeros", "constant") else x)
+        for norm, dtype, eps in itertools.product(NORMS[1:], flags, (0, 1e-5)):
+            # Where the mean dwarfs the spread, only the export knows how much rounding to allow.
+            check = check_export if name == "high" else check_all
+            yield check, path, "--norm", norm, "--eps", eps, *dtype.split()
+    np.save(folder / "highest.npy", np.full((2, 4), 1e153))
+    yield check_export, folder / "highest.npy", "--norm", "layer", "--one-pass", "on"
+
+
 def diagnoses(folder):
     mistakes = ["", "--variance unbiased", "--devices 2", "--mask on", "--mode eval"]
     for layout, shape in [("NLC", (4, 5, 6)), ("NCHW", (4, 6, 2, 3))]:
@@ -259,10 +318,13 @@ def main(folder):
     np.random.seed(1)
     torch.set_num_threads(1)
     warnings.simplefilter("ignore", RuntimeWarning)  # NaN and empty samples are among the cases
+    warnings.filterwarnings("ignore", "input's size at dim=0")
     failures = 0
     for title, cases in {
         "built-in steps": built_in_steps(),
         "random scenarios": random_scenarios(folder),
+        "small shapes": small_shapes(folder),
+        "extreme values": extreme_values(folder),
         "diagnoses": diagnoses(folder),
         "data files": data_files(folder),
     }.items():

@@ -1,6 +1,7 @@
 """What is remembered of the course, and what a step keeps behind `i`."""
 
 import json
+import os
 from pathlib import Path
 
 from support import write
@@ -60,6 +61,15 @@ def test_an_answer_adds_to_earlier_visits_and_a_skip_does_not(start):
         app.send(key, "c")
         app.wait_for(f"{mark} {lesson['lesson']} {lesson['title']}")
         assert (missing in stored_after(app, "c")["exercises"]) == (key == "1")
+
+
+def test_a_read_only_state_folder_is_reported_as_that(start):
+    Path("state").mkdir(0o500)
+    # Root may write anywhere, unless it gives that right up.
+    plain_user = "setpriv --bounding-set=-dac_override" if os.geteuid() == 0 else ""
+    app = start(shell=f'exec {plain_user} "$NORMLAB"')
+    app.send("n")
+    app.wait_for("Progress is not being saved: Permission denied")
 
 
 def test_a_damaged_file_gives_up_its_whole_exercises(start):

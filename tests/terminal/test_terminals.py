@@ -1,7 +1,9 @@
 """Any terminal, any size, any way of ending."""
 
+import itertools
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -40,6 +42,30 @@ def test_works_on_every_terminal_in_every_locale(start, request, term, locale):
     assert app.raw.isascii() == (locale != "comma")
     app.send("uq")
     assert app.wait_for_exit() == 0 and app.is_restored()
+
+
+def colours_sent(start, term):
+    """The red, green and blue of each colour, or None for one that the user's palette decides."""
+    app = start(TOUR, "--step", 2, env={"TERM": term})
+    app.open_view("Map")
+    app.wait_for("the Map view")
+    levels = (0, 95, 135, 175, 215, 255)
+    palette = [None] * 16 + list(itertools.product(levels, repeat=3))
+    palette += [(grey,) * 3 for grey in range(8, 248, 10)]
+    sent = app.raw.decode(errors="replace")
+    found = {palette[int(index)] for index in re.findall(r"\x1b\[[34]8;5;(\d+)m", sent)}
+    found |= {tuple(map(int, rgb)) for rgb in re.findall(r"8:2::(\d+):(\d+):(\d+)m", sent)}
+    return found | {None for _ in re.findall(r"\x1b\[(?:3|4|9|10)[0-7]m", sent)}
+
+
+@pytest.mark.parametrize("term", ["xterm-direct", "xterm-direct16", "xterm-direct256"])
+def test_a_direct_colour_terminal_shows_the_same_colours(start, term):
+    require(subprocess.run(["infocmp", term], capture_output=True).returncode == 0, term)
+    # Black is sent as the darkest blue that is not a palette index.
+    near_black = {(0, 0, 8): (0, 0, 0), (0, 0, 16): (0, 0, 0)}
+    expected = colours_sent(start, "xterm-256color")
+    assert (0, 0, 0) in expected
+    assert {near_black.get(rgb, rgb) for rgb in colours_sent(start, term)} == expected
 
 
 def test_without_colour_the_set_is_still_marked(start):
