@@ -193,7 +193,7 @@ static bool make_folders_above(char *path, Error *error)
 {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(path, 0700) != 0 && errno != EEXIST)
+        if (access(path, F_OK) != 0 && mkdir(path, 0700) != 0 && errno != EEXIST)
             return FAIL(error, "%s, making %s", strerror(errno), path);
         *slash = '/';
     }
