@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+import pytest
 from support import write
 
 PROGRESS = Path("state/normlab/progress.json")
