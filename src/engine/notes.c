@@ -55,7 +55,7 @@ static void note_division_by_zero(const Recipe *recipe, Notes *notes)
 {
     if (recipe->divides_by_zero)
         notes->note[notes->count++] =
-            phrase("A set is divided by 0, and normlab takes x/0 as 0.%s",
+            phrase("A divisor is 0, and normlab takes x/0 as 0.%s",
                    pytorch_divides_to_nan(recipe) ? " PyTorch gives NaN or infinity." : "");
 }
 

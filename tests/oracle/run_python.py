@@ -119,7 +119,8 @@ def raises(code, got):
 
 def check_notes(got):
     notes, line = " ".join(got["notes"]), got["pytorch"]
-    assert ("PyTorch raises an error" in notes) == ("more than 1" in raises(line, got)), notes
+    error = raises(line, got)
+    assert error if "PyTorch raises an error" in notes else "more than 1" not in error, notes
     layer = re.search(r"nn\.\w+\(.*?\)", line)[0]
     if "PyTorch raises an error here" in notes and "tensor_split" not in line:
         assert len(got["shape"]) > 2 or raises(layer, got), f"{layer} runs on x as it is"

@@ -129,8 +129,8 @@ TEST(adding_and_removing_can_be_undone_redone_and_saved)
         "\"positions\": [\"a\", \"b\", \"c\", \"d\", \"e\", \"f\"], \"settings\": {\"mask\": "
         "true}}",
         "{\"data\": {\"shape\": [2, 3, 2]}, \"layout\": \"NCL\", \"positions\": [\"p\", \"q\"]}",
-        "{\"data\": {\"shape\": [2, 2, 2, 3]}, \"samples\": [\"C\", \"猫\"], "
-        "\"features\": [\"f2\", \"red\"], \"running_mean\": [1, 2]}",
+        ("{\"data\": {\"shape\": [2, 2, 2, 3]}, \"samples\": [\"C\", \"猫\"], "
+         "\"features\": [\"f2\", \"red\"], \"running_mean\": [1, 2]}"),
         "{\"data\": {\"shape\": [2, 2, 1, 4]}, \"layout\": \"NHWC\"}"};
     static const char moves[] = "AADDFFOOjjjkllh2346b>";
     enum { MOVES = 40 };
