@@ -8,8 +8,6 @@ PKG_CONFIG ?= pkg-config
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wvla -Wno-missing-field-initializers -Wno-overlength-strings
-# In C, an enum's constant is an int. Newer clangs hold it to C++'s rule against mixing with doubles.
-WARNINGS += -Wno-enum-float-conversion
 # No fused multiply-add, so that every processor gives the same bits.
 LANGUAGE := -std=c11 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -D_XOPEN_SOURCE=700 -pthread \
             -ffp-contract=off -fno-math-errno -fopenmp-simd -Isrc -DNORMLAB_VERSION='"$(VERSION)"'
