@@ -18,7 +18,7 @@ Change edits_change(const App *app, int edit)
     Cell cursor = app->session.look.cursor;
     Change change = {.kind = CHANGE_SCALE,
                      .array = edit == EDIT_SCALE_ALL ? ARRAY_DATA : app->session.look.array};
-    if (edit == EDIT_CELL && view_at(deck_shown(&app->session))->edited_values)
+    if (edit == EDIT_CELL && view_at(deck_shown(&app->session))->edits != ARRAY_DATA)
         change.array = view_at(deck_shown(&app->session))->edits;
     if (edit == EDIT_CELL || edit == EDIT_SHIFT_ROW || edit == EDIT_SHIFT_COLUMN)
         change.kind = edit == EDIT_CELL ? CHANGE_VALUE : CHANGE_SHIFT;
@@ -53,12 +53,10 @@ static bool submit_edit(App *app, const char *typed, Error *error)
 double edits_value_at_cursor(const App *app, ArrayId array)
 {
     const Session *session = &app->session;
-    int shown = deck_shown(session);
     Cell cursor = session->look.cursor;
-    if (!view_at(shown)->edited_values)
-        return scene_value(session->scene, array, cursor);
-    const double *values = view_at(shown)->edited_values(app->deck.cards[shown].state, session);
-    return values[cursor.row * session_result(session)->shape.features + cursor.column];
+    if (array == ARRAY_GRAD_OUTPUT && !scene_array(session->scene, array))
+        return scene_made_up_gradient_at(pass_index(session_pass(session), cursor));
+    return scene_value(session->scene, array, cursor);
 }
 
 void edits_ask(App *app, int edit)

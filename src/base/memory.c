@@ -9,6 +9,12 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, MEBIBYTE = 1 << 20 };
 
+static bool refuse(size_t count, size_t size, Error *error)
+{
+    return FAIL(error, "out of memory: %.4g MiB more were needed",
+                (double)count * (double)size / MEBIBYTE);
+}
+
 void *memory_try(size_t count, size_t size, Error *error)
 {
     size_t bytes;
@@ -16,8 +22,7 @@ void *memory_try(size_t count, size_t size, Error *error)
     bool overflows = __builtin_mul_overflow(count, size, &bytes);
     bool huge = bytes / 2 >= HUGE_PAGE;
     if (overflows || posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, MAX(bytes, 1)) != 0) {
-        error_set(error, "out of memory: %.4g MiB more were needed",
-                  (double)count * (double)size / MEBIBYTE);
+        refuse(count, size, error);
         return NULL;
     }
 #ifdef MADV_HUGEPAGE
@@ -69,6 +74,23 @@ bool doubles_reserve(Doubles *doubles, size_t count, Error *error)
         return false;
     doubles->capacity = count;
     return true;
+}
+
+bool doubles_fit(Doubles *doubles, size_t count, Error *error)
+{
+    if (count < doubles->capacity)
+        doubles_free(doubles);
+    return doubles_reserve(doubles, count, error);
+}
+
+bool doubles_reserve_zeros(Doubles *doubles, size_t count, Error *error)
+{
+    if (doubles->at && count <= doubles->capacity)
+        return true;
+    doubles_free(doubles);
+    doubles->at = calloc(MAX(count, 1), sizeof(double));
+    doubles->capacity = doubles->at ? count : 0;
+    return doubles->at || refuse(count, sizeof(double), error);
 }
 
 void doubles_free(Doubles *doubles)

@@ -24,6 +24,10 @@ typedef struct {
 
 /* The contents do not survive growth. */
 bool doubles_reserve(Doubles *doubles, size_t count, Error *error);
+/* The same, but it also gives back what is too much. */
+bool doubles_fit(Doubles *doubles, size_t count, Error *error);
+/* Zeros that are only to be read, and so take no real memory. */
+bool doubles_reserve_zeros(Doubles *doubles, size_t count, Error *error);
 void doubles_free(Doubles *doubles);
 void doubles_fill(double *values, size_t count, double value);
 

@@ -14,10 +14,19 @@ static double std_slope(const Pass *pass, size_t set)
     return divide_by_std(1 / pass_degrees_of_freedom(pass, pass_set_size(pass, set)), root);
 }
 
+Removed backward_removed(const Pass *pass, size_t set, double sum_incoming, double sum_along)
+{
+    double d = pass_set_size(pass, set);
+    /* Running statistics do not depend on x, so no gradient flows through them. */
+    bool through_std = !pass->uses_running && d > 0;
+    bool through_mean = through_std && pass->subtracts_mean;
+    return (Removed){.mean_part = through_mean ? sum_incoming / d : 0,
+                     .along_slope = through_std ? sum_along * std_slope(pass, set) : 0};
+}
+
 /* Sums over one set: what it adds to ∂L/∂γ and ∂L/∂β, and the two parts that its cells lose. */
 static void sum_over_set(const Pass *pass, size_t set, const double *dy, const Gradients *gradients)
 {
-    double d = pass_set_size(pass, set);
     double mean = pass_centre(pass, set);
     double std = forward_std(pass, pass->variance[set]);
     double sum_incoming = 0;
@@ -31,32 +40,39 @@ static void sum_over_set(const Pass *pass, size_t set, const double *dy, const G
         sum_incoming += incoming;
         sum_along += incoming * x_hat;
     }
-    /* Running statistics do not depend on x, so no gradient flows through them. */
-    bool through_std = !pass->uses_running && d > 0;
-    bool through_mean = through_std && pass->subtracts_mean;
-    gradients->mean_part[set] = through_mean ? sum_incoming / d : 0;
-    gradients->along_slope[set] = through_std ? sum_along * std_slope(pass, set) : 0;
+    Removed removed = backward_removed(pass, set, sum_incoming, sum_along);
+    gradients->mean_part[set] = removed.mean_part;
+    gradients->along_slope[set] = removed.along_slope;
 }
 
 /* ∂L/∂x = (incoming − the mean part − the part along x̂) / std */
-GradientParts backward_parts(const Pass *pass, const Gradients *gradients, const double *dy,
-                             Cell cell)
+GradientParts backward_parts_given(const Pass *pass, Removed removed, double dy, Cell cell)
 {
     if (sharing_is_masked(&pass->sharing, cell.row))
         return (GradientParts){0};
-    size_t index = pass_index(pass, cell);
-    GradientParts parts = {.incoming = pass->gamma[cell.column] * dy[index]};
+    GradientParts parts = {.incoming = pass->gamma[cell.column] * dy};
     double std = 1;
     if (pass->normalizes) {
         size_t set = sharing_set_of(&pass->sharing, cell);
         std = forward_std(pass, pass->variance[set]);
-        parts.mean_part = gradients->mean_part[set];
+        parts.mean_part = removed.mean_part;
         if (!pass->uses_running)
-            parts.along_part = gradients->along_slope[set] * (pass->x[index] - pass->mean[set]);
+            parts.along_part = removed.along_slope * (pass->x[pass_index(pass, cell)] - pass->mean[set]);
     }
     parts.left = parts.incoming - parts.mean_part - parts.along_part;
     parts.dx = divide_by_std(parts.left, std);
     return parts;
+}
+
+GradientParts backward_parts(const Pass *pass, const Gradients *gradients, const double *dy,
+                             Cell cell)
+{
+    Removed removed = {0};
+    if (pass->normalizes) {
+        size_t set = sharing_set_of(&pass->sharing, cell);
+        removed = (Removed){gradients->mean_part[set], gradients->along_slope[set]};
+    }
+    return backward_parts_given(pass, removed, dy[pass_index(pass, cell)], cell);
 }
 
 void backward(const Pass *pass, const double *dy, double *dx, const Gradients *gradients)

@@ -18,11 +18,19 @@ typedef struct {
     double incoming, mean_part, along_part, left, dx;
 } GradientParts;
 
+/* What the cells of one set lose: see Gradients. */
+typedef struct {
+    double mean_part, along_slope;
+} Removed;
+
 /* For a pass that has been measured. dy is ∂L/∂y and dx is ∂L/∂x; they may be the same array. */
 void backward(const Pass *pass, const double *dy, double *dx, const Gradients *gradients);
 /* Follows a backward pass. */
 GradientParts backward_parts(const Pass *pass, const Gradients *gradients, const double *dy,
                              Cell cell);
+/* The same in two halves, for one set: from its Σ incoming and Σ incoming·x̂, and a cell's ∂L/∂y. */
+Removed backward_removed(const Pass *pass, size_t set, double sum_incoming, double sum_along);
+GradientParts backward_parts_given(const Pass *pass, Removed removed, double dy, Cell cell);
 /* ∂y[output]/∂x[input] */
 double backward_jacobian(const Pass *pass, Cell output, Cell input);
 

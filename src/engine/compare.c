@@ -94,7 +94,7 @@ static bool compare_outputs(const Pass *a, const Pass *b, size_t rows, double *l
     if (!doubles_reserve(&both, 2 * features, error))
         return false;
     *largest = 0;
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < rows && pace_allows(b->pace, row, features); row++) {
         compute_row(a, row, both.at);
         compute_row(b, row, both.at + features);
         for (size_t i = 0; i < features; i++)

@@ -39,5 +39,5 @@ bool compute_forward(Pass *pass, double *y, Margins *margins, Error *error)
     if (is_large(pass))
         return fast_forward_with_margins(pass, y, margins, error);
     forward(pass, y);
-    return margins_of_grid(margins, &pass->sharing, y, error);
+    return margins_measure(margins, pass, y, NULL, NULL, error);
 }

@@ -2,6 +2,7 @@
 #ifndef NORMLAB_ENGINE_EXPERIMENT_H
 #define NORMLAB_ENGINE_EXPERIMENT_H
 
+#include "base/pace.h"
 #include "engine/settings.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     const double *gamma, *beta, *running_mean, *running_var; /* per feature; NULL: 1, 0, 0, 1 */
     const size_t *lengths;                                   /* per sample; NULL: no padding */
     Settings settings;
+    Pace *pace; /* NULL: nobody watches the work */
 } Experiment;
 
 #endif

@@ -3,8 +3,7 @@
 #ifndef NORMLAB_ENGINE_MARGINS_H
 #define NORMLAB_ENGINE_MARGINS_H
 
-#include "base/memory.h"
-#include "engine/sharing.h"
+#include "engine/pass.h"
 
 typedef struct {
     double *row_mean, *row_std, *row_rms;
@@ -12,16 +11,15 @@ typedef struct {
     Doubles storage, scratch;
 } Margins;
 
-/* Gives a row of the grid. It may compute the row, which is then measured while still in the
- * cache. It is called once for each row, from several threads. */
-typedef const double *RowSource(void *context, size_t row);
+/* Writes a row of the grid, which is then measured while still in the cache. It is called once for
+ * each row, from several threads. */
+typedef void RowMaker(void *context, size_t row);
 
 /* The rows are cut into this many equal parts, and each part is gone through in order. */
 size_t margins_tasks(const Sharing *sharing);
-bool margins_measure(Margins *margins, const Sharing *sharing, RowSource *source, void *context,
-                     Error *error);
-/* The same, for a grid that is already in memory. */
-bool margins_of_grid(Margins *margins, const Sharing *sharing, const double *grid, Error *error);
+/* The grid has the shape of the pass's input. `make` is NULL if it is written already. */
+bool margins_measure(Margins *margins, const Pass *pass, const double *grid, RowMaker *make,
+                     void *context, Error *error);
 void margins_free(Margins *margins);
 
 #endif

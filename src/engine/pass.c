@@ -5,7 +5,7 @@ static bool round_input(Pass *pass, Error *error)
     size_t cells = pass->sharing.rows * pass->sharing.features;
     if (!doubles_reserve(&pass->rounded_input, cells, error))
         return false;
-    for (size_t i = 0; i < cells; i++)
+    for (size_t i = 0; i < cells && pace_allows(pass->pace, i, 1); i++)
         pass->rounded_input.at[i] = dtype_round(pass->settings.dtype, pass->x[i]);
     pass->x = pass->rounded_input.at;
     return true;
@@ -14,12 +14,15 @@ static bool round_input(Pass *pass, Error *error)
 static bool choose_parameters(Pass *pass, const Experiment *experiment, Error *error)
 {
     size_t features = pass->sharing.features;
-    if (!doubles_reserve(&pass->constants, 2 * features, error))
+    if (features > pass->all_ones.capacity) {
+        if (!doubles_reserve(&pass->all_ones, features, error))
+            return false;
+        doubles_fill(pass->all_ones.at, features, 1);
+    }
+    if (!doubles_reserve_zeros(&pass->all_zeros, features, error))
         return false;
-    double *zeros = pass->constants.at;
-    double *ones = zeros + features;
-    doubles_fill(zeros, features, 0);
-    doubles_fill(ones, features, 1);
+    const double *zeros = pass->all_zeros.at;
+    const double *ones = pass->all_ones.at;
     pass->zeros = zeros;
     pass->gamma =
         experiment->gamma && settings_use_gamma(&pass->settings) ? experiment->gamma : ones;
@@ -42,9 +45,10 @@ bool pass_prepare(Pass *pass, const Experiment *experiment, Error *error)
     pass_set_mode(pass, settings.mode);
     pass->rounds = settings.dtype != DTYPE_FP64 || settings.one_pass;
     pass->x = experiment->data;
+    pass->pace = experiment->pace;
 
     size_t sets = pass_sets(pass);
-    if (!doubles_reserve(&pass->statistics, 3 * sets, error))
+    if (!doubles_fit(&pass->statistics, 3 * sets, error))
         return false;
     pass->mean = pass->statistics.at;
     pass->variance = pass->mean + sets;
@@ -62,6 +66,7 @@ void pass_set_mode(Pass *pass, Mode mode)
 void pass_free(Pass *pass)
 {
     doubles_free(&pass->statistics);
-    doubles_free(&pass->constants);
+    doubles_free(&pass->all_zeros);
+    doubles_free(&pass->all_ones);
     doubles_free(&pass->rounded_input);
 }

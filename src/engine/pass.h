@@ -21,7 +21,8 @@ typedef struct {
     double *mean, *variance;
     double *scale; /* 1 / √(σ² + ε), or 0 where that divisor is 0 */
 
-    Doubles statistics, constants, rounded_input;
+    Pace *pace;
+    Doubles statistics, all_zeros, all_ones, rounded_input;
 } Pass;
 
 /* Starts from a zeroed Pass, or reuses the buffers of an earlier one. The pass points into the

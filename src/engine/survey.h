@@ -12,7 +12,7 @@ typedef struct {
     size_t rows, columns; /* of the map */
     Doubles map;          /* the most extreme value of each patch, so no outlier is averaged away */
     double low, high;     /* of the finite values */
-    size_t bins[SURVEY_BINS]; /* from low to high */
+    size_t bins[SURVEY_BINS]; /* from low to high, once they have been counted */
     size_t non_finite;
     Cell first_non_finite, largest;
     size_t top_count;
@@ -20,7 +20,10 @@ typedef struct {
     double top_sizes[SURVEY_TOP_FEATURES];
 } Survey;
 
-bool survey_measure(Survey *survey, const double *grid, size_t rows, size_t columns, Error *error);
+/* `size` is the grid's rows and columns. */
+bool survey_measure(Survey *survey, const double *grid, Cell size, Pace *pace, Error *error);
+/* Follows survey_measure. */
+void survey_count_bins(Survey *survey, const double *grid, size_t cells, Pace *pace);
 /* The most extreme value in a region of the map. NaN is more extreme than any number. */
 double survey_extreme(const Survey *survey, Region region);
 void survey_free(Survey *survey);

@@ -4,15 +4,9 @@
 #define NORMLAB_FORMATS_SOURCE_H
 
 #include "base/error.h"
+#include "base/pace.h"
 
 enum { SOURCE_HEAD_BYTES = 4096 };
-
-/* Told of a long read now and then. `fraction` is negative where the end is unknown. Returning
- * false cancels the read. */
-typedef struct {
-    bool (*report)(void *context, double fraction);
-    void *context;
-} Watcher;
 
 typedef struct {
     const char *name;   /* for messages */

@@ -80,12 +80,27 @@ void scene_take(Scene *scene, const Dataset *dataset)
         scene->naming.positions = dataset->naming.positions;
 }
 
+static double as_gradient(double normal)
+{
+    return round(10 * (normal + GRADIENT_MEAN)) / 10;
+}
+
 void scene_make_up_gradient(double *values, size_t count)
 {
     Random random = random_seeded(GRADIENT_SEED, 0);
-    random_normals(&random, values, count, 1);
+    random_normals(&random, values, MIN(count, MADE_UP_PERIOD), 1);
     for (size_t i = 0; i < count; i++)
-        values[i] = round(10 * (values[i] + GRADIENT_MEAN)) / 10;
+        values[i] = i < MADE_UP_PERIOD ? as_gradient(values[i]) : values[i - MADE_UP_PERIOD];
+}
+
+double scene_made_up_gradient_at(size_t index)
+{
+    Random random = random_seeded(GRADIENT_SEED, 0);
+    double pair[2];
+    index %= MADE_UP_PERIOD;
+    for (size_t drawn = 0; drawn <= index; drawn += 2)
+        random_normals(&random, pair, 2, 1);
+    return as_gradient(pair[index % 2]);
 }
 
 double *scene_writable(Scene *scene, ArrayId array, Error *error)

@@ -75,8 +75,12 @@ bool scene_compute(Scene *scene, Error *error);
 void scene_borrow(Scene *to, const Scene *from);
 /* The same, and it lasts. */
 bool scene_copy(Scene *to, const Scene *from, Error *error);
-/* What stands in for a grad_output that was never given. */
+/* What stands in for a grad_output that was never given. It repeats, so that it can be shown
+ * without being stored whole; the period is a prime, so that rows do not fall in with it. */
+enum { MADE_UP_PERIOD = (1 << 19) - 1 };
 void scene_make_up_gradient(double *values, size_t count);
+/* Its value number `index`. */
+double scene_made_up_gradient_at(size_t index);
 
 /* NULL where the array was never given. */
 const double *scene_array(const Scene *scene, ArrayId array);

@@ -106,7 +106,7 @@ Phrase detour_describe(const Session *session)
     Phrase text = phrase("On screen now is %s%s%s: %s.",
                          pass->normalizes ? norms[pass->settings.norm].title : "no norm",
                          *changes.text ? " with " : "", changes.text, describe_norm(pass).text);
-    if (shows_the_output && session->before.cells && session->before.moved == 0)
+    if (shows_the_output && session->before.cells && !session->before.moved)
         phrase_add(&text, " No output moved.");
     return text;
 }

@@ -9,6 +9,9 @@
 /* Smaller moves, such as ε's share of scaling a row, are not worth pointing at. */
 #define NOTICEABLE 1e-4
 
+/* Through the tensor: for the statistics, the output, the input's margins and what has moved. */
+enum { USUAL_SWEEPS = 4 };
+
 /* The rest of the program may only read it. */
 static Scene *scene_of(Session *session)
 {
@@ -55,13 +58,17 @@ static bool compute(Session *session, Baseline baseline, Error *error)
     Shape old = scene->result.shape;
     Norm old_norm = scene->result.pass.settings.norm;
     size_t cells = baseline == AGAINST_THE_SAME ? before->cells : 0;
-    if (baseline == AGAINST_LAST) {
+    if (baseline == AGAINST_LAST && !session->behind) {
         swap(&before->output, &scene->result.output);
         cells = shape_cells(&old);
     }
-    before->cells = before->moved = 0;
+    before->cells = 0;
+    before->moved = false;
     session->revision++;
-    if (!scene_compute(scene, error)) {
+    Experiment experiment = scene->experiment;
+    experiment.pace = session->pace;
+    pace_begin(session->pace, USUAL_SWEEPS * shape_cells(&experiment.shape));
+    if (!result_compute(&scene->result, &experiment, error)) {
         /* Going back must not need memory that has just been refused. */
         if (!scene->result.output.at)
             swap(&before->output, &scene->result.output);
@@ -71,9 +78,20 @@ static bool compute(Session *session, Baseline baseline, Error *error)
     if (shape->features == old.features && shape->positions == old.positions)
         before->cells = MIN(cells, shape_cells(shape));
     before->marked = scene->result.pass.settings.norm == old_norm;
-    for (size_t i = 0; i < before->cells; i++)
-        before->moved += moved(session, i);
+    for (size_t i = 0; i < before->cells && !before->moved && pace_allows(session->pace, i, 1); i++)
+        before->moved = moved(session, i);
+    session->behind = pace_stopped(session->pace);
+    if (session->behind)
+        before->cells = 0;
     return true;
+}
+
+void door_catch_up(Session *session)
+{
+    Error ignored;
+    /* Work that was stopped has been given all of its memory once. */
+    if (session->behind && !compute(session, AGAINST_NOTHING, &ignored))
+        memory_exhausted();
 }
 
 /* Once a sample has gone, the rows below it are no longer the ones that they were. */

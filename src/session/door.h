@@ -16,6 +16,8 @@ typedef struct {
 } Move;
 
 bool door_pass(Session *session, Move move, Error *error);
+/* Takes up the work on a result that is behind. The pace may stop it again. */
+void door_catch_up(Session *session);
 void door_close(Session *session);
 /* Whether the latest action changed this cell of the output. */
 bool door_cell_moved(const Session *session, Cell cell);

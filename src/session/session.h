@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     Doubles output;
     size_t cells; /* 0 where there is nothing to compare */
-    size_t moved;
+    bool moved;
     bool marked; /* a change of norm moves everything, so then nothing is pointed at */
 } Before;
 
@@ -92,6 +92,7 @@ typedef struct {
     size_t revision, arrivals; /* count every new scene, and those that came with a step */
     History history;
     Before before;
+    bool behind; /* the pace stopped the work: the result has its shape and settings, but no numbers */
     Scene own; /* as the step has it; only its options and its shape are to be read */
 
     ViewList views;
@@ -103,6 +104,7 @@ typedef struct {
     Training training;
     Course course;
     Preferences preferences;
+    Pace *pace; /* of long work; NULL where nobody waits for it */
     Phrase status; /* a word to the user, until the next key */
 } Session;
 

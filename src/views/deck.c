@@ -10,35 +10,51 @@ int deck_shown(const Session *session)
     return covered || (view->obstacle && view->obstacle(session)) ? 0 : session->look.view;
 }
 
+static void discard(Deck *deck, int view)
+{
+    if (deck->cards[view].state && view_at(view)->free)
+        view_at(view)->free(deck->cards[view].state);
+    free(deck->cards[view].state);
+    deck->cards[view] = (Card){0};
+}
+
 bool deck_update(Deck *deck, const Session *session, int index, Error *error)
 {
     const View *view = view_at(index);
     Card *card = &deck->cards[index];
-    bool shown = index == deck_shown(session);
+    for (int other = 0; other < (int)views_known.count; other++)
+        if (other != index && other != deck_shown(session))
+            discard(deck, other);
     News news = {.scene = !card->current || card->revision != session->revision,
                  .step = card->arrivals != session->arrivals,
-                 .view = !card->state || (shown && deck->last_shown != index)};
+                 .view = !card->has_come_up};
     if (!card->state)
         card->state = memory_small(1, view->state_size);
-    if (shown)
-        deck->last_shown = index;
-    card->revision = session->revision;
-    card->arrivals = session->arrivals;
-    card->current = !view->update || view->update(card->state, session, news, error);
-    return card->current;
+    pace_begin(session->pace, 0);
+    bool updated = !view->update || view->update(card->state, session, news, error);
+    card->current = updated && !pace_stopped(session->pace);
+    if (card->current)
+        *card = (Card){card->state, true, true, session->revision, session->arrivals};
+    return updated;
+}
+
+static bool is_ready(const Deck *deck, const Session *session)
+{
+    const Card *card = &deck->cards[deck_shown(session)];
+    return card->current && card->revision == session->revision;
 }
 
 void deck_draw(const Deck *deck, const Session *session, Canvas *canvas, Rect area)
 {
     int shown = deck_shown(session);
-    if (deck->cards[shown].current)
+    if (is_ready(deck, session))
         view_at(shown)->draw(deck->cards[shown].state, session, canvas, area);
 }
 
 bool deck_is_moving(const Deck *deck, const Session *session)
 {
     int shown = deck_shown(session);
-    return deck->cards[shown].current && view_at(shown)->is_moving &&
+    return is_ready(deck, session) && view_at(shown)->is_moving &&
            view_at(shown)->is_moving(deck->cards[shown].state, session);
 }
 
@@ -51,9 +67,6 @@ bool deck_animate(Deck *deck, Session *session, double seconds)
 
 void deck_free(Deck *deck)
 {
-    for (int view = 0; view < (int)views_known.count; view++) {
-        if (deck->cards[view].state && view_at(view)->free)
-            view_at(view)->free(deck->cards[view].state);
-        free(deck->cards[view].state);
-    }
+    for (int view = 0; view < (int)views_known.count; view++)
+        discard(deck, view);
 }

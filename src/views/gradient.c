@@ -1,8 +1,7 @@
 /* The Gradient view: what the backward pass removes, and which inputs one output depends on. */
 #include "base/number.h"
-#include "engine/backward.h"
-#include "engine/compute.h"
 #include "engine/forward.h"
+#include "engine/set_gradient.h"
 #include "lesson/labels.h"
 #include "session/cursor.h"
 #include "views/strip.h"
@@ -29,9 +28,8 @@ static const char *const panels[] = {"parts", "jacobian"};
 typedef struct {
     /* Where the scene has no grad_output, the view makes one up and keeps it to itself. */
     Doubles made_up;
-    Gradients of_made_up;
-    size_t set;        /* the cursor's */
-    double sum, along; /* over it, of what remains: Σ left, and Σ left·x̂ */
+    SetGradient at_cursor;
+    bool measured;
 } Gradient;
 
 typedef struct {
@@ -58,18 +56,9 @@ static void list_parts(GradientParts parts, double list[PARTS])
     list[3] = parts.left;
 }
 
-static const double *incoming(const void *state, const Session *session)
-{
-    const double *given = session_result(session)->grad_output;
-    return given ? given : ((const Gradient *)state)->made_up.at;
-}
-
 static GradientParts parts_of(const Gradient *gradient, const Session *session, Cell cell)
 {
-    const Result *result = session_result(session);
-    return backward_parts(&result->pass,
-                          result->grad_output ? &result->gradients : &gradient->of_made_up,
-                          incoming(gradient, session), cell);
+    return set_gradient_parts(&gradient->at_cursor, session_pass(session), cell);
 }
 
 static bool part_exists(const Pass *pass, int part)
@@ -183,7 +172,7 @@ static void draw_outcome(const Gradient *gradient, const Chart *chart, Rect area
         pen_write(&pen, STYLE(PLAIN), "No norm: the gradient passes through unchanged.");
         return;
     }
-    double divisor = forward_divisor(&pass->settings, pass->variance[gradient->set]);
+    double divisor = forward_divisor(&pass->settings, pass->variance[gradient->at_cursor.set]);
     pen_write(&pen, STYLE(PLAIN), "∂L/∂x = remains / ");
     pen_write(&pen, STYLE(SPREAD), chart->covered ? "?" : number_digits(divisor, 4).text);
     pen_write(&pen, STYLE(PLAIN), " = ");
@@ -196,8 +185,8 @@ static void draw_outcome(const Gradient *gradient, const Chart *chart, Rect area
         pen_write(&pen, STYLE(DIM), "In eval, μ and σ are constants, so nothing is removed.");
         return;
     }
-    write_sum(chart, &pen, "Σ remains ", gradient->sum);
-    write_sum(chart, &pen, "    Σ remains·x̂ ", gradient->along);
+    write_sum(chart, &pen, "Σ remains ", gradient->at_cursor.sum);
+    write_sum(chart, &pen, "    Σ remains·x̂ ", gradient->at_cursor.along);
 }
 
 static void draw_title(Canvas *canvas, Rect line, const Session *session, bool partial)
@@ -289,57 +278,54 @@ static void draw_jacobian(Canvas *canvas, Rect area, const Session *session)
         draw_slopes(&strip, rect_take_top(&area, pitch), row, largest);
 }
 
+static bool shows_jacobian(const Session *session)
+{
+    return session->look.panel == PANEL_JACOBIAN && !session_hidden(session).output;
+}
+
 static void draw(const void *state, const Session *session, Canvas *canvas, Rect area)
 {
     area = rect_inset(area, 1);
-    if (session->look.panel == PANEL_JACOBIAN && !session_hidden(session).output)
+    if (shows_jacobian(session))
         draw_jacobian(canvas, area, session);
     else
         draw_parts(state, canvas, area, session);
 }
 
-static bool make_up(Gradient *gradient, const Scene *scene, Error *error)
+static bool make_up(Doubles *made_up, size_t count, Error *error)
 {
-    size_t cells = shape_cells(&scene->experiment.shape);
-    Doubles unused = {0};
-    bool ready = doubles_reserve(&gradient->made_up, cells, error) &&
-                 doubles_reserve(&unused, cells, error) &&
-                 gradients_prepare(&gradient->of_made_up, &scene->result.pass, error);
-    if (ready) {
-        scene_make_up_gradient(gradient->made_up.at, cells);
-        compute_backward(&scene->result.pass, gradient->made_up.at, unused.at,
-                         &gradient->of_made_up);
-    }
-    doubles_free(&unused);
-    return ready;
+    if (count <= made_up->capacity)
+        return true;
+    if (!doubles_reserve(made_up, count, error))
+        return false;
+    scene_make_up_gradient(made_up->at, count);
+    return true;
 }
 
 static bool update(void *state, const Session *session, News news, Error *error)
 {
     Gradient *gradient = state;
-    if (!news.scene && gradient->set == cursor_set(session))
+    const Result *result = session_result(session);
+    size_t set = cursor_set(session);
+    gradient->measured &= !news.scene && gradient->at_cursor.set == set;
+    if (gradient->measured || shows_jacobian(session))
         return true;
-    if (news.scene && !session_result(session)->grad_output &&
-        !make_up(gradient, session->scene, error))
-        return false;
-    Region set = cursor_region(session);
-    gradient->set = cursor_set(session);
-    gradient->sum = gradient->along = 0;
-    for (size_t row = set.rows.begin; row < set.rows.end; row++) {
-        for (Cell cell = {row, set.columns.begin}; cell.column < set.columns.end; cell.column++) {
-            double left = parts_of(gradient, session, cell).left;
-            gradient->sum += left;
-            gradient->along += left * forward_normalized(session_pass(session), cell);
-        }
+    gradient->at_cursor = (SetGradient){result->grad_output, shape_cells(&result->shape), set};
+    if (!result->grad_output) {
+        gradient->at_cursor.period = MIN(gradient->at_cursor.period, MADE_UP_PERIOD);
+        if (!make_up(&gradient->made_up, gradient->at_cursor.period, error))
+            return false;
+        gradient->at_cursor.dy = gradient->made_up.at;
     }
+    pace_begin(session->pace, 2 * (size_t)pass_set_size(&result->pass, set));
+    set_gradient_measure(&gradient->at_cursor, &result->pass, session->pace);
+    gradient->measured = true;
     return true;
 }
 
 static void release(void *state)
 {
-    Gradient *gradient = state;
-    doubles_free(&gradient->made_up);
-    gradients_free(&gradient->of_made_up);
+    doubles_free(&((Gradient *)state)->made_up);
 }
 
 static void move(Session *session, Direction direction)
@@ -360,5 +346,4 @@ const View view_gradient = {
     .move = move,
     .covers_output = true,
     .edits = ARRAY_GRAD_OUTPUT,
-    .edited_values = incoming,
 };

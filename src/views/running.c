@@ -2,6 +2,7 @@
  * when batches take turns, and what the gap does to the output in eval. It is about BatchNorm
  * whichever norm is chosen, and says so. */
 #include "draw/number_line.h"
+#include "engine/excerpt.h"
 #include "lesson/feeding.h"
 #include "lesson/labels.h"
 #include "views/view.h"
@@ -11,7 +12,12 @@ enum { HEADING_LINES = 2, MOST_LINES_PER_FEATURE = 6, THICK_FROM_LINES = 4, ROOM
 
 enum { MOST_RECENT = 8 };
 
+/* Of more features than this, only those around the cursor are measured, a page at a time. */
+enum { MOST_FEATURES = 512, PAGE = MOST_FEATURES / 4 };
+
 typedef struct {
+    Range window; /* the features that were measured; all below counts from its first */
+    Excerpt excerpt;
     Batch goal;       /* its first sets are the ones that the running statistics close in on */
     bool takes_turns; /* the batches differ, so the goal and the output are all the data's */
     Batch recent[MOST_RECENT]; /* the latest first */
@@ -155,7 +161,8 @@ static void draw_features(const Running *running, Canvas *canvas, Rect area, con
     const Pass *pass = &running->goal.pass;
     const Margins *output = &running->evaluated.output_margins;
     int room = MAX(area.height - HEADING_LINES, 1);
-    Range shown = range_around(session->look.cursor.column, (size_t)room, pass->sharing.features);
+    size_t first = running->window.begin;
+    Range shown = range_around(session->look.cursor.column - first, (size_t)room, pass->sharing.features);
     int count = (int)MAX(range_length(shown), 1);
     int lines = MIN((room + !running->takes_turns) / count, MOST_LINES_PER_FEATURE);
     bool above = running->takes_turns && lines > 1;
@@ -165,15 +172,15 @@ static void draw_features(const Running *running, Canvas *canvas, Rect area, con
     int name_width = 0;
     for (size_t feature = shown.begin; feature < shown.end; feature++)
         name_width =
-            MAX(name_width, canvas_measure(canvas, label_feature(session->scene, feature).text));
+            MAX(name_width, canvas_measure(canvas, label_feature(session->scene, first + feature).text));
     Columns columns = lay_out(running, canvas, area, MIN(name_width, LONGEST_NAME));
     draw_headings(running, canvas, columns, area.y);
     int y = area.y + HEADING_LINES + (thick ? 2 : above);
     for (size_t feature = shown.begin; feature < shown.end; feature++, y += lines) {
         double remembered = pass->running_mean[feature];
         canvas_label(canvas, line_of(columns.names, y), ALIGN_LEFT,
-                     feature == session->look.cursor.column ? BOLD(PLAIN) : STYLE(DIM),
-                     label_feature(session->scene, feature).text);
+                     first + feature == session->look.cursor.column ? BOLD(PLAIN) : STYLE(DIM),
+                     label_feature(session->scene, first + feature).text);
         draw_gap(columns.means, y, remembered, pass->mean[feature], thick);
         draw_batches(running, columns.means, feature, y, above);
         draw_number(canvas, line_of(columns.gaps, y), STYLE(PLAIN),
@@ -205,7 +212,7 @@ static bool measure_recent(Running *running, const Scene *scene, size_t size, Er
     size_t first = scene->fed.next_sample;
     for (size_t i = 0; i < running->recent_count; i++) {
         first = (first + samples - size) % samples;
-        if (!batch_measure(&running->recent[i], &scene->experiment, first, error))
+        if (!batch_measure(&running->recent[i], &running->excerpt.experiment, first, error))
             return false;
     }
     return true;
@@ -216,10 +223,17 @@ static bool update(void *state, const Session *session, News news, Error *error)
     Running *running = state;
     running->shows_output =
         session_shows(session, PART_NOTES) || session_pass(session)->settings.mode == MODE_EVAL;
-    if (!news.scene)
-        return true;
     const Scene *scene = session->scene;
     Experiment experiment = scene->experiment;
+    Range window = range_around(session->look.cursor.column / PAGE * PAGE, MOST_FEATURES,
+                                experiment.shape.features);
+    if (!news.scene && window.begin == running->window.begin)
+        return true;
+    running->window = window;
+    experiment.pace = session->pace;
+    if (!excerpt_columns(&running->excerpt, &experiment, window, error))
+        return false;
+    experiment = running->excerpt.experiment;
     size_t size = session_pass(session)->sharing.samples;
     running->takes_turns =
         size < experiment.shape.samples && (scene->fed.batches == 0 || scene->fed.in_turn > 0);
@@ -235,6 +249,7 @@ static bool update(void *state, const Session *session, News news, Error *error)
 static void release(void *state)
 {
     Running *running = state;
+    excerpt_free(&running->excerpt);
     batch_free(&running->goal);
     for (size_t i = 0; i < MOST_RECENT; i++)
         batch_free(&running->recent[i]);

@@ -1,7 +1,9 @@
 /* What a view is. A new one is a file here that defines a View, and a row in list.c.
  *
- * A view owns a private state, which starts zeroed and lasts while other views are shown. `update`
- * derives what it needs from the session, and `draw` changes nothing. Only `draw` is required. */
+ * A view owns a private state, which starts zeroed and is freed when the view is left. `update`
+ * derives what the panel shows from the session, and `draw` changes nothing. Only `draw` is
+ * required. What `update` keeps must not outgrow the tensor, and a loop over the tensor asks the
+ * session's pace: an update that was stopped is repeated, as for a new scene, before any `draw`. */
 #ifndef NORMLAB_VIEWS_VIEW_H
 #define NORMLAB_VIEWS_VIEW_H
 
@@ -83,9 +85,7 @@ typedef struct {
     bool covers_output; /* can hide its results during a question; else the first view stands in */
     const char *(*obstacle)(const Session *session); /* why it cannot show this data, or NULL */
     bool (*has_panel)(const Session *session, int panel);
-    /* What Enter edits in place of the data, and its values. */
-    ArrayId edits;
-    const double *(*edited_values)(const void *state, const Session *session);
+    ArrayId edits; /* what Enter edits in place of the data */
 } View;
 
 static inline bool view_offers_key(const View *view, int key)

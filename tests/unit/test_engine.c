@@ -495,7 +495,8 @@ TEST(a_survey_keeps_a_lone_outlier_and_finds_the_first_nan)
     grid[400 * FEATURES + 299] = -50;
     grid[699 * FEATURES + 3] = NAN;
     Survey survey = {0};
-    assert_ok(survey_measure(&survey, grid, ROWS, FEATURES, &error));
+    assert_ok(survey_measure(&survey, grid, (Cell){ROWS, FEATURES}, NULL, &error));
+    survey_count_bins(&survey, grid, (size_t)ROWS * FEATURES, NULL);
     assert_int_equal(survey.largest.row * FEATURES + survey.largest.column, 400 * FEATURES + 299);
     assert_int_equal(survey.first_non_finite.row, 699);
     assert_int_equal(survey.top_features[0], 299);

@@ -28,9 +28,12 @@ static void measure_down(Pass *pass, size_t band, Range blocks)
     for (size_t first = blocks.begin * sharing->block_width; first < end; first += TILE_COLUMNS) {
         _Alignas(64) double storage[TILE_COLUMNS * COLUMN_MOMENTS_DOUBLES];
         ColumnMoments tile = column_moments_start(MIN(end - first, TILE_COLUMNS), storage);
-        for (size_t row = rows.begin; row < rows.end; row++)
+        for (size_t row = rows.begin; row < rows.end; row++) {
+            if (!pace_allows(pass->pace, first / TILE_COLUMNS * sharing->rows + row, tile.width))
+                return;
             if (!sharing_is_masked(sharing, row))
                 column_moments_add(&tile, pass->x + row * sharing->features + first);
+        }
         column_moments_flush(&tile);
         for (size_t column = 0; column < tile.width; column++) {
             block = moments_merge(block, tile.columns[column]);
@@ -55,6 +58,8 @@ static void measure_band(Pass *pass, size_t band, Range blocks)
     }
     for (size_t block = blocks.begin; block < blocks.end; block++) {
         size_t set = band * sharing->blocks + block;
+        if (!pace_allows(pass->pace, set, range_length(rows) * sharing->block_width))
+            return;
         const double *run = pass->x + rows.begin * sharing->features + block * sharing->block_width;
         if (tuned && !sharing_is_masked(sharing, rows.begin))
             record_moments(pass, set, moments_of_run(run, sharing->block_width));
@@ -68,7 +73,7 @@ static void measure_part(void *context, size_t task)
     Pass *pass = context;
     size_t blocks = pass->sharing.blocks;
     Range sets = range_part(sharing_sets(&pass->sharing), tasks_for(&pass->sharing), task);
-    for (size_t band = sets.begin / blocks; band * blocks < sets.end; band++) {
+    for (size_t band = sets.begin / blocks; band * blocks < sets.end && !pace_stopped(pass->pace); band++) {
         size_t first = band * blocks;
         measure_band(pass, band,
                      (Range){MAX(sets.begin, first) - first, MIN(sets.end - first, blocks)});
@@ -109,7 +114,7 @@ typedef struct {
     bool measured; /* otherwise each band is measured when its first row is asked for */
 } Output;
 
-static const double *output_row(void *context, size_t row)
+static void output_row(void *context, size_t row)
 {
     const Output *output = context;
     Pass *pass = output->pass;
@@ -118,9 +123,8 @@ static const double *output_row(void *context, size_t row)
         if (row == sharing_band_rows(&pass->sharing, band).begin)
             measure_band(pass, band, (Range){0, pass->sharing.blocks});
     }
-    double *y_row = output->y + row * pass->sharing.features;
-    fast_row(pass, row, y_row);
-    return y_row;
+    if (!pace_stopped(pass->pace))
+        fast_row(pass, row, output->y + row * pass->sharing.features);
 }
 
 static bool sets_stay_within_tasks(const Sharing *sharing)
@@ -135,5 +139,5 @@ bool fast_forward_with_margins(Pass *pass, double *y, Margins *margins, Error *e
     Output output = {.pass = pass, .y = y, .measured = !sets_stay_within_tasks(&pass->sharing)};
     if (output.measured)
         fast_measure(pass);
-    return margins_measure(margins, &pass->sharing, output_row, &output, error);
+    return margins_measure(margins, pass, y, output_row, &output, error);
 }

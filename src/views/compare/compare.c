@@ -6,6 +6,9 @@ enum { PANEL_MAPS, PANEL_BLIND, PANEL_SIZES, PANEL_OUTPUTS, PANEL_CUBE };
 
 enum { BLANK_LINE_FROM = 16 };
 
+/* Beyond this, the norms are compared on a corner. The blind panel runs each of them nine times. */
+enum { MOST_CELLS_COMPARED = 1 << 19, CORNER_CELLS = 1 << 16 };
+
 static const struct {
     const char *name;
     void (*draw)(const Compare *compare, const Session *session, Canvas *canvas, Rect area);
@@ -35,9 +38,42 @@ static int panel_for(const Look *look)
     return count == 2 ? PANEL_OUTPUTS : PANEL_MAPS;
 }
 
+static bool is_cut(const Compare *compare, const Session *session)
+{
+    return !dims_equal(compare->scene.experiment.shape.dims, session->scene->experiment.shape.dims);
+}
+
+/* The panels are given the session as it would be if the corner were all of the data. */
+static Session in_corner(const Compare *compare, const Session *session)
+{
+    Session narrowed = *session;
+    narrowed.scene = &compare->scene;
+    narrowed.look.cursor = excerpt_translate(session->look.cursor, &session_result(session)->shape,
+                                             &compare->scene.result.shape);
+    return narrowed;
+}
+
+static void link_to_whole(const Compare *compare, const Session *session, Canvas *canvas, Rect area)
+{
+    for (int y = area.y; y < area.y + area.height; y++) {
+        for (int x = area.x; x < area.x + area.width; x++) {
+            Glyph *glyph = canvas_at(canvas, x, y);
+            if (glyph && glyph->target.kind == TARGET_CELL)
+                glyph->target.cell = excerpt_translate(glyph->target.cell, &compare->scene.result.shape,
+                                                       &session_result(session)->shape);
+        }
+    }
+}
+
 static void draw(const void *state, const Session *session, Canvas *canvas, Rect area)
 {
+    const Compare *compare = state;
     area = rect_inset(area, 1);
+    if (is_cut(compare, session))
+        canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, STYLE(WARN),
+                     phrase("Normalizing only the first %s of %s.",
+                            dims_describe(compare->scene.experiment.shape.dims).text,
+                            dims_describe(session->scene->experiment.shape.dims).text).text);
     double chosen = session->look.options[NORMS_OPTION];
     Norm current = session_pass(session)->settings.norm;
     bool left_out = chosen > 0 && current != NORM_NONE && !option_set_has(chosen, (int)current);
@@ -45,7 +81,9 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     if (left_out)
         canvas_label(canvas, top, ALIGN_RIGHT, STYLE(DIM),
                      phrase("%s is left out: t adds it", norms[current].title).text);
-    panels[session->look.panel].draw(state, session, canvas, area);
+    Session narrowed = in_corner(compare, session);
+    panels[session->look.panel].draw(compare, &narrowed, canvas, area);
+    link_to_whole(compare, session, canvas, area);
 }
 
 static bool measure_probes(Compare *compare, const Session *session, Error *error)
@@ -53,11 +91,37 @@ static bool measure_probes(Compare *compare, const Session *session, Error *erro
     for (Probe probe = 0; probe < PROBE_COUNT; probe++) {
         if (compare->knows_probe[probe] || !blind_shows(session, probe))
             continue;
-        if (!compare_blindness(&compare->comparison, &session->scene->experiment,
+        if (!compare_blindness(&compare->comparison, &compare->corner.experiment,
                                (Range){probe, probe + 1}, error))
             return false;
         compare->knows_probe[probe] = true;
     }
+    return true;
+}
+
+static size_t most_cells_for(const Session *session)
+{
+    size_t cells = shape_cells(&session->scene->experiment.shape);
+    bool fits = cells <= MOST_CELLS_COMPARED && session->look.panel != PANEL_BLIND;
+    return fits ? cells : MIN(cells, CORNER_CELLS);
+}
+
+static bool start_afresh(Compare *compare, const Session *session, Error *error)
+{
+    const Scene *whole = session->scene;
+    Experiment *corner = &compare->corner.experiment;
+    *compare = (Compare){compare->corner, most_cells_for(session), .comparison = compare->comparison};
+    if (!excerpt_corner(&compare->corner, &whole->experiment, compare->most_cells, error))
+        return false;
+    corner->pace = session->pace;
+    if (!compare_norms(&compare->comparison, corner, error))
+        return false;
+    const Pass *pass = &compare->comparison.passes[corner->settings.norm];
+    compare->scene = (Scene){*corner, whole->naming,
+        .result = {shape_with_samples(corner->shape, pass->sharing.samples), *pass}};
+    /* Labels that go row by row no longer line up. */
+    if (corner->shape.positions < whole->experiment.shape.positions)
+        compare->scene.naming.positions = (Labels){0};
     return true;
 }
 
@@ -66,12 +130,13 @@ static bool update(void *state, const Session *session, News news, Error *error)
 {
     Compare *compare = state;
     Comparison *comparison = &compare->comparison;
-    const Experiment *experiment = &session->scene->experiment;
-    if (news.scene) {
-        *compare = (Compare){.comparison = *comparison};
-        if (!compare_norms(comparison, experiment, error))
-            return false;
-    }
+    const Experiment *experiment = &compare->corner.experiment;
+    if ((news.scene || compare->most_cells != most_cells_for(session)) &&
+        !start_afresh(compare, session, error))
+        return false;
+    if (pace_stopped(session->pace))
+        return true;
+    Session narrowed = in_corner(compare, session);
     switch (session->look.panel) {
     case PANEL_MAPS:
         compare->knows_alone = compare->knows_alone || compare_alone(comparison, experiment, error);
@@ -85,14 +150,16 @@ static bool update(void *state, const Session *session, News news, Error *error)
     case PANEL_CUBE:
         return true;
     default:
-        outputs_measure(compare, session);
+        outputs_measure(compare, &narrowed);
         return true;
     }
 }
 
 static void release(void *state)
 {
-    compare_free(&((Compare *)state)->comparison);
+    Compare *compare = state;
+    compare_free(&compare->comparison);
+    excerpt_free(&compare->corner);
 }
 
 static bool toggle_norm(const Press *press)

@@ -4,6 +4,7 @@
 
 #include "draw/canvas.h"
 #include "engine/compare.h"
+#include "engine/excerpt.h"
 #include "session/session.h"
 
 enum { NORMS_OPTION, PROBES_OPTION, AMOUNTS_OPTION };
@@ -22,6 +23,9 @@ typedef struct {
 } SetOutput;
 
 typedef struct {
+    Excerpt corner;    /* what is compared: all of the data, unless it is large */
+    size_t most_cells; /* that it was allowed */
+    Scene scene;       /* the corner with its labels; its result is only a shape and settings */
     Comparison comparison;
     bool knows_alone, knows_sizes, knows_probe[PROBE_COUNT];
     SetOutput outputs[NORM_COUNT];

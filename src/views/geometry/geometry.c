@@ -85,8 +85,10 @@ static bool update(void *state, const Session *session, News news, Error *error)
     bool other_features = memcmp(&features, &points->features, sizeof features) != 0;
     staging_update(&geometry->staging, session, news);
     if ((news.scene || other_features) &&
-        !points_normalize(points, session->scene, features, error))
+        !points_normalize(points, session->scene, features, session->pace, error))
         return false;
+    if (pace_stopped(session->pace))
+        return true;
     points_follow(points, session->look.cursor.row);
     if (news.view || news.step || other_features) {
         geometry->framing.count = points->count;

@@ -28,7 +28,7 @@ static const double *pick_constants(Points *points, const Scene *scene, ArrayId 
     return points->constants[array].at;
 }
 
-static bool normalize_alone(Points *points, const Scene *scene, Error *error)
+static bool normalize_alone(Points *points, const Scene *scene, Pace *pace, Error *error)
 {
     Features features = points->features;
     const Shape *whole = &scene->experiment.shape;
@@ -37,14 +37,15 @@ static bool normalize_alone(Points *points, const Scene *scene, Error *error)
                         .running_mean = pick_constants(points, scene, ARRAY_RUNNING_MEAN),
                         .running_var = pick_constants(points, scene, ARRAY_RUNNING_VAR),
                         .lengths = scene->experiment.lengths,
-                        .settings = scene->result.pass.settings};
+                        .settings = scene->result.pass.settings,
+.pace = pace};
     if (features.count < whole->features)
         alone.settings.groups = 1;
     if (!shape_make((Dims){3, {whole->samples, whole->positions, features.count}}, LAYOUT_NLC,
                     &alone.shape, error) ||
         !doubles_reserve(&points->columns, shape_cells(&alone.shape), error))
         return false;
-    for (size_t row = 0; row < shape_rows(whole); row++)
+    for (size_t row = 0; row < shape_rows(whole) && pace_allows(pace, row, features.count); row++)
         for (size_t axis = 0; axis < features.count; axis++)
             points->columns.at[row * features.count + axis] =
                 scene->experiment.data[row * whole->features + features.at[axis]];
@@ -52,12 +53,12 @@ static bool normalize_alone(Points *points, const Scene *scene, Error *error)
     return result_compute(&points->alone, &alone, error);
 }
 
-bool points_normalize(Points *points, const Scene *scene, Features features, Error *error)
+bool points_normalize(Points *points, const Scene *scene, Features features, Pace *pace, Error *error)
 {
     bool all = are_all(features, &scene->experiment.shape);
     points->features = features;
     points->result = all ? &scene->result : &points->alone;
-    if (!all && !normalize_alone(points, scene, error))
+    if (!all && !normalize_alone(points, scene, pace, error))
         return false;
     points->gamma = (Vector){{1, 1, 1}};
     points->beta = (Vector){{0}};

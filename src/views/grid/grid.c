@@ -157,6 +157,23 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     remarks_draw(canvas, layout.footnotes, &footnotes);
 }
 
+static Moments measure_set(const Session *session)
+{
+    const Result *result = session_result(session);
+    Region set = cursor_region(session);
+    size_t width = range_length(set.columns);
+    size_t stride = MAX(PACE_CELLS / width, 1);
+    Moments moments = {0};
+    pace_begin(session->pace, range_length(set.rows) * width);
+    for (size_t row = set.rows.begin; row < set.rows.end; row += stride) {
+        Region part = {{row, MIN(row + stride, set.rows.end)}, set.columns};
+        if (row > set.rows.begin && !pace_count(session->pace, stride * width))
+            break;
+        moments = moments_merge(moments, moments_of_region(result->output.at, &result->pass.sharing, part));
+    }
+    return moments;
+}
+
 static bool update(void *state, const Session *session, News news, Error *error)
 {
     Grid *grid = state;
@@ -164,8 +181,7 @@ static bool update(void *state, const Session *session, News news, Error *error)
     if (news.scene)
         grid->notes = notes_about(result);
     if (news.scene || grid->set != cursor_set(session))
-        grid->set_output =
-            moments_of_region(result->output.at, &result->pass.sharing, cursor_region(session));
+        grid->set_output = measure_set(session);
     grid->set = cursor_set(session);
     return !news.scene || grid_dots_follow(&grid->slide, session, error);
 }

@@ -23,7 +23,7 @@ static double largest_move(const Session *session, size_t sample)
     const Result *result = session_result(session);
     Region region = sharing_sample(&result->pass.sharing, sample);
     double largest = 0;
-    for (Cell cell = {region.rows.begin, 0}; cell.row < region.rows.end; cell.row++)
+    for (Cell cell = {region.rows.begin, 0}; cell.row < region.rows.end && pace_allows(session->pace, cell.row, region.columns.end); cell.row++)
         for (cell.column = 0; cell.column < region.columns.end; cell.column++)
             if (door_cell_moved(session, cell))
                 largest =
@@ -45,6 +45,7 @@ static bool update(void *state, const Session *session, News news, Error *error)
         before->marked ? before->cells / (result->shape.positions * result->shape.features) : 0;
     if (!doubles_reserve(&images->moves, result->shape.samples, error))
         return false;
+    pace_begin(session->pace, before->cells);
     for (size_t sample = 0; sample < images->compared; sample++)
         images->moves.at[sample] = before->moved ? largest_move(session, sample) : 0;
     return true;

@@ -18,6 +18,7 @@ static const char *const panels[] = {"tensor", "histogram", "difference"};
 typedef struct {
     Survey input, output;
     Survey difference; /* from the other output; it has no rows where there is none */
+    bool surveyed, binned;
 } Map;
 
 /* Nearly linear, so that ordinary values stay quiet and the large ones stand out. */
@@ -145,30 +146,59 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     }
 }
 
-static bool update(void *state, const Session *session, News news, Error *error)
+static bool survey_difference(Map *map, const Session *session, Cell size, Error *error)
 {
-    if (!news.scene)
-        return true;
-    Map *map = state;
-    const Result *result = session_result(session);
     const double *other = session->document.other_output;
-    size_t rows = shape_rows(&result->shape);
-    size_t features = result->shape.features;
-    map->difference.rows = 0;
-    if (!survey_measure(&map->input, result->pass.x, rows, features, error) ||
-        !survey_measure(&map->output, result->output.at, rows, features, error))
-        return false;
-    if (!other)
-        return true;
+    const double *output = session_result(session)->output.at;
+    size_t cells = size.row * size.column;
     Doubles gap = {0};
-    if (!doubles_reserve(&gap, rows * features, error))
+    if (!doubles_reserve(&gap, cells, error))
         return false;
-    for (size_t i = 0; i < rows * features; i++)
-        gap.at[i] = copysign(value_distance(other[i], result->output.at[i]),
-                             other[i] - result->output.at[i]);
-    bool measured = survey_measure(&map->difference, gap.at, rows, features, error);
+    for (size_t i = 0; i < cells && pace_allows(session->pace, i, 1); i++)
+        gap.at[i] = copysign(value_distance(other[i], output[i]), other[i] - output[i]);
+    bool measured = survey_measure(&map->difference, gap.at, size, session->pace, error);
     doubles_free(&gap);
     return measured;
+}
+
+static bool take_surveys(Map *map, const Session *session, Error *error)
+{
+    if (map->surveyed)
+        return true;
+    const Result *result = session_result(session);
+    bool compares = session->document.other_output != NULL;
+    Cell size = {shape_rows(&result->shape), result->shape.features};
+    map->difference.rows = 0;
+    pace_begin(session->pace, (compares ? 4 : 2) * shape_cells(&result->shape));
+    map->surveyed = survey_measure(&map->input, result->pass.x, size, session->pace, error) &&
+                    survey_measure(&map->output, result->output.at, size, session->pace, error) &&
+                    (!compares || survey_difference(map, session, size, error));
+    return map->surveyed;
+}
+
+static bool is_shown(const Session *session)
+{
+    return session_view(session)->panels.rows == panels;
+}
+
+/* In other views, the keys that need the surveys make them. */
+static bool update(void *state, const Session *session, News news, Error *error)
+{
+    Map *map = state;
+    const Result *result = session_result(session);
+    size_t cells = shape_cells(&result->shape);
+    if (news.scene)
+        map->surveyed = map->binned = false;
+    if (is_shown(session) && !take_surveys(map, session, error))
+        return false;
+    if (!map->surveyed || map->binned || session->look.panel != PANEL_HISTOGRAM ||
+        pace_stopped(session->pace))
+        return true;
+    pace_begin(session->pace, 2 * cells);
+    survey_count_bins(&map->input, result->pass.x, cells, session->pace);
+    survey_count_bins(&map->output, result->output.at, cells, session->pace);
+    map->binned = true;
+    return true;
 }
 
 static void release(void *state)
@@ -189,9 +219,11 @@ static bool point_at(Session *session, Cell cell, const char *what)
 
 static bool go_to_largest(const Press *press)
 {
-    const Map *map = press->state;
+    Map *map = press->state;
     Session *session = press->session;
-    if (session_view(session)->panels.rows != panels || session->look.panel != PANEL_DIFFERENCE ||
+    if (!take_surveys(map, session, press->error))
+        return false;
+    if (!is_shown(session) || session->look.panel != PANEL_DIFFERENCE ||
         !map->difference.rows)
         return point_at(session, map->input.largest, "The largest input");
     cursor_place(session, map->difference.largest);
@@ -200,7 +232,9 @@ static bool go_to_largest(const Press *press)
 
 static bool go_to_non_finite(const Press *press)
 {
-    const Map *map = press->state;
+    Map *map = press->state;
+    if (!take_surveys(map, press->session, press->error))
+        return false;
     if (map->input.non_finite)
         return point_at(press->session, map->input.first_non_finite, "The first non-finite input");
     return map->output.non_finite ? point_at(press->session, map->output.first_non_finite,
