@@ -36,7 +36,7 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/sup
 	@$(LINK) -o $@ $^ $(call libraries_of,cmocka) $(LIBRARIES)
 
 $(BUILD)/tests/unit/test_screens $(BUILD)/tests/unit/test_draw: $(BUILD)/tests/unit/stored_screens.o
-$(patsubst %,$(BUILD)/tests/unit/test_%,app grid screens tutor): $(BUILD)/tests/unit/driver.o
+$(patsubst %,$(BUILD)/tests/unit/test_%,app grid large screens tutor): $(BUILD)/tests/unit/driver.o
 
 screens: $(BUILD)/tests/unit/test_screens $(BUILD)/tests/unit/test_draw ## store today's screens in tests/screens; read the diff
 	@rm -f tests/screens/*.txt
@@ -117,6 +117,6 @@ $(BUILD)/tests/bench/kernels: $(BUILD)/tests/bench/kernels.o $(OBJECTS)
 	@$(LINK) -o $@ $^ $(LIBRARIES)
 
 bench: $(NORMLAB) $(BUILD)/tests/bench/kernels ## measure speed and memory against htop, NumPy and PyTorch
-	@python3 tests/bench/bench_app.py $(NORMLAB)
+	@python3 tests/bench/bench_app.py $(NORMLAB) $(wildcard $(PEER_PYTHON))
 	@if [ -x $(PEER_PYTHON) ]; then env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEER_PYTHON) tests/bench/bench_peers.py $(BUILD); \
 	 else echo "Run 'make peers' to compare with NumPy and PyTorch as well."; fi

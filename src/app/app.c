@@ -50,6 +50,9 @@ void app_close(App *app)
 bool app_settle(App *app, Error *error)
 {
     Session *session = &app->session;
+    app->unfinished = session->behind;
+    if (session->behind || app->quitting)
+        return true;
     bool shown = deck_update(&app->deck, session, deck_shown(session), error);
     if (!shown) {
         Error ignored;
@@ -60,6 +63,7 @@ bool app_settle(App *app, Error *error)
     tutor_update(session);
     settled = settled && training_follow_quotes(session, error);
     course_note_exercises(session);
+    app->unfinished = pace_stopped(session->pace);
     return settled;
 }
 
@@ -69,16 +73,31 @@ static void settle(App *app)
     app_report(app, app_settle(app, &error), &error);
 }
 
+/* For the keys that go by the numbers, or by what the tutor has made of them. */
+static void finish_work(App *app)
+{
+    if (!app->unfinished && !app->session.behind)
+        return;
+    bool insisted = pace_insist(app->session.pace, true);
+    door_catch_up(&app->session);
+    settle(app);
+    pace_insist(app->session.pace, insisted);
+}
+
 static bool run_view_action(App *app, const Key *key, const char *typed, Error *error)
 {
     Session *session = &app->session;
     const ViewAction *action = key->view_action;
+    finish_work(app);
     bool opens = action->elsewhere == ELSEWHERE_OPENS_VIEW && session->look.view != key->view;
     if (opens)
         session_show_view(session, key->view);
-    return deck_update(&app->deck, session, key->view, error) &&
-           action->run(&(Press){app->deck.cards[key->view].state, session, action->argument, opens,
-                                typed, error, app->key_is_held});
+    bool insisted = pace_insist(session->pace, true);
+    bool done = deck_update(&app->deck, session, key->view, error) &&
+                action->run(&(Press){app->deck.cards[key->view].state, session, action->argument,
+                                     opens, typed, error, app->key_is_held});
+    pace_insist(session->pace, insisted);
+    return done;
 }
 
 static bool answer_view_action(App *app, const char *typed, Error *error)
@@ -113,6 +132,8 @@ static void handle_key(App *app, int pressed)
         settle(app);
     }
     const Key *key = keymap_find(&app->keymap, app->session.look.view, pressed);
+    if (app->session.tutor.asking || (key && key->binding->section == SECTION_LESSONS))
+        finish_work(app);
     if (!answering_takes(app, pressed) && key)
         dispatch(app, key, pressed);
 }
@@ -179,8 +200,9 @@ void app_click(App *app, Target target)
 double app_patience(const App *app)
 {
     const Session *session = &app->session;
-    if (session->training.errand || (training_is_running(session) &&
-                                     (session->training.hurrying || session->preferences.still)))
+    if (app->unfinished || session->training.errand ||
+        (training_is_running(session) &&
+         (session->training.hurrying || session->preferences.still)))
         return 0;
     if (training_is_running(session) || deck_is_moving(&app->deck, session))
         return FRAME_SECONDS;
@@ -190,7 +212,8 @@ double app_patience(const App *app)
 bool app_advance(App *app, double seconds)
 {
     Session *session = &app->session;
-    bool changed = training_run_slice(session);
+    door_catch_up(session);
+    bool changed = app->unfinished || training_run_slice(session);
     changed |= deck_animate(&app->deck, session, seconds);
     /* An open dialog is about the scenario as it is. */
     changed |= app->dialog.kind == DIALOG_NONE && document_reload_if_changed(session);

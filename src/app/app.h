@@ -27,6 +27,7 @@ struct App {
     bool key_is_held; /* the key being handled is the one before, again */
     double nudge;     /* the step, for as long as a key is held */
     bool unseen;      /* the window is too small to show it */
+    bool unfinished;  /* work gave way to a key, and app_advance takes it up again */
     bool quitting;
 };
 

@@ -94,12 +94,22 @@ void footer_draw(Canvas *canvas, Rect line, const App *app)
         draw_keys(&(Pen){canvas, clear_lines(canvas, line, 1)}, app);
 }
 
-void footer_draw_loading(Canvas *canvas, double fraction)
+static void draw_progress(Canvas *canvas, const char *doing, const char *way_out, double fraction)
 {
     Pen pen = {canvas, clear_lines(canvas, (Rect){0, canvas->height - 1, canvas->width, 1}, 1)};
     pen_write(&pen, BOLD(WARN),
-              fraction < 0 ? "Loading, Esc cancels "
-                           : phrase("Loading %3.0f%%, Esc cancels ", 100 * fraction).text);
+              fraction < 0 ? phrase("%s, %s ", doing, way_out).text
+                           : phrase("%s %3.0f%%, %s ", doing, 100 * fraction, way_out).text);
     pen.line.width = (int)(pen.line.width * CLAMP(fraction, 0, 1));
     canvas_fill(canvas, pen.line, STYLE(ACCENT), "█");
+}
+
+void footer_draw_loading(Canvas *canvas, double fraction)
+{
+    draw_progress(canvas, "Loading", "Esc cancels", fraction);
+}
+
+void footer_draw_working(Canvas *canvas, double fraction)
+{
+    draw_progress(canvas, "Working", "you can keep typing", fraction);
 }

@@ -9,5 +9,6 @@
 void footer_draw(Canvas *canvas, Rect line, const App *app);
 /* A bar for a file that is being read. `fraction` is negative where the end is unknown. */
 void footer_draw_loading(Canvas *canvas, double fraction);
+void footer_draw_working(Canvas *canvas, double fraction);
 
 #endif

@@ -5,10 +5,14 @@
 #include "app/leaving.h"
 #include "app/terminal.h"
 #include "base/clock.h"
+#include "session/training.h"
 
 #include <math.h>
 
 #define LOADING_REPORT_SECONDS 0.1
+/* Work says so once a key has waited this long, and it looks for another key this often. */
+#define WORKING_REPORT_SECONDS 0.03
+#define GLANCE_SECONDS 0.002
 /* Input that never pauses must not keep the screen from being painted. */
 #define LONGEST_BURST_SECONDS 0.25
 
@@ -18,7 +22,9 @@ typedef struct {
     Canvas canvas;
     bool stale; /* the canvas is behind the app */
     bool interrupted;
-    double last_advance, last_report;
+    bool racing;   /* the work at hand is a slice of a race */
+    Input waiting; /* it arrived during some work, and is next */
+    double last_advance, last_report, last_glance, silent_since;
 } Loop;
 
 static void fit(Loop *loop)
@@ -28,12 +34,17 @@ static void fit(Loop *loop)
     frame_fit(loop->app, &size);
 }
 
-static void draw(Loop *loop)
+static void size_canvas(Loop *loop)
 {
     int width;
     int height;
     terminal_size(&width, &height);
     canvas_resize(&loop->canvas, width, height);
+}
+
+static void draw(Loop *loop)
+{
+    size_canvas(loop);
     frame_fit(loop->app, &loop->canvas);
     frame_draw(&loop->canvas, loop->app);
     loop->stale = false;
@@ -42,7 +53,38 @@ static void draw(Loop *loop)
 static void paint(Loop *loop)
 {
     draw(loop);
+    if (loop->app->unfinished && loop->app->dialog.kind != DIALOG_PROMPT)
+        footer_draw_working(&loop->canvas, -1);
     terminal_show(loop->terminal, &loop->canvas, loop->app->theme);
+}
+
+static Input next_input(Loop *loop, double timeout_seconds)
+{
+    Input input = loop->waiting;
+    loop->waiting = (Input){0};
+    return input.kind != INPUT_NONE ? input : terminal_read(loop->terminal, timeout_seconds);
+}
+
+/* The app is halfway through a change, so only the bottom line can be drawn. A running race shows
+ * its own progress, and a prompt needs that line. */
+static bool watch_work(void *context, double fraction)
+{
+    Loop *loop = context;
+    const App *app = loop->app;
+    bool typing = app->unfinished && app->dialog.kind == DIALOG_PROMPT;
+    double now = clock_now();
+    if (now - loop->silent_since >= WORKING_REPORT_SECONDS && !loop->racing && !typing) {
+        footer_draw_working(&loop->canvas, fraction);
+        terminal_show(loop->terminal, &loop->canvas, app->theme);
+        loop->silent_since = now;
+    }
+    if (now - loop->last_glance >= GLANCE_SECONDS) {
+        loop->last_glance = now;
+        loop->waiting = next_input(loop, 0);
+        if (loop->waiting.kind == INPUT_OTHER)
+            loop->waiting = (Input){0};
+    }
+    return loop->waiting.kind == INPUT_NONE;
 }
 
 /* Keys pressed during a long load are dropped, except those that cancel it. */
@@ -65,7 +107,7 @@ static bool watch_loading(void *context, double fraction)
 
 static Target target_of(Loop *loop, Input input)
 {
-    if (loop->stale)
+    if (loop->stale && !loop->app->unfinished)
         draw(loop);
     const Glyph *glyph = canvas_at(&loop->canvas, input.x, input.y);
     return glyph ? glyph->target : (Target){0};
@@ -100,12 +142,13 @@ static void act(Loop *loop, Input input)
 /* Takes all the input that is waiting, so that only its last screen is painted. */
 static bool take_input(Loop *loop, double timeout_seconds)
 {
-    Input input = terminal_read(loop->terminal, timeout_seconds);
+    Input input = next_input(loop, timeout_seconds);
+    loop->silent_since = clock_now();
     bool any = input.kind != INPUT_NONE;
     for (double start = clock_now(); input.kind != INPUT_NONE;) {
         act(loop, input);
         bool goes_on = !loop->app->quitting && clock_now() - start < LONGEST_BURST_SECONDS;
-        input = goes_on ? terminal_read(loop->terminal, 0) : (Input){0};
+        input = goes_on ? next_input(loop, 0) : (Input){0};
     }
     return any;
 }
@@ -124,8 +167,11 @@ static bool wait_and_act(Loop *loop)
         loop->last_advance = now;
         return true;
     }
+    loop->racing =
+        !app->unfinished && (training_is_running(&app->session) || app->session.training.errand);
     if (interval >= 0 && !app->quitting && (now >= due || !had_input))
         changed |= app_advance(app, now - loop->last_advance);
+    loop->racing = false;
     if (interval < 0 || now >= due || !had_input)
         loop->last_advance = now;
     return changed;
@@ -141,6 +187,10 @@ bool loop_run(App *app, bool unicode, Error *error)
         return false;
     loop.canvas.colours = terminal_colours(loop.terminal);
     app->session.document.watcher = (Watcher){watch_loading, &loop};
+    Pace pace = {.watcher = {watch_work, &loop}};
+    app->session.pace = &pace;
+    size_canvas(&loop);
+    loop.silent_since = clock_now();
     app_report(app, app_settle(app, error), error);
     for (bool stale = true; !app->quitting; stale = wait_and_act(&loop)) {
         if (stale)
@@ -149,6 +199,8 @@ bool loop_run(App *app, bool unicode, Error *error)
             paint(&loop);
     }
     app->session.document.watcher = (Watcher){0};
+    app->session.pace = NULL;
+    buffer_free(&loop.waiting.pasted);
     canvas_free(&loop.canvas);
     terminal_close(loop.terminal);
     if (loop.interrupted) {

@@ -23,8 +23,9 @@ static void pass_through_door(App *app, Change change)
 }
 
 /* A power of ten that shows beside the row's other values. */
-static double step_for(const App *app, ArrayId array)
+static double step_for(App *app, ArrayId array)
 {
+    door_finish(&app->session);
     const Margins *margins = &session_result(&app->session)->input_margins;
     size_t row = app->session.look.cursor.row;
     double size = margins->row_std[row] > 0 ? margins->row_std[row] : margins->row_rms[row];

@@ -24,7 +24,7 @@ enum { PACE_CELLS = 1 << 16 };
 
 typedef struct {
     Watcher watcher; /* is only ever called on the thread that began the work */
-    bool yields;     /* otherwise the work goes on, whatever the watcher says */
+    bool insists;    /* the work goes on, whatever the watcher says */
     pthread_t thread;
     size_t expected;
     atomic_size_t done;
@@ -33,6 +33,8 @@ typedef struct {
 
 /* `cells` is about how many the work will visit, or 0 if that is unknown. */
 void pace_begin(Pace *pace, size_t cells);
+/* Returns what it was, to be put back afterwards. */
+bool pace_insist(Pace *pace, bool insists);
 /* Counts cells as done. False if the work should stop. Any thread may call it. */
 bool pace_count(Pace *pace, size_t cells);
 

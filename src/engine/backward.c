@@ -57,7 +57,8 @@ GradientParts backward_parts_given(const Pass *pass, Removed removed, double dy,
         std = forward_std(pass, pass->variance[set]);
         parts.mean_part = removed.mean_part;
         if (!pass->uses_running)
-            parts.along_part = removed.along_slope * (pass->x[pass_index(pass, cell)] - pass->mean[set]);
+            parts.along_part =
+                removed.along_slope * (pass->x[pass_index(pass, cell)] - pass->mean[set]);
     }
     parts.left = parts.incoming - parts.mean_part - parts.along_part;
     parts.dx = divide_by_std(parts.left, std);

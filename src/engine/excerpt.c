@@ -26,10 +26,11 @@ static bool take(Excerpt *excerpt, const Experiment *whole, Dims dims, size_t co
         !doubles_reserve(&excerpt->data, shape_cells(&part->shape), error))
         return false;
     size_t width = part->shape.features;
-    for (size_t row = 0; row < shape_rows(&part->shape) && pace_allows(whole->pace, row, width); row++) {
+    for (size_t row = 0; row < shape_rows(&part->shape) && pace_allows(whole->pace, row, width);
+         row++) {
         size_t source = excerpt_translate((Cell){row, 0}, &part->shape, &whole->shape).row;
-        memcpy(excerpt->data.at + row * width, whole->data + source * whole->shape.features + column,
-               width * sizeof(double));
+        memcpy(excerpt->data.at + row * width,
+               whole->data + source * whole->shape.features + column, width * sizeof(double));
     }
     part->data = excerpt->data.at;
     part->gamma = from_column(whole->gamma, column);

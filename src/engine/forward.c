@@ -114,7 +114,8 @@ void forward_update_running(const Pass *pass, double *mean, double *variance)
 {
     double d = pass_set_size(pass, 0);
     double momentum = pass->settings.momentum;
-    for (size_t feature = 0; feature < pass->sharing.features; feature++) {
+    for (size_t feature = 0;
+         feature < pass->sharing.features && pace_allows(pass->pace, feature, 1); feature++) {
         mean[feature] = pass->running_mean[feature];
         variance[feature] = pass->running_var[feature];
         if (pass->uses_running || d < 2)

@@ -83,8 +83,13 @@ bool margins_measure(Margins *margins, const Pass *pass, const double *grid, Row
 {
     const Sharing *sharing = &pass->sharing;
     size_t features = sharing->features;
-    Job job = {margins, pass, grid, make, context, margins_tasks(sharing),
-.in_tiles = sharing->rows < FEWEST_ROWS_PER_TASK && features > TILE_COLUMNS};
+    Job job = {margins,
+               pass,
+               grid,
+               make,
+               context,
+               margins_tasks(sharing),
+               .in_tiles = sharing->rows < FEWEST_ROWS_PER_TASK && features > TILE_COLUMNS};
     size_t scratch = job.in_tiles ? 0 : job.tasks * features * COLUMN_MOMENTS_DOUBLES;
     if (!doubles_reserve(&margins->storage, 3 * sharing->rows + 2 * features, error) ||
         !doubles_reserve(&margins->scratch, scratch, error))

@@ -63,7 +63,7 @@ static void note_non_finite(const Result *result, Notes *notes)
             "NaN or infinity: %s in the input, and %s of %s outputs.", number_grouped(inputs).text,
             number_grouped(outputs).text, number_grouped(shape_cells(&result->shape)).text);
     size_t overflowed = 0;
-    for (size_t set = 0; set < result_sets(result) && !inputs; set++)
+    for (size_t set = 0; set < pass_sets(pass) && !inputs; set++)
         overflowed += isinf(pass->variance[set]) != 0;
     if (overflowed)
         notes->note[notes->count++] = phrase("The squares overflow in %s set%s, and x / ∞ is 0.",

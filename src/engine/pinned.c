@@ -22,6 +22,8 @@ Pinned pinned_statistics(const Pass *pass, double mean, double std, double rms)
 
 bool pinned_has_affine(const Pass *pass, Range columns)
 {
+    if (pass->gamma == pass->all_ones.at && pass->beta == pass->zeros)
+        return false;
     for (size_t column = columns.begin; column < columns.end; column++)
         if (pass->gamma[column] != 1 || pass->beta[column] != 0)
             return true;

@@ -45,7 +45,7 @@ static bool all_are(double value, const double *list, size_t count)
 static bool divides_by_zero(const Result *result)
 {
     const Pass *pass = &result->pass;
-    for (size_t set = 0; set < result_sets(result); set++)
+    for (size_t set = 0; set < pass_sets(pass); set++)
         if (pass->scale[set] == 0 && isfinite(pass->variance[set]) &&
             sharing_set_size(&pass->sharing, set / pass->sharing.blocks) > 0)
             return true;
@@ -57,8 +57,8 @@ Recipe recipe_of(const Result *result)
     const Pass *pass = &result->pass;
     size_t features = result->shape.features;
     Recipe recipe = recipe_make(&result->shape, &pass->settings, result->lengths);
-    recipe.scales = !all_are(1, pass->gamma, features);
-    recipe.shifts = !all_are(0, pass->beta, features);
+    recipe.scales = pass->gamma != pass->all_ones.at && !all_are(1, pass->gamma, features);
+    recipe.shifts = pass->beta != pass->zeros && !all_are(0, pass->beta, features);
     recipe.running_moved = recipe.uses_running && !(all_are(0, pass->running_mean, features) &&
                                                     all_are(1, pass->running_var, features));
     recipe.divides_by_zero = divides_by_zero(result);

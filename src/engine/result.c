@@ -24,8 +24,7 @@ static bool add_running(Result *result, Error *error)
         return true;
     if (!doubles_reserve(&result->running, 2 * features, error))
         return false;
-    if (!pace_stopped(result->pass.pace))
-        forward_update_running(&result->pass, result->running.at, result->running.at + features);
+    forward_update_running(&result->pass, result->running.at, result->running.at + features);
     return true;
 }
 
@@ -63,7 +62,8 @@ static bool add_deviation(Result *result, Experiment standard, Error *error)
         pass_prepare(&pass, &standard, error) && doubles_reserve(&expected, features, error);
     if (ready)
         compute_statistics(&pass);
-    for (size_t row = 0; ready && row < pass.sharing.rows && pace_allows(pass.pace, row, features); row++) {
+    for (size_t row = 0; ready && row < pass.sharing.rows && pace_allows(pass.pace, row, features);
+         row++) {
         compute_row(&pass, row, expected.at);
         for (size_t column = 0; column < features; column++) {
             double size =
@@ -80,7 +80,8 @@ static bool add_deviation(Result *result, Experiment standard, Error *error)
 bool result_compute(Result *result, const Experiment *experiment, Error *error)
 {
     return result_compute_output(result, experiment, error) &&
-           margins_measure(&result->input_margins, &result->pass, result->pass.x, NULL, NULL, error) &&
+           margins_measure(&result->input_margins, &result->pass, result->pass.x, NULL, NULL,
+                           error) &&
            add_running(result, error) && add_gradients(result, experiment->grad_output, error) &&
            add_deviation(result, *experiment, error);
 }

@@ -69,8 +69,8 @@ static void scan(Survey *survey, const double *grid, Cell size, Pace *pace)
     for (size_t row = 0; row < size.row && pace_allows(pace, row, size.column); row++) {
         double *patches = survey->map.at + row * survey->rows / size.row * survey->columns;
         for (size_t patch = 0; patch < survey->columns; patch++)
-            scan_run(survey, grid + row * size.column, row,
-                     (Range){edges[patch], edges[patch + 1]}, &patches[patch]);
+            scan_run(survey, grid + row * size.column, row, (Range){edges[patch], edges[patch + 1]},
+                     &patches[patch]);
     }
 }
 

@@ -88,9 +88,9 @@ static double as_gradient(double normal)
 void scene_make_up_gradient(double *values, size_t count)
 {
     Random random = random_seeded(GRADIENT_SEED, 0);
-    random_normals(&random, values, MIN(count, MADE_UP_PERIOD), 1);
+    random_normals(&random, values, count, 1);
     for (size_t i = 0; i < count; i++)
-        values[i] = i < MADE_UP_PERIOD ? as_gradient(values[i]) : values[i - MADE_UP_PERIOD];
+        values[i] = as_gradient(values[i]);
 }
 
 double scene_made_up_gradient_at(size_t index)
@@ -101,6 +101,23 @@ double scene_made_up_gradient_at(size_t index)
     for (size_t drawn = 0; drawn <= index; drawn += 2)
         random_normals(&random, pair, 2, 1);
     return as_gradient(pair[index % 2]);
+}
+
+/* Half a copy is of no use, so this reports to the pace but never stops. */
+static void copy_values(double *to, const double *from, size_t count, Pace *pace)
+{
+    for (size_t first = 0; first < count; first += PACE_CELLS) {
+        if (first > 0)
+            pace_count(pace, PACE_CELLS);
+        memcpy(to + first, from + first, MIN(count - first, PACE_CELLS) * sizeof(double));
+    }
+}
+
+static void make_up_in_full(double *values, size_t count, Pace *pace)
+{
+    scene_make_up_gradient(values, MIN(count, MADE_UP_PERIOD));
+    for (size_t first = MADE_UP_PERIOD; first < count; first += MADE_UP_PERIOD)
+        copy_values(values + first, values, MIN(count - first, MADE_UP_PERIOD), pace);
 }
 
 double *scene_writable(Scene *scene, ArrayId array, Error *error)
@@ -114,9 +131,9 @@ double *scene_writable(Scene *scene, ArrayId array, Error *error)
     if (!doubles_reserve(own, count, error))
         return NULL;
     if (borrowed)
-        memcpy(own->at, borrowed, count * sizeof(double));
+        copy_values(own->at, borrowed, count, scene->experiment.pace);
     else if (array == ARRAY_GRAD_OUTPUT)
-        scene_make_up_gradient(own->at, count);
+        make_up_in_full(own->at, count, scene->experiment.pace);
     else
         doubles_fill(own->at, count, scene_arrays[array].initial);
     point_at(scene, array, own->at);

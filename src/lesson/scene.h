@@ -78,6 +78,7 @@ bool scene_copy(Scene *to, const Scene *from, Error *error);
 /* What stands in for a grad_output that was never given. It repeats, so that it can be shown
  * without being stored whole; the period is a prime, so that rows do not fall in with it. */
 enum { MADE_UP_PERIOD = (1 << 19) - 1 };
+/* Its first values, up to a period of them. */
 void scene_make_up_gradient(double *values, size_t count);
 /* Its value number `index`. */
 double scene_made_up_gradient_at(size_t index);

@@ -94,6 +94,26 @@ void door_catch_up(Session *session)
         memory_exhausted();
 }
 
+void door_finish(Session *session)
+{
+    bool insisted = pace_insist(session->pace, true);
+    door_catch_up(session);
+    pace_insist(session->pace, insisted);
+}
+
+/* A change is never left half made. */
+static bool apply(Session *session, Changes changes, Error *error)
+{
+    Scene *scene = scene_of(session);
+    bool insisted = pace_insist(session->pace, true);
+    pace_begin(session->pace, 0);
+    scene->experiment.pace = session->pace;
+    bool applied = scene_apply_all(scene, changes, error);
+    scene->experiment.pace = NULL;
+    pace_insist(session->pace, insisted);
+    return applied;
+}
+
 /* Once a sample has gone, the rows below it are no longer the ones that they were. */
 static Baseline baseline_for(Changes changes)
 {
@@ -133,13 +153,15 @@ static bool replay(Session *session, size_t count, Baseline baseline, Error *err
     if (!arrive(session, &entries[first], error))
         return false;
     for (size_t i = first; i < count; i++)
-        if (!scene_apply_all(scene_of(session), entries[i].changes, error))
+        if (!apply(session, entries[i].changes, error))
             return false;
     return compute(session, baseline, error);
 }
 
 static void take_look(Session *session, Look look)
 {
+    /* The step's question must be up before the next key, which may answer it. */
+    door_finish(session);
     session->parked[session->look.view] = session->look;
     session->look = look;
     session->training.paused = false;
@@ -172,7 +194,7 @@ static bool enter_step(Session *session, Entry entry, Error *error)
     if (!arrive(session, &entry, error) ||
         (changes_it && !compute(session, AGAINST_NOTHING, error)))
         return false;
-    if (!scene_apply_all(scene_of(session), entry.changes, error) ||
+    if (!apply(session, entry.changes, error) ||
         !compute(session, compared || changes_it ? AGAINST_LAST : AGAINST_NOTHING, error))
         return scenario_locate(session->scenario, entry.step, error);
     history_add(&session->history, entry);
@@ -186,7 +208,7 @@ static bool change(Session *session, Move move, Error *error)
     bool joins = move.continues && history->count == history->total &&
                  !history->entries[history->count - 1].settled &&
                  !history->entries[history->count - 1].edition;
-    if (!scene_apply_all(scene_of(session), move.changes, error) ||
+    if (!apply(session, move.changes, error) ||
         !compute(session, joins ? AGAINST_THE_SAME : baseline_for(move.changes), error))
         return false;
     if (joins)

@@ -1,5 +1,6 @@
 /* The one way in which a session's scene changes. Each call is one action of the user's, and one
- * entry for undo. A call that fails leaves the session as it was. */
+ * entry for undo. A call that fails leaves the session as it was. One that the session's pace stops
+ * still counts, but leaves the result behind. */
 #ifndef NORMLAB_SESSION_DOOR_H
 #define NORMLAB_SESSION_DOOR_H
 
@@ -18,6 +19,8 @@ typedef struct {
 bool door_pass(Session *session, Move move, Error *error);
 /* Takes up the work on a result that is behind. The pace may stop it again. */
 void door_catch_up(Session *session);
+/* The same, to the end: for whatever is about to read the numbers. */
+void door_finish(Session *session);
 void door_close(Session *session);
 /* Whether the latest action changed this cell of the output. */
 bool door_cell_moved(const Session *session, Cell cell);

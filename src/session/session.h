@@ -93,8 +93,9 @@ typedef struct {
     size_t revision, arrivals; /* count every new scene, and those that came with a step */
     History history;
     Before before;
-    bool behind; /* the pace stopped the work: the result has its shape and settings, but no numbers */
-    Scene own; /* as the step has it; only its options and its shape are to be read */
+    bool behind; /* the pace stopped the work: the result has its shape and settings, but no numbers
+                  */
+    Scene own;   /* as the step has it; only its options and its shape are to be read */
 
     ViewList views;
     Look look;
@@ -105,7 +106,7 @@ typedef struct {
     Training training;
     Course course;
     Preferences preferences;
-    Pace *pace; /* of long work; NULL where nobody waits for it */
+    Pace *pace;    /* of long work; NULL where nobody waits for it */
     Phrase status; /* a word to the user, until the next key */
 } Session;
 

@@ -28,7 +28,8 @@ bool training_follow_scene(Session *session, Error *error)
     if (training->race && !options_equal(race_options, &wanted, &training->race->settings))
         training_drop(training);
     if (!training->race && is_wanted(session))
-        return (training->race = race_start(wanted, error)) != NULL;
+        return (training->race = race_start_paced(wanted, session->pace, error)) != NULL ||
+               pace_stopped(session->pace);
     if (!training->race || !race_finished(training->race))
         return true;
     playback_add_outcome(session->scene->playback, race_outcome(training->race));
@@ -85,8 +86,8 @@ bool training_follow_quotes(Session *session, Error *error)
     if (is_race(training->errand, awaited))
         return true;
     race_free(training->errand);
-    training->errand = awaited ? race_start(*awaited, error) : NULL;
-    return training->errand || !awaited;
+    training->errand = awaited ? race_start_paced(*awaited, session->pace, error) : NULL;
+    return training->errand || !awaited || pace_stopped(session->pace);
 }
 
 bool training_run_slice(Session *session)

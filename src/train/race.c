@@ -87,15 +87,21 @@ static bool start_run(const Race *race, Run *run, Error *error)
 
 Race *race_start(RaceSettings settings, Error *error)
 {
+    return race_start_paced(settings, NULL, error);
+}
+
+Race *race_start_paced(RaceSettings settings, Pace *pace, Error *error)
+{
     Race *race = memory_try(1, sizeof *race, error);
     if (!race)
         return NULL;
     *race = (Race){.settings = race_settings_resolve(settings),
-                   .run_count = race_racer_count(&settings)};
+                   .run_count = race_racer_count(&settings),
+                   .pace = pace};
     bool started = prepare_data(race, error);
     for (size_t i = 0; started && i < race->run_count; i++) {
         race->runs[i].racer = race_racer(&race->settings, i);
-        started = start_run(race, &race->runs[i], error);
+        started = pace_count(pace, 1) && start_run(race, &race->runs[i], error);
     }
     if (started)
         return race;
@@ -118,7 +124,8 @@ void race_free(Race *race)
 static double evaluate(const Race *race, Network *network)
 {
     double total = 0;
-    for (size_t first = 0; first < HELD_OUT_ROWS; first += network->rows) {
+    for (size_t first = 0; first < HELD_OUT_ROWS && pace_count(race->pace, 1);
+         first += network->rows) {
         size_t rows = MIN(network->rows, HELD_OUT_ROWS - first);
         memcpy(network->input, race->held_out_x + first * NETWORK_WIDTH,
                rows * NETWORK_WIDTH * sizeof(double));
@@ -133,19 +140,31 @@ int race_evaluation_step(const Race *race, int evaluation)
     return (race->settings.steps * (evaluation + 1) + RACE_EVALUATIONS - 1) / RACE_EVALUATIONS;
 }
 
-static void take_step(const Race *race, Run *run)
+static void update_weights(const Race *race, Run *run)
 {
     run->stopped = run->stopped || !isfinite(run->loss[run->steps_done]);
     int step = ++run->steps_done;
     double warmup_factor = step < run->racer.warmup ? (double)step / run->racer.warmup : 1;
     if (!run->stopped)
         dense_adam(&run->network.parameters, race->settings.lr * warmup_factor, step);
+}
+
+static void take_step(const Race *race, Run *run)
+{
+    if (!run->midway)
+        update_weights(race, run);
+    run->midway = true;
+    int step = run->steps_done;
     while (race->settings.kind != RACE_DEPTH && run->evaluations_done < RACE_EVALUATIONS &&
-           race_evaluation_step(race, run->evaluations_done) <= step)
-        run->evaluation[run->evaluations_done++] =
-            run->stopped ? NAN : evaluate(race, &run->network);
+           race_evaluation_step(race, run->evaluations_done) <= step) {
+        double loss = run->stopped ? NAN : evaluate(race, &run->network);
+        if (pace_stopped(race->pace))
+            return;
+        run->evaluation[run->evaluations_done++] = loss;
+    }
     if (step < race->settings.steps && !run->stopped)
         run->loss[step] = run_next_batch(race, run);
+    run->midway = false;
 }
 
 static void advance_run(void *context, size_t index)
@@ -153,16 +172,21 @@ static void advance_run(void *context, size_t index)
     Race *race = context;
     /* The costliest runs come last, and should start first. */
     Run *run = &race->runs[race->run_count - 1 - index];
-    while (run->steps_done < race->goal)
+    bool moved = false;
+    for (; (run->midway || run->steps_done < race->goal) && pace_count(race->pace, 1); moved = true)
         take_step(race, run);
-    network_measure(&run->network, run->live.activation, run->live.gradient);
+    if (moved && !run->midway)
+        network_measure(&run->network, run->live.activation, run->live.gradient);
 }
 
 void race_advance(Race *race, int steps)
 {
-    race->goal = race->steps_done + MIN(steps, race->settings.steps - race->steps_done);
+    if (race->goal == race->steps_done)
+        race->goal += MIN(steps, race->settings.steps - race->steps_done);
+    pace_begin(race->pace, 0);
     parallel_for(race->run_count, advance_run, race);
-    race->steps_done = race->goal;
+    if (!pace_stopped(race->pace))
+        race->steps_done = race->goal;
 }
 
 bool race_finished(const Race *race)

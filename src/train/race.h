@@ -18,8 +18,9 @@ typedef struct {
     Network network;
     Random data;
     int steps_done;
-    bool stopped;                        /* its loss is no longer finite */
-    double *loss;                        /* per step; NaN after a stop */
+    bool midway;  /* the last of those has made its update, and was stopped before the rest */
+    bool stopped; /* its loss is no longer finite */
+    double *loss; /* per step; NaN after a stop */
     double evaluation[RACE_EVALUATIONS]; /* the loss in eval mode, at evenly spaced steps */
     int evaluations_done;
     LayerSizes initial, live;
@@ -35,6 +36,7 @@ typedef struct {
     double *target_weights; /* T₁, then T₂ */
     double *held_out_x, *held_out_y;
     double baseline; /* the loss of predicting zero */
+    Pace *pace;
     Doubles memory;
 } Race;
 
@@ -57,8 +59,11 @@ typedef struct {
 
 /* NULL on failure. */
 Race *race_start(RaceSettings settings, Error *error);
+/* The same, and the pace watches it from then on. Also NULL, with no error, if that stops it. */
+Race *race_start_paced(RaceSettings settings, Pace *pace, Error *error);
 void race_free(Race *race);
-/* Trains every run for this many more steps, on all cores. */
+/* Trains every run for this many more steps, on all cores. If the pace stops it, the next call
+ * completes those steps instead. */
 void race_advance(Race *race, int steps);
 bool race_finished(const Race *race);
 /* How many steps take roughly this long. An estimate from the sizes, not a measurement. */

@@ -162,7 +162,8 @@ static void draw_features(const Running *running, Canvas *canvas, Rect area, con
     const Margins *output = &running->evaluated.output_margins;
     int room = MAX(area.height - HEADING_LINES, 1);
     size_t first = running->window.begin;
-    Range shown = range_around(session->look.cursor.column - first, (size_t)room, pass->sharing.features);
+    Range shown =
+        range_around(session->look.cursor.column - first, (size_t)room, pass->sharing.features);
     int count = (int)MAX(range_length(shown), 1);
     int lines = MIN((room + !running->takes_turns) / count, MOST_LINES_PER_FEATURE);
     bool above = running->takes_turns && lines > 1;
@@ -172,7 +173,8 @@ static void draw_features(const Running *running, Canvas *canvas, Rect area, con
     int name_width = 0;
     for (size_t feature = shown.begin; feature < shown.end; feature++)
         name_width =
-            MAX(name_width, canvas_measure(canvas, label_feature(session->scene, first + feature).text));
+            MAX(name_width,
+                canvas_measure(canvas, label_feature(session->scene, first + feature).text));
     Columns columns = lay_out(running, canvas, area, MIN(name_width, LONGEST_NAME));
     draw_headings(running, canvas, columns, area.y);
     int y = area.y + HEADING_LINES + (thick ? 2 : above);

@@ -166,10 +166,10 @@ def compare_printing():
         theirs = run_whole([sys.executable, numpy_work.__file__, file.name])
     starting = run_whole([sys.executable, "-c", "import numpy"])
     working = theirs[0] - starting[0]
-    table("Printing a 4096×4096 .npy", "normlab", "NumPy", "Ratio", "Goal")
-    row("Time, without starting Python", ms(ours[0]), ms(working), times(working / ours[0]), "2×")
+    table("Printing a 4096×4096 .npy", "normlab", "NumPy", "Ratio")
+    row("Time, without starting Python", ms(ours[0]), ms(working), times(working / ours[0]))
     memory = times(ours[1] / x.nbytes), times((theirs[1] - starting[1]) / x.nbytes)
-    row("Peak memory, in tensors", *memory, "", "2.5×")
+    row("Peak memory, in tensors", *memory, "")
 
 
 def torch_race():
@@ -203,9 +203,9 @@ def compare_races():
     command = [BUILD / "normlab", "train", "depth", "--layers", "24", "--format", "json"]
     our_loss = json.loads(subprocess.check_output(command))["runs"][-1]["loss"][-1]
     ours, (theirs, their_loss) = run_whole(command)[0], at_best_thread_count(timed_race)
-    table("The depth race, 24 layers", "normlab", "PyTorch", "Ratio", "Goal")
-    row("Time", ms(ours), ms(theirs), times(theirs / ours), "15×")
-    row("Pre-norm's last loss", f"{our_loss:.2f}", f"{their_loss:.2f}", "", "")
+    table("The depth race, 24 layers", "normlab", "PyTorch", "Ratio")
+    row("Time", ms(ours), ms(theirs), times(theirs / ours))
+    row("Pre-norm's last loss", f"{our_loss:.2f}", f"{their_loss:.2f}", "")
 
 
 if __name__ == "__main__":

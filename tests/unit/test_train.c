@@ -121,12 +121,46 @@ TEST(a_race_does_not_depend_on_how_it_is_sliced)
     race_free(sliced);
 }
 
+static bool stop_now_and_then(void *context, double fraction)
+{
+    (void)fraction;
+    return random_below(context, 400) > 0;
+}
+
+TEST(a_race_that_keeps_giving_way_ends_the_same)
+{
+    RaceSettings settings = race_settings_default();
+    settings.kind = RACE_BATCH;
+    settings.batch_size = 8;
+    settings.steps = 45;
+    Random random = random_seeded(1, 0);
+    Pace pace = {.watcher = {stop_now_and_then, &random}};
+    pace_begin(&pace, 0);
+    Race *whole = NULL;
+    Race *paced = NULL;
+    assert_ok(whole = race_start(settings, &error));
+    assert_ok(paced = race_start_paced(settings, &pace, &error));
+    race_advance(whole, 1000);
+    int stops = 0;
+    for (; !race_finished(paced); stops += pace_stopped(&pace))
+        race_advance(paced, 7);
+    assert_true(stops > 0);
+    RaceOutcome outcomes[] = {race_outcome(whole), race_outcome(paced)};
+    assert_memory_equal(outcomes[0].of_run, outcomes[1].of_run, sizeof outcomes->of_run);
+    for (size_t lane = 0; lane < RACE_LANES; lane++)
+        assert_memory_equal(whole->runs[lane].evaluation, paced->runs[lane].evaluation,
+                            sizeof whole->runs->evaluation);
+    race_free(whole);
+    race_free(paced);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_network_gradients_agree_with_finite_differences),
         cmocka_unit_test(adam_steps_from_given_weights_agree_with_pytorch),
         cmocka_unit_test(a_race_does_not_depend_on_how_it_is_sliced),
+        cmocka_unit_test(a_race_that_keeps_giving_way_ends_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,7 +60,8 @@ static void sum_over_sets(const Pass *pass, const double *dy, double *dx,
 {
     const Sharing *sharing = &pass->sharing;
     doubles_fill(gradients->dgamma, 2 * (sharing->features + sharing_sets(sharing)), 0);
-    for (size_t row = 0; row < sharing->rows && pace_allows(pass->pace, row, sharing->features); row++) {
+    for (size_t row = 0; row < sharing->rows && pace_allows(pass->pace, row, sharing->features);
+         row++) {
         if (sharing_is_masked(sharing, row))
             continue;
         Row cells = row_of_pass(pass, row);
@@ -75,7 +76,8 @@ void fast_backward(const Pass *pass, const double *dy, double *dx, const Gradien
     size_t features = pass->sharing.features;
     if (pass->normalizes)
         sum_over_sets(pass, dy, dx, gradients);
-    for (size_t row = 0; row < pass->sharing.rows && pace_allows(pass->pace, row, features); row++) {
+    for (size_t row = 0; row < pass->sharing.rows && pace_allows(pass->pace, row, features);
+         row++) {
         if (sharing_is_masked(&pass->sharing, row)) {
             doubles_fill(dx + row * features, features, 0);
         } else if (!pass->normalizes) {

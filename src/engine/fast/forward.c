@@ -73,7 +73,8 @@ static void measure_part(void *context, size_t task)
     Pass *pass = context;
     size_t blocks = pass->sharing.blocks;
     Range sets = range_part(sharing_sets(&pass->sharing), tasks_for(&pass->sharing), task);
-    for (size_t band = sets.begin / blocks; band * blocks < sets.end && !pace_stopped(pass->pace); band++) {
+    for (size_t band = sets.begin / blocks; band * blocks < sets.end && !pace_stopped(pass->pace);
+         band++) {
         size_t first = band * blocks;
         measure_band(pass, band,
                      (Range){MAX(sets.begin, first) - first, MIN(sets.end - first, blocks)});

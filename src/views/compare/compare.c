@@ -59,8 +59,9 @@ static void link_to_whole(const Compare *compare, const Session *session, Canvas
         for (int x = area.x; x < area.x + area.width; x++) {
             Glyph *glyph = canvas_at(canvas, x, y);
             if (glyph && glyph->target.kind == TARGET_CELL)
-                glyph->target.cell = excerpt_translate(glyph->target.cell, &compare->scene.result.shape,
-                                                       &session_result(session)->shape);
+                glyph->target.cell =
+                    excerpt_translate(glyph->target.cell, &compare->scene.result.shape,
+                                      &session_result(session)->shape);
         }
     }
 }
@@ -73,7 +74,8 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
         canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, STYLE(WARN),
                      phrase("Normalizing only the first %s of %s.",
                             dims_describe(compare->scene.experiment.shape.dims).text,
-                            dims_describe(session->scene->experiment.shape.dims).text).text);
+                            dims_describe(session->scene->experiment.shape.dims).text)
+                         .text);
     double chosen = session->look.options[NORMS_OPTION];
     Norm current = session_pass(session)->settings.norm;
     bool left_out = chosen > 0 && current != NORM_NONE && !option_set_has(chosen, (int)current);
@@ -110,15 +112,17 @@ static bool start_afresh(Compare *compare, const Session *session, Error *error)
 {
     const Scene *whole = session->scene;
     Experiment *corner = &compare->corner.experiment;
-    *compare = (Compare){compare->corner, most_cells_for(session), .comparison = compare->comparison};
+    *compare =
+        (Compare){compare->corner, most_cells_for(session), .comparison = compare->comparison};
     if (!excerpt_corner(&compare->corner, &whole->experiment, compare->most_cells, error))
         return false;
     corner->pace = session->pace;
     if (!compare_norms(&compare->comparison, corner, error))
         return false;
     const Pass *pass = &compare->comparison.passes[corner->settings.norm];
-    compare->scene = (Scene){*corner, whole->naming,
-        .result = {shape_with_samples(corner->shape, pass->sharing.samples), *pass}};
+    compare->scene =
+        (Scene){*corner, whole->naming,
+                .result = {shape_with_samples(corner->shape, pass->sharing.samples), *pass}};
     /* Labels that go row by row no longer line up. */
     if (corner->shape.positions < whole->experiment.shape.positions)
         compare->scene.naming.positions = (Labels){0};

@@ -38,7 +38,7 @@ static bool normalize_alone(Points *points, const Scene *scene, Pace *pace, Erro
                         .running_var = pick_constants(points, scene, ARRAY_RUNNING_VAR),
                         .lengths = scene->experiment.lengths,
                         .settings = scene->result.pass.settings,
-.pace = pace};
+                        .pace = pace};
     if (features.count < whole->features)
         alone.settings.groups = 1;
     if (!shape_make((Dims){3, {whole->samples, whole->positions, features.count}}, LAYOUT_NLC,
@@ -53,7 +53,8 @@ static bool normalize_alone(Points *points, const Scene *scene, Pace *pace, Erro
     return result_compute(&points->alone, &alone, error);
 }
 
-bool points_normalize(Points *points, const Scene *scene, Features features, Pace *pace, Error *error)
+bool points_normalize(Points *points, const Scene *scene, Features features, Pace *pace,
+                      Error *error)
 {
     bool all = are_all(features, &scene->experiment.shape);
     points->features = features;

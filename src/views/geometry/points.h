@@ -47,7 +47,8 @@ typedef struct {
 } Points;
 
 /* Whenever the scene or the features change. */
-bool points_normalize(Points *points, const Scene *scene, Features features, Pace *pace, Error *error);
+bool points_normalize(Points *points, const Scene *scene, Features features, Pace *pace,
+                      Error *error);
 /* After that, and whenever the cursor moves. */
 void points_follow(Points *points, size_t cursor_row);
 /* The backward pass at the cursor's sample. Only where there is a locus. */

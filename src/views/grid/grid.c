@@ -169,7 +169,8 @@ static Moments measure_set(const Session *session)
         Region part = {{row, MIN(row + stride, set.rows.end)}, set.columns};
         if (row > set.rows.begin && !pace_count(session->pace, stride * width))
             break;
-        moments = moments_merge(moments, moments_of_region(result->output.at, &result->pass.sharing, part));
+        moments = moments_merge(moments,
+                                moments_of_region(result->output.at, &result->pass.sharing, part));
     }
     return moments;
 }

@@ -23,7 +23,9 @@ static double largest_move(const Session *session, size_t sample)
     const Result *result = session_result(session);
     Region region = sharing_sample(&result->pass.sharing, sample);
     double largest = 0;
-    for (Cell cell = {region.rows.begin, 0}; cell.row < region.rows.end && pace_allows(session->pace, cell.row, region.columns.end); cell.row++)
+    for (Cell cell = {region.rows.begin, 0};
+         cell.row < region.rows.end && pace_allows(session->pace, cell.row, region.columns.end);
+         cell.row++)
         for (cell.column = 0; cell.column < region.columns.end; cell.column++)
             if (door_cell_moved(session, cell))
                 largest =

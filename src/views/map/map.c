@@ -223,8 +223,7 @@ static bool go_to_largest(const Press *press)
     Session *session = press->session;
     if (!take_surveys(map, session, press->error))
         return false;
-    if (!is_shown(session) || session->look.panel != PANEL_DIFFERENCE ||
-        !map->difference.rows)
+    if (!is_shown(session) || session->look.panel != PANEL_DIFFERENCE || !map->difference.rows)
         return point_at(session, map->input.largest, "The largest input");
     cursor_place(session, map->difference.largest);
     return true;
