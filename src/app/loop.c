@@ -20,39 +20,31 @@ typedef struct {
     App *app;
     Terminal *terminal;
     Canvas canvas;
-    bool stale; /* the canvas is behind the app */
     bool interrupted;
     bool racing;   /* the work at hand is a slice of a race */
     Input waiting; /* it arrived during some work, and is next */
     double last_advance, last_report, last_glance, silent_since;
 } Loop;
 
-static void fit(Loop *loop)
+/* Tells the app the size that it would be painted at. */
+static Canvas fit(Loop *loop)
 {
     Canvas size = {.ascii = loop->canvas.ascii};
     terminal_size(&size.width, &size.height);
     frame_fit(loop->app, &size);
+    return size;
 }
 
-static void size_canvas(Loop *loop)
+static void clear_canvas(Loop *loop)
 {
-    int width;
-    int height;
-    terminal_size(&width, &height);
-    canvas_resize(&loop->canvas, width, height);
-}
-
-static void draw(Loop *loop)
-{
-    size_canvas(loop);
-    frame_fit(loop->app, &loop->canvas);
-    frame_draw(&loop->canvas, loop->app);
-    loop->stale = false;
+    Canvas size = fit(loop);
+    canvas_resize(&loop->canvas, size.width, size.height);
 }
 
 static void paint(Loop *loop)
 {
-    draw(loop);
+    clear_canvas(loop);
+    frame_draw(&loop->canvas, loop->app);
     if (loop->app->unfinished && loop->app->dialog.kind != DIALOG_PROMPT)
         footer_draw_working(&loop->canvas, -1);
     terminal_show(loop->terminal, &loop->canvas, loop->app->theme);
@@ -105,10 +97,9 @@ static bool watch_loading(void *context, double fraction)
     }
 }
 
+/* A click means what the user saw there, whatever has happened since the screen was painted. */
 static Target target_of(Loop *loop, Input input)
 {
-    if (loop->stale && !loop->app->unfinished)
-        draw(loop);
     const Glyph *glyph = canvas_at(&loop->canvas, input.x, input.y);
     return glyph ? glyph->target : (Target){0};
 }
@@ -117,8 +108,7 @@ static void act(Loop *loop, Input input)
 {
     App *app = loop->app;
     loop->last_report = clock_now();
-    if (loop->stale)
-        fit(loop);
+    fit(loop);
     if (input.kind == INPUT_HANG_UP)
         app->quitting = true;
     else if (input.kind == INPUT_INTERRUPT && document_has_edits_to_lose(&app->session))
@@ -136,7 +126,6 @@ static void act(Loop *loop, Input input)
     else if (input.kind == INPUT_PASTE)
         app_paste(app, &input.pasted);
     buffer_free(&input.pasted);
-    loop->stale |= input.kind != INPUT_OTHER;
 }
 
 /* Takes all the input that is waiting, so that only its last screen is painted. */
@@ -189,7 +178,7 @@ bool loop_run(App *app, bool unicode, Error *error)
     app->session.document.watcher = (Watcher){watch_loading, &loop};
     Pace pace = {.watcher = {watch_work, &loop}};
     app->session.pace = &pace;
-    size_canvas(&loop);
+    clear_canvas(&loop);
     loop.silent_since = clock_now();
     app_report(app, app_settle(app, error), error);
     for (bool stale = true; !app->quitting; stale = wait_and_act(&loop)) {
