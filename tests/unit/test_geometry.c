@@ -17,7 +17,7 @@ static void normalize(Points *points, Scene *scene, double data[5 * 7], Norm nor
     scene->experiment.settings.norm = norm;
     scene->experiment.settings.eps = 0;
     assert_ok(scene_compute(scene, &error));
-    assert_ok(points_normalize(points, scene, (Features){3, {6, 0, 3}}, &error));
+    assert_ok(points_normalize(points, scene, (Features){3, {6, 0, 3}}, NULL, &error));
     points_follow(points, seed % 5);
 }
 

@@ -6,6 +6,7 @@
 #include "engine/set_gradient.h"
 #include "engine/survey.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -201,8 +202,7 @@ TEST(an_edit_keeps_the_rest_of_the_made_up_gradient)
 
 TEST(a_survey_ranks_features_by_their_largest_value_and_ties_by_place)
 {
-    static const double grid[] = {1, 0, 5,  NAN,    2, 0, /**/ 0, 7,  -6,
-                                  0, 3, -6, /**/ 0, 0, 0, 6,      -9, 0};
+    static const double grid[] = {1, 0, 5, NAN, 2, 0, 0, 7, -6, 0, 3, -6, 0, 0, 0, 6, -9, 0};
     Survey survey = {0};
     assert_ok(survey_measure(&survey, grid, (Cell){3, 6}, NULL, &error));
     assert_memory_equal(survey.top_features, ((size_t[]){4, 1, 2}), sizeof survey.top_features);

@@ -121,7 +121,7 @@ static bool start_afresh(Compare *compare, const Session *session, Error *error)
         return false;
     const Pass *pass = &compare->comparison.passes[corner->settings.norm];
     compare->scene =
-        (Scene){*corner, whole->naming,
+        (Scene){*corner, whole->naming, .step = whole->step,
                 .result = {shape_with_samples(corner->shape, pass->sharing.samples), *pass}};
     /* Labels that go row by row no longer line up. */
     if (corner->shape.positions < whole->experiment.shape.positions)
