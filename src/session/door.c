@@ -9,6 +9,9 @@
 /* Smaller moves, such as ε's share of scaling a row, are not worth pointing at. */
 #define NOTICEABLE 1e-4
 
+/* Through the tensor: for the statistics, the output, the input's margins and what has moved. */
+enum { USUAL_SWEEPS = 4 };
+
 /* The rest of the program may only read it. */
 static Scene *scene_of(Session *session)
 {
@@ -55,13 +58,17 @@ static bool compute(Session *session, Baseline baseline, Error *error)
     Shape old = scene->result.shape;
     Norm old_norm = scene->result.pass.settings.norm;
     size_t cells = baseline == AGAINST_THE_SAME ? before->cells : 0;
-    if (baseline == AGAINST_LAST) {
+    if (baseline == AGAINST_LAST && !session->behind) {
         swap(&before->output, &scene->result.output);
         cells = shape_cells(&old);
     }
-    before->cells = before->moved = 0;
+    before->cells = 0;
+    before->moved = false;
     session->revision++;
-    if (!scene_compute(scene, error)) {
+    Experiment experiment = scene->experiment;
+    experiment.pace = session->pace;
+    pace_begin(session->pace, USUAL_SWEEPS * shape_cells(&experiment.shape));
+    if (!result_compute(&scene->result, &experiment, error)) {
         /* Going back must not need memory that has just been refused. */
         if (!scene->result.output.at)
             swap(&before->output, &scene->result.output);
@@ -71,9 +78,40 @@ static bool compute(Session *session, Baseline baseline, Error *error)
     if (shape->features == old.features && shape->positions == old.positions)
         before->cells = MIN(cells, shape_cells(shape));
     before->marked = scene->result.pass.settings.norm == old_norm;
-    for (size_t i = 0; i < before->cells; i++)
-        before->moved += moved(session, i);
+    for (size_t i = 0; i < before->cells && !before->moved && pace_allows(session->pace, i, 1); i++)
+        before->moved = moved(session, i);
+    session->behind = pace_stopped(session->pace);
+    if (session->behind)
+        before->cells = 0;
     return true;
+}
+
+void door_catch_up(Session *session)
+{
+    Error ignored;
+    /* Work that was stopped has been given all of its memory once. */
+    if (session->behind && !compute(session, AGAINST_NOTHING, &ignored))
+        memory_exhausted();
+}
+
+void door_finish(Session *session)
+{
+    bool insisted = pace_insist(session->pace, true);
+    door_catch_up(session);
+    pace_insist(session->pace, insisted);
+}
+
+/* A change is never left half made. */
+static bool apply(Session *session, Changes changes, Error *error)
+{
+    Scene *scene = scene_of(session);
+    bool insisted = pace_insist(session->pace, true);
+    pace_begin(session->pace, 0);
+    scene->experiment.pace = session->pace;
+    bool applied = scene_apply_all(scene, changes, error);
+    scene->experiment.pace = NULL;
+    pace_insist(session->pace, insisted);
+    return applied;
 }
 
 /* Once a sample has gone, the rows below it are no longer the ones that they were. */
@@ -115,13 +153,15 @@ static bool replay(Session *session, size_t count, Baseline baseline, Error *err
     if (!arrive(session, &entries[first], error))
         return false;
     for (size_t i = first; i < count; i++)
-        if (!scene_apply_all(scene_of(session), entries[i].changes, error))
+        if (!apply(session, entries[i].changes, error))
             return false;
     return compute(session, baseline, error);
 }
 
 static void take_look(Session *session, Look look)
 {
+    /* The step's question must be up before the next key, which may answer it. */
+    door_finish(session);
     session->parked[session->look.view] = session->look;
     session->look = look;
     session->training.paused = false;
@@ -154,7 +194,7 @@ static bool enter_step(Session *session, Entry entry, Error *error)
     if (!arrive(session, &entry, error) ||
         (changes_it && !compute(session, AGAINST_NOTHING, error)))
         return false;
-    if (!scene_apply_all(scene_of(session), entry.changes, error) ||
+    if (!apply(session, entry.changes, error) ||
         !compute(session, compared || changes_it ? AGAINST_LAST : AGAINST_NOTHING, error))
         return scenario_locate(session->scenario, entry.step, error);
     history_add(&session->history, entry);
@@ -168,7 +208,7 @@ static bool change(Session *session, Move move, Error *error)
     bool joins = move.continues && history->count == history->total &&
                  !history->entries[history->count - 1].settled &&
                  !history->entries[history->count - 1].edition;
-    if (!scene_apply_all(scene_of(session), move.changes, error) ||
+    if (!apply(session, move.changes, error) ||
         !compute(session, joins ? AGAINST_THE_SAME : baseline_for(move.changes), error))
         return false;
     if (joins)
