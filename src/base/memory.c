@@ -12,7 +12,7 @@ enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, MEBIBYTE = 1 << 20 };
 static bool refuse(size_t count, size_t size, Error *error)
 {
     return FAIL(error, "out of memory: %.4g MiB more were needed",
-                (double)count * (double)size / MEBIBYTE);
+                (double)count * (double)size / (double)MEBIBYTE);
 }
 
 void *memory_try(size_t count, size_t size, Error *error)

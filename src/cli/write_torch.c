@@ -157,7 +157,8 @@ static double tolerance_for(const Result *result)
         size = fmax(size, fabs(pass->gamma[feature]));
     double stored = dtype_roundoff(pass->settings.dtype);
     double working = dtype_roundoff(working_dtype(&pass->settings));
-    return fmin(1e300, fmax(1e-10, size * (4 * stored + ROUNDINGS * working * magnification)));
+    return fmin(1e300,
+                fmax(1e-10, size * (4 * stored + (double)ROUNDINGS * working * magnification)));
 }
 
 bool write_torch(FILE *stream, const void *context, Error *error)

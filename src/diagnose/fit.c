@@ -101,7 +101,7 @@ static Fit try_eps(const Sample *sample, double eps, bool with_tolerance)
 /* A coarse look along the logarithm of ε, then a golden-section search around the best. */
 static double best_eps(const Sample *sample)
 {
-    double stride = log(LARGEST_EPS / SMALLEST_EPS) / GRID_STEPS;
+    double stride = log(LARGEST_EPS / SMALLEST_EPS) / (double)GRID_STEPS;
     double best = 0;
     double least = INFINITY;
     for (int step = 0; step <= GRID_STEPS; step++) {

@@ -24,7 +24,7 @@ HeatScale heat_scale(const double *row_rms, size_t rows)
 static int step_of(HeatScale scale, double value)
 {
     double share = log1p(fabs(value) / scale.knee) / log1p(scale.top / scale.knee);
-    int level = share < 1 ? (int)lround(share * HEAT_LEVELS) : HEAT_LEVELS;
+    int level = share < 1 ? (int)lround(share * (double)HEAT_LEVELS) : HEAT_LEVELS;
     return HEAT_LEVELS + (value < 0 ? -level : level);
 }
 

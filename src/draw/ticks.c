@@ -43,7 +43,7 @@ Axis axis_rounded(Axis axis)
     }
     if (high - low <= fmax(SMALLEST, fabs(high) * SLACK))
         high = low + fmax(1, fabs(low));
-    double step = ticks_round_up((high - low) / ROUNDING_PARTS);
+    double step = ticks_round_up((high - low) / (double)ROUNDING_PARTS);
     return (Axis){floor(low / step + SLACK) * step, ceil(high / step - SLACK) * step, false};
 }
 
@@ -87,7 +87,7 @@ Ticks ticks_along(Axis axis, int most)
 
 Number ticks_label(double value)
 {
-    if (value >= 1e4 && value <= LONGEST_IN_FULL)
+    if (value >= 1e4 && value <= (double)LONGEST_IN_FULL)
         return number_grouped((size_t)llround(value));
     return number_digits(value, LABEL_DIGITS);
 }

@@ -22,7 +22,7 @@ bool dims_check(Dims dims, Error *error)
                     SHAPE_MAX_RANK);
     if (count == 0)
         return FAIL(error, "the shape %s holds no values", dims_describe(dims).text);
-    if (count > SHAPE_MAX_VALUES)
+    if (count > (double)SHAPE_MAX_VALUES)
         return FAIL(error, "the shape %s is past the limit of 2^27 (%s) values; use a slice of it",
                     dims_describe(dims).text, number_grouped(SHAPE_MAX_VALUES).text);
     return true;

@@ -102,7 +102,7 @@ void survey_count_bins(Survey *survey, const double *grid, size_t cells, Pace *p
         for (size_t i = first; i < MIN(first + RUN, cells); i++) {
             double place = half_span > 0 ? (grid[i] / 2 - half_low) / half_span : 0.5;
             if (isfinite(grid[i]))
-                survey->bins[(int)MIN(place * SURVEY_BINS, SURVEY_BINS - 1)]++;
+                survey->bins[(int)MIN(place * (double)SURVEY_BINS, SURVEY_BINS - 1)]++;
         }
     }
 }

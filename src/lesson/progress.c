@@ -130,8 +130,9 @@ ProgressState progress_parse(Progress *progress, const char *text)
     Node last = node_child(&root, "last");
     Node step = node_child(&last, "step");
     double version = cJSON_GetNumberValue(node_child(&root, "version").json);
-    ProgressState state = version > PROGRESS_VERSION ? PROGRESS_NEWER : PROGRESS_SOUND;
-    if (state == PROGRESS_SOUND && (version != PROGRESS_VERSION || !cJSON_IsArray(done.json))) {
+    ProgressState state = version > (double)PROGRESS_VERSION ? PROGRESS_NEWER : PROGRESS_SOUND;
+    if (state == PROGRESS_SOUND &&
+        (version != (double)PROGRESS_VERSION || !cJSON_IsArray(done.json))) {
         state = PROGRESS_DAMAGED;
         salvage(progress, text);
     }

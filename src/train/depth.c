@@ -95,7 +95,7 @@ static void draw_what_is_missing(Depth *depth)
         size_t layer = (size_t)depth->layers_drawn;
         double *weights = depth->weights + layer * DEPTH_WEIGHTS;
         Random random = random_seeded(seed, STREAM_FIRST_LAYER + layer);
-        random_normals(&random, weights, DEPTH_WEIGHTS, sqrt(2.0 / DEPTH_WIDTH));
+        random_normals(&random, weights, DEPTH_WEIGHTS, sqrt(2.0 / (double)DEPTH_WIDTH));
         for (size_t i = 0; i < DEPTH_WEIGHTS; i++)
             depth->transposed[layer * DEPTH_WEIGHTS + i] =
                 weights[i % DEPTH_WIDTH * DEPTH_WIDTH + i / DEPTH_WIDTH];

@@ -47,7 +47,8 @@ static bool prepare_data(Race *race, Error *error)
                    1 / sqrt(NETWORK_WIDTH));
     random = stream(race, STREAM_HELD_OUT);
     draw_examples(race, &random, HELD_OUT_ROWS, race->held_out_x, race->held_out_y);
-    race->baseline = moments_of_run(race->held_out_y, HELD_OUT_CELLS).squares / HELD_OUT_CELLS;
+    race->baseline =
+        moments_of_run(race->held_out_y, HELD_OUT_CELLS).squares / (double)HELD_OUT_CELLS;
     return true;
 }
 
@@ -132,7 +133,7 @@ static double evaluate(const Race *race, Network *network)
         total += (double)rows * network_forward(network, race->held_out_y + first * NETWORK_WIDTH,
                                                 rows, MODE_EVAL);
     }
-    return total / HELD_OUT_ROWS;
+    return total / (double)HELD_OUT_ROWS;
 }
 
 int race_evaluation_step(const Race *race, int evaluation)
@@ -218,7 +219,7 @@ double race_final_loss(const Race *race, const Run *run)
 
 bool race_far_above_baseline(const Race *race, const Run *run)
 {
-    return race_finished(race) && race_train_loss(run) > FAR_FACTOR * race->baseline;
+    return race_finished(race) && race_train_loss(run) > (double)FAR_FACTOR * race->baseline;
 }
 
 bool race_diverged(const Race *race, const Run *run)

@@ -19,7 +19,7 @@ Number figure_statistic(double value, double spread)
     if (spread == 0)
         return number_digits(value, MOST_DECIMALS);
     double decimals = STATISTIC_DIGITS - 1 - floor(log10(spread));
-    if (!(decimals <= MOST_DECIMALS && fmax(fabs(value), spread) < LARGEST_WRITTEN_OUT))
+    if (!(decimals <= (double)MOST_DECIMALS && fmax(fabs(value), spread) < LARGEST_WRITTEN_OUT))
         return number_digits(value, STATISTIC_DIGITS);
     return number_decimals(value, decimals < 0 ? 0 : (int)fmax(decimals, 1));
 }

@@ -59,8 +59,8 @@ static double reach_of(const Session *session, Range sets, int stage, double lea
 /* Zero stays in the middle, and the scale changes only once: after the division. */
 static Axis axis_at(const Session *session, Range sets, double position)
 {
-    double zoom =
-        staging_eased((position - STAGE_CENTRE - TIGHTENING_SHARE) / (1 - TIGHTENING_SHARE));
+    double zoom = staging_eased((position - (double)STAGE_CENTRE - TIGHTENING_SHARE) /
+                                (1 - TIGHTENING_SHARE));
     double before = zoom < 1 ? reach_of(session, sets, STAGE_MARK, 0) : 1;
     double after = zoom > 0 ? reach_of(session, sets, STAGE_DIVIDE, SMALLEST_REACH) : 1;
     double reach = pow(before > 0 ? before : 1, 1 - zoom) * pow(after, zoom);

@@ -32,7 +32,8 @@ static int draw_bar(Canvas *canvas, Rect area, double lines, Style style)
 {
     static const char *const tops[EIGHTHS] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     int y = area.y + area.height - 1;
-    for (int left = (int)lround(fmin(lines, area.height) * EIGHTHS); left > 0; left -= EIGHTHS)
+    for (int left = (int)lround(fmin(lines, area.height) * (double)EIGHTHS); left > 0;
+         left -= EIGHTHS)
         canvas_fill(canvas, (Rect){area.x, y--, area.width, 1}, style,
                     tops[MIN(left, EIGHTHS) - 1]);
     return y;
@@ -75,7 +76,7 @@ static double height_on(Scale scale, double size)
     if (!(size > 0))
         return 0;
     double lines = 0.5 + (log10(size) - scale.low) / scale.decades_per_tick * scale.lines_per_tick;
-    return fmax(lines, 1.0 / EIGHTHS);
+    return fmax(lines, 1.0 / (double)EIGHTHS);
 }
 
 static void draw_scale(Canvas *canvas, Rect area, Scale scale)
@@ -155,7 +156,7 @@ static int count_values(const double *signal, int *counts, int bins)
 {
     int most = 0;
     for (size_t i = 0; i < DEPTH_CELLS; i++) {
-        double place = 1 + (signal[i] + REACH) / (2 * REACH) * (bins - 2);
+        double place = 1 + (signal[i] + (double)REACH) / (2 * REACH) * (bins - 2);
         int bin = (int)fmin(fmax(place, 0), bins - 1);
         counts[bin]++;
         most = MAX(most, counts[bin]);

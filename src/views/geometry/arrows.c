@@ -61,7 +61,7 @@ static void draw_picture(const Drawing *drawing, Rect area, Arrow arrows[ARROW_C
     inner.y = area.y + 1;
     Braille surface = braille_fit(drawing->canvas, inner, box.low, box.high);
     surface.area = area;
-    surface.centre.y += BRAILLE_DOWN / 2.0 / surface.scale;
+    surface.centre.y += (double)BRAILLE_DOWN / 2.0 / surface.scale;
     braille_circle(&surface, (Point){0}, points->radius, STYLE(FAINT));
     sketch_dotted(&surface, (Point){0}, start, STYLE(FAINT));
     sketch_mark(&surface, (Point){0}, STYLE(DIM), "+", cell);

@@ -67,11 +67,12 @@ static bool measure(const Drawing *drawing, size_t axis, double *mean, double *s
 {
     const Points *points = drawing->points;
     if (points->sampled) {
-        const Margins *margins = drawing->position == STAGE_MARK ? &points->result->input_margins
-                                                                 : &points->result->output_margins;
+        const Margins *margins = drawing->position == (double)STAGE_MARK
+                                     ? &points->result->input_margins
+                                     : &points->result->output_margins;
         *mean = margins->col_mean[axis];
         *std = margins->col_std[axis];
-        return drawing->position == STAGE_MARK || drawing->position == STAGE_AFFINE;
+        return drawing->position == (double)STAGE_MARK || drawing->position == (double)STAGE_AFFINE;
     }
     double values[MOST_POINTS + 1];
     size_t count = 0;

@@ -53,7 +53,7 @@ static Vector stretched(const Points *points, Vector vector, double share)
 
 static Vector on_circle(const Points *points, const Vector directions[2], int side, double share)
 {
-    double angle = 2 * M_PI * side / SIDES;
+    double angle = 2 * M_PI * side / (double)SIDES;
     Vector vector = vector_mix(points->radius * cos(angle), directions[0],
                                points->radius * sin(angle), directions[1]);
     return vector_mix(1, stretched(points, vector, share), share, points->beta);
@@ -141,10 +141,11 @@ static void draw_locus(const Sketch *sketch)
 {
     const Drawing *drawing = sketch->drawing;
     const Points *points = drawing->points;
-    double share = points_are_moved(points) ? staging_eased(drawing->position - STAGE_DIVIDE) : 0;
+    double share =
+        points_are_moved(points) ? staging_eased(drawing->position - (double)STAGE_DIVIDE) : 0;
     Style style = share > 0 ? STYLE(PARAMETER) : STYLE(SPREAD);
     Vector circle[2] = {PLANE_RIGHT, PLANE_UP};
-    if (sketch->in_space && drawing->position <= STAGE_CENTRE)
+    if (sketch->in_space && drawing->position <= (double)STAGE_CENTRE)
         return;
     if (points->locus == LOCUS_RING) {
         if (share > 0)
@@ -199,9 +200,10 @@ static void draw_marks(const Sketch *sketch, const Journey *journey)
         sketch_mark(surface, sketch_pinned(surface, seen(&sketch->camera, journey->at[STAGE_MARK])),
                     lit ? BOLD(ACCENT) : STYLE(PLAIN), sketch_input_mark(drawing->canvas), cell);
     if (drawing->position > 0)
-        sketch_mark(surface, seen(&sketch->camera, panels_place(drawing, journey)),
-                    (Style){drawing->position > STAGE_CENTRE ? INK_GOOD : INK_MEAN, .bold = lit},
-                    sketch_output_mark(drawing->canvas), cell);
+        sketch_mark(
+            surface, seen(&sketch->camera, panels_place(drawing, journey)),
+            (Style){drawing->position > (double)STAGE_CENTRE ? INK_GOOD : INK_MEAN, .bold = lit},
+            sketch_output_mark(drawing->canvas), cell);
 }
 
 static void draw_names(const Sketch *sketch)
@@ -261,7 +263,7 @@ static void draw_readings(const Drawing *drawing, Rect *area)
     for (int i = 1; i < count; i++)
         readings[i].heading = phrase("%s %s", i == reached ? mark : " ", readings[i].heading.text);
     /* The last reading is in the colour of the dots that it describes. */
-    if (reached == count - 1 && drawing->position >= STAGE_DIVIDE && staged)
+    if (reached == count - 1 && drawing->position >= (double)STAGE_DIVIDE && staged)
         readings[reached].style = STYLE(GOOD);
     panels_draw_readings(drawing, area, readings, count);
 }
@@ -278,14 +280,14 @@ static Phrase caption_of(const Drawing *drawing, bool in_space)
         return phrase("No ring. %s", panels_describe_norm(drawing).text);
     if (points->locus == LOCUS_SPHERE && !in_space)
         return phrase("The outputs leave this plane for a sphere.");
-    if (points_are_moved(points) && drawing->position > STAGE_DIVIDE)
+    if (points_are_moved(points) && drawing->position > (double)STAGE_DIVIDE)
         return phrase("γ stretches the %s%s.%s", locus,
                       points->locus == LOCUS_RING ? ", and β moves it" : "",
                       in_space ? "" : " Grey is where it was.");
-    if (points->some_inside && drawing->position > STAGE_CENTRE)
+    if (points->some_inside && drawing->position > (double)STAGE_CENTRE)
         return phrase("A sample with too little %s stays inside the %s.",
                       points->locus == LOCUS_RING ? "spread" : "size", locus);
-    if (points->locus == LOCUS_SPHERE && drawing->position <= STAGE_CENTRE)
+    if (points->locus == LOCUS_SPHERE && drawing->position <= (double)STAGE_CENTRE)
         return phrase("No mean is subtracted, so the points stay put.");
     if (points->locus == LOCUS_SPHERE)
         return phrase("The sphere is every point with RMS 1.");

@@ -106,7 +106,7 @@ void sketch_name(const Braille *surface, Point point, Point from, Style style, c
 
 void sketch_dotted(const Braille *surface, Point from, Point to, Style style)
 {
-    double dots = hypot(to.x - from.x, to.y - from.y) * surface->scale / DOTS_APART;
+    double dots = hypot(to.x - from.x, to.y - from.y) * surface->scale / (double)DOTS_APART;
     int count = (int)fmin(ceil(dots), MOST_DOTS);
     for (int dot = 0; dot < count; dot++) {
         double share = (double)dot / count;

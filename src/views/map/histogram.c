@@ -18,7 +18,7 @@ static double bar_count(const Survey *survey, int bar, int bars)
 
 static int eighths_of(double count, double tallest, int lines)
 {
-    return (int)ceil(log1p(count) / log1p(tallest) * lines * EIGHTHS);
+    return (int)ceil(log1p(count) / log1p(tallest) * lines * (double)EIGHTHS);
 }
 
 /* `labels` is the line below the axis. A tick whose label has no room is left out. */
@@ -27,7 +27,7 @@ static void draw_values(Canvas *canvas, Rect axis, Rect labels, const Survey *su
     canvas_fill(canvas, axis, STYLE(FAINT), "─");
     /* Halves, so that the span of huge values does not overflow. */
     double half_span = survey->high / 2 - survey->low / 2;
-    double step = ticks_round_up(half_span / MAX(axis.width, 1) * 2 * TICK_SPACING);
+    double step = ticks_round_up(half_span / MAX(axis.width, 1) * 2 * (double)TICK_SPACING);
     if (!(step > 0) || !isfinite(step)) {
         canvas_label(canvas, labels, ALIGN_CENTRE, STYLE(DIM), number_digits(survey->low, 3).text);
         return;

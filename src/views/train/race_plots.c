@@ -147,7 +147,7 @@ void race_plots_draw(Canvas *canvas, Rect area, const Race *race, RacePlot plot,
         axis_include(&chart.y, race->baseline);
         axis_include(&chart.y, race->baseline / 2);
         /* A run that blows up must not flatten the others. */
-        chart.y.high = fmin(chart.y.high, HIGHEST_LOSS_FACTOR * race->baseline);
+        chart.y.high = fmin(chart.y.high, (double)HIGHEST_LOSS_FACTOR * race->baseline);
     }
     int gap = area.height >= ROOMY_HEIGHT;
     draw_title(canvas, rect_take_top(&area, 1 + gap), race, plot);
