@@ -135,12 +135,12 @@ def press(app: Terminal, key: str) -> tuple[float, float]:
     os.write(app.master, key.encode())
     changes = []
     while True:
-        before = cpu_seconds(app)
-        if app.read(0.02):
+        resting = time.perf_counter() - start > 0.01 and not app.unread() and is_asleep(app)
+        if app.read(0.01):
             changes.append(time.perf_counter() - start)
             if ", running" in app.text() and "Working" not in app.text():
                 break
-        elif cpu_seconds(app) - before < 1e-3 and not app.unread() and is_asleep(app):
+        elif resting:
             break
     return (changes[0], changes[-1]) if changes else (0, 0)
 
