@@ -3,7 +3,8 @@
 /* A choice is its mark, its number and a space, then its text. */
 enum { PREFIX = 4, GAP = 2 };
 
-/* Choices flow along a line while they fit whole. Returns the lines that they take. */
+/* Choices flow along a line while they fit whole, except below a slide. Returns the lines that they
+ * take. */
 static int place_choices(const Canvas *canvas, const Session *session, Rect area,
                          Rect places[MOST_CHOICES])
 {
@@ -12,8 +13,8 @@ static int place_choices(const Canvas *canvas, const Session *session, Rect area
         const char *text = buffer_text(&session->tutor.choices[i]);
         Rect place = {last.x + last.width + GAP, last.y, PREFIX + canvas_measure(canvas, text),
                       MAX(canvas_count_lines(canvas, text, area.width - PREFIX), 1)};
-        if (i > 0 &&
-            (place.x + place.width > area.x + area.width || place.height > 1 || last.height > 1))
+        if (i > 0 && (place.x + place.width > area.x + area.width || place.height > 1 ||
+                      last.height > 1 || session_shows_slide(session)))
             place = (Rect){area.x, last.y + last.height, place.width, place.height};
         place.width = MIN(place.width, area.width);
         last = places[i] = place;

@@ -47,20 +47,29 @@ void app_close(App *app)
     free(app);
 }
 
+static bool update_view(App *app, Error *error)
+{
+    Session *session = &app->session;
+    if (deck_update(&app->deck, session, deck_shown(session), error))
+        return true;
+    Error ignored;
+    session_show_view(session, 0);
+    deck_update(&app->deck, session, 0, &ignored);
+    return false;
+}
+
 bool app_settle(App *app, Error *error)
 {
     Session *session = &app->session;
     app->unfinished = session->behind;
     if (session->behind || app->quitting)
         return true;
-    bool shown = deck_update(&app->deck, session, deck_shown(session), error);
-    if (!shown) {
-        Error ignored;
-        session_show_view(session, 0);
-        deck_update(&app->deck, session, 0, &ignored);
-    }
-    bool settled = shown && training_follow_scene(session, error);
+    int shown = deck_shown(session);
+    bool settled = update_view(app, error) && training_follow_scene(session, error);
     tutor_update(session);
+    /* Only the tutor knows whether a slide still holds. */
+    if (deck_shown(session) != shown)
+        settled = update_view(app, error) && settled;
     settled = settled && training_follow_quotes(session, error);
     course_note_exercises(session);
     app->unfinished = pace_stopped(session->pace);

@@ -39,7 +39,7 @@ static Frame lay_out(const Canvas *canvas, const Session *session)
     bool has_footer = !session->preferences.presenting;
     frame.tabs = rect_take_top(&area, session_shows(session, PART_TABS) && has_footer &&
                                           area.height >= TABS_FROM_HEIGHT);
-    frame.norms = rect_take_top(&area, 1);
+    frame.norms = rect_take_top(&area, !session_shows_slide(session));
     rect_take_bottom(&area, has_footer + (canvas->height >= AIRY_FROM_HEIGHT));
     frame.panel = rect_take_bottom(&area, lesson_panel_height(canvas, area.width, session));
     frame.view = area;
@@ -50,9 +50,13 @@ void frame_fit(App *app, const Canvas *canvas)
 {
     Session *session = &app->session;
     app->unseen = is_too_small(canvas);
-    if (!app->unseen)
-        tutor_set_page_count(&session->tutor,
-                             lesson_panel_pages(canvas, lay_out(canvas, session).panel, session));
+    if (app->unseen)
+        return;
+    Frame frame = lay_out(canvas, session);
+    const View *view = view_at(deck_shown(session));
+    tutor_set_page_count(&session->tutor, view->count_pages
+                                              ? view->count_pages(session, canvas, frame.view)
+                                              : lesson_panel_pages(canvas, frame.panel, session));
 }
 
 void frame_draw(Canvas *canvas, const App *app)
@@ -71,7 +75,9 @@ void frame_draw(Canvas *canvas, const App *app)
     /* A lecture has no footer, but what must be said there still is, over the panel's rule. */
     bool at_bottom = !session->preferences.presenting || app->dialog.kind != DIALOG_NONE;
     Rect footer = {frame.view.x,
-                   at_bottom ? canvas->height - 1 : MIN(frame.panel.y, canvas->height - 1),
+                   at_bottom || session_shows_slide(session)
+                       ? canvas->height - 1
+                       : MIN(frame.panel.y, canvas->height - 1),
                    frame.view.width, 1};
     if (at_bottom || *session->status.text)
         footer_draw(canvas, footer, app);

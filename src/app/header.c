@@ -10,8 +10,9 @@ void header_draw_tabs(Canvas *canvas, Rect line, const Session *session)
     ViewList views = session->views;
     const char *title = session->scenario->title;
     int width = 0;
-    for (size_t view = 0; view < views.count; view++)
-        width += PADDING + text_width(views.at[view]->title);
+    for (int view = 0; view < (int)views.count; view++)
+        if (session_lists_view(session, view))
+            width += PADDING + text_width(views.at[view]->title);
     bool all_tabs = canvas_measure(canvas, title) + 2 * PADDING + width <= line.width;
     const char *key = all_tabs ? "" : "Tab ";
     if (!all_tabs)
@@ -19,8 +20,9 @@ void header_draw_tabs(Canvas *canvas, Rect line, const Session *session)
     Pen pen = {canvas, rect_take_right(&line, width)};
     canvas_label(canvas, rect_inset(line, 1), ALIGN_LEFT, BOLD(PLAIN), title);
     for (int view = 0; all_tabs && view < (int)views.count; view++)
-        choice_draw(&pen, views.at[view]->title, view == session->look.view,
-                    (Target){TARGET_VIEW, .index = view});
+        if (session_lists_view(session, view))
+            choice_draw(&pen, views.at[view]->title, view == session->look.view,
+                        (Target){TARGET_VIEW, .index = view});
     if (!all_tabs) {
         pen_button(&pen, STYLE(ACCENT), key, (Target){TARGET_KEY, .index = PRESS_TAB});
         pen_button(&pen, STYLE(DIM), phrase("%s view", session_view(session)->title).text,

@@ -5,6 +5,7 @@
 
 enum {
     WIDEST_TEXT = 110,
+    WIDEST_ANSWERS = 78,
     CAPTION_LINES = 2,
     USUAL_LINES = 4,
     LINES_FOR_THE_REST = 20,
@@ -32,8 +33,17 @@ static Rect text_area(const Canvas *canvas, Rect panel, const Session *session, 
     return area;
 }
 
+/* Below a slide stand only the answers, an empty line and the rule. */
+static int height_below_slide(const Canvas *canvas, int width, const Session *session)
+{
+    int answers = answers_count_lines(canvas, session, MIN(text_width_in(width), WIDEST_ANSWERS));
+    return MIN(1 + answers + (answers > 0), canvas->height - FEWEST_FOR_THE_REST / 2);
+}
+
 int lesson_panel_height(const Canvas *canvas, int width, const Session *session)
 {
+    if (session_shows_slide(session))
+        return height_below_slide(canvas, width, session);
     if (session->tutor.text.length == 0 && session->scene->step == 0)
         return 0;
     int lines = CLAMP(canvas->height - LINES_FOR_THE_REST, CAPTION_LINES, USUAL_LINES);
@@ -44,6 +54,8 @@ int lesson_panel_height(const Canvas *canvas, int width, const Session *session)
 
 int lesson_panel_full_height(const Canvas *canvas, int width, const Session *session)
 {
+    if (session_shows_slide(session))
+        return height_below_slide(canvas, width, session);
     int lines =
         canvas_count_lines(canvas, buffer_text(&session->tutor.text), text_width_in(width)) +
         answers_count_lines(canvas, session, text_width_in(width));
@@ -83,6 +95,8 @@ static Phrase whereabouts(const Session *session, bool brief)
  */
 static const char *title_of(const Session *session)
 {
+    if (session_shows_slide(session))
+        return "";
     if (session->tutor.asking && !session->course.practice.active)
         return "Predict";
     return session->tutor.left && (session->tutor.solved || !session_step(session)->task.text)
@@ -111,6 +125,13 @@ void lesson_panel_draw(Canvas *canvas, Rect panel, const Session *session, bool 
 {
     if (panel.height == 0)
         return;
+    if (session_shows_slide(session)) {
+        draw_rule(canvas, rect_take_bottom(&panel, 1), session, as_slide);
+        panel = rect_centre(panel, MIN(text_width_in(panel.width), WIDEST_ANSWERS), panel.height);
+        if (panel.height > 0 && shows_answers(session))
+            answers_draw(canvas, panel, session);
+        return;
+    }
     /* A line that the text does not need is better spent above the rule. */
     if (panel.height > USUAL_LINES && !session_step(session)->prediction.question &&
         lesson_panel_full_height(canvas, panel.width, session) < panel.height)

@@ -30,7 +30,7 @@ void switcher_turn(App *app, int direction)
     while (obstacle_to(app, view));
     session_show_view(&app->session, view);
     dialog_list(dialog, "Views", "Tab ↑↓ choose  Enter close");
-    for (int each = 0; each < count; each++) {
+    for (int each = 0; each < count && session_lists_view(&app->session, each); each++) {
         const char *obstacle = obstacle_to(app, each);
         dialog_add(dialog, (Item){.label = views_known.at[each]->title,
                                   .body = obstacle ? obstacle : views_known.at[each]->purpose,

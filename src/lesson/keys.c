@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define TEXT "'type': 'string'"
+#define LINES "'type': ['string', 'array'], 'items': {" TEXT "}"
 #define NUMBER "'type': 'number'"
 #define COUNT "'type': 'integer', 'minimum': 0"
 #define REF(name) "'$ref': '#/definitions/" name "'"
@@ -50,9 +51,10 @@ static const KeyInfo scenario_keys[] = {
 
 static const KeyInfo step_keys[] = {
     {"title", TEXT, "Shown above the text"},
-    {"text", TEXT, "What the step says, with live values in braces"},
+    {"text", LINES, "What the step says, with live values in braces"},
     {"caption", TEXT, "One line that replaces the text in lecture mode"},
-    {"more", TEXT, "Sources and asides, with live values, which `i` shows"},
+    {"more", LINES, "Sources and asides, with live values, which `i` shows"},
+    {"notes", LINES, "For the speaker alone: only `normlab notes` shows them"},
     {"set", REF("settings"),
      "Settings, added to those of the steps before; null restores a default"},
     {"edit", LIST_OF(REF("edit")), "Changes to the numbers, made after `set`"},

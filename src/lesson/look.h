@@ -19,6 +19,8 @@ typedef struct {
     ChangeKind subject;
     /* The panel that suits the options, for a step that sets some and names no panel. */
     int (*panel_for)(const Look *look);
+    /* It shows the step's own words, in place of the lesson panel. */
+    bool is_slide;
 } ViewInfo;
 
 /* The first view is the one that everything starts in. */

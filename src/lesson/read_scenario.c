@@ -9,6 +9,7 @@ static bool read_step(Reader *reader, const Node *node, Step *step)
            read_prose(reader, node_child(node, "text"), &step->text) &&
            read_prose(reader, node_child(node, "caption"), &step->caption) &&
            read_prose(reader, node_child(node, "more"), &step->more) &&
+           read_prose(reader, node_child(node, "notes"), &step->notes) &&
            read_dataset(reader, node, &step->dataset) &&
            read_changes(reader, node, "set", &step->changes) &&
            read_parts(reader, node, &step->parts) && read_look(reader, node, &step->look) &&

@@ -22,9 +22,24 @@ bool read_line(Reader *reader, Node node, const char **text)
     return read_text(reader, &node, text_make_safe, text);
 }
 
+/* A JSON string cannot span lines, so a long text may be a list of them. */
+static bool read_lines(Reader *reader, const Node *list, const char **text)
+{
+    Buffer joined = {0};
+    bool read = true;
+    for (Node item = node_first(list); read && item.json; item = node_next(list, &item)) {
+        const char *line;
+        read = read_text(reader, &item, text_make_safe_lines, &line);
+        buffer_format(&joined, "%s%s", item.index ? "\n" : "", read ? line : "");
+    }
+    *text = pool_adopt(&reader->scenario->memory, buffer_take(&joined));
+    return read;
+}
+
 bool read_prose(Reader *reader, Node node, const char **text)
 {
-    if (!read_text(reader, &node, text_make_safe_lines, text))
+    if (cJSON_IsArray(node.json) ? !read_lines(reader, &node, text)
+                                 : !read_text(reader, &node, text_make_safe_lines, text))
         return false;
     return !node.json || live_text_scan(*text, &reader->scenario->references, reader->error) ||
            node_locate(&node, reader->error);

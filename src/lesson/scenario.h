@@ -60,7 +60,7 @@ typedef struct {
 
 typedef struct {
     const char *title, *text, *caption; /* "" where there is none */
-    const char *more;                   /* NULL where there is none */
+    const char *more, *notes;           /* NULL where there is none */
     Dataset dataset;
     Changes changes;
     Look look;      /* with what it inherits from the steps before */

@@ -44,6 +44,23 @@ const ViewInfo *session_view(const Session *session)
     return session->views.at[session->look.view];
 }
 
+bool session_step_is_slide(const Session *session)
+{
+    return session->views.at[session_step(session)->look.view]->is_slide;
+}
+
+bool session_shows_slide(const Session *session)
+{
+    return session_step_is_slide(session) && session_view(session)->is_slide &&
+           !session->tutor.left && !session_hidden(session).norm &&
+           !*session->document.problem.message;
+}
+
+bool session_lists_view(const Session *session, int view)
+{
+    return !session->views.at[view]->is_slide || session_step_is_slide(session);
+}
+
 void session_show_view(Session *session, int view)
 {
     Look left = session->look;

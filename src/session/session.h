@@ -126,6 +126,11 @@ bool session_shows(const Session *session, Part part);
 /* NULL where there is none. */
 const ExtraRow *session_extra_row(const Session *session);
 const ViewInfo *session_view(const Session *session);
+bool session_step_is_slide(const Session *session);
+/* The same, and nothing that the user or a question has done needs the grid instead. */
+bool session_shows_slide(const Session *session);
+/* Among the tabs, a slide stands only where the step has one. */
+bool session_lists_view(const Session *session, int view);
 /* The options that the view is about. */
 static inline const OptionGroup *session_options(const Session *session)
 {

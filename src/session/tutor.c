@@ -187,6 +187,11 @@ static void write_detour(Session *session)
                       tutor->asking ? "question" : "step");
 }
 
+static const char *verdict(const Tutor *tutor)
+{
+    return tutor->right ? "Right." : "Not quite.";
+}
+
 static void write_step(Session *session)
 {
     const Step *step = session_step(session);
@@ -194,7 +199,7 @@ static void write_step(Session *session)
     Buffer *out = &tutor->text;
     if (step->prediction.question && !tutor->hints_given) {
         if (tutor->answered)
-            buffer_add(out, tutor->right ? "Right." : "Not quite.");
+            buffer_add(out, verdict(tutor));
         add(out, " ", reason(tutor, &step->prediction), session->scene);
     }
     if (!tutor->hints_given)
@@ -203,6 +208,31 @@ static void write_step(Session *session)
             session->scene);
     if (step->task.text)
         write_task(session);
+}
+
+/* A slide has room to keep its question above the answer. */
+static void write_slide(Session *session)
+{
+    const Step *step = session_step(session);
+    Tutor *tutor = &session->tutor;
+    if (step->prediction.question) {
+        add(&tutor->text, "", step->prediction.question, session->scene);
+        add_plain(&tutor->text, "\n\n", tutor->answered ? verdict(tutor) : "");
+        add(&tutor->text, tutor->answered ? " " : "\n\n", reason(tutor, &step->prediction),
+            session->scene);
+    }
+    add(&tutor->text, "\n\n", *step->text ? step->text : step->caption, session->scene);
+    if (step->task.text)
+        write_task(session);
+}
+
+/* Filling a text in has the races that it quotes run. */
+static void fetch_ahead(const Session *session, const char *text)
+{
+    Buffer filled = {0};
+    Error ignored;
+    live_text_fill(text, session->scene, &filled, &ignored);
+    buffer_free(&filled);
 }
 
 void tutor_update(Session *session)
@@ -230,18 +260,18 @@ void tutor_update(Session *session)
         write_praise(session);
     else if (tutor_waits_for_race(session))
         write_waiting(session);
+    else if (session_shows_slide(session))
+        write_slide(session);
     else
         write_step(session);
     if (tutor->left || *session->document.problem.message)
         playback_forget_awaited(session->scene->playback);
     if (playback_awaited(session->scene->playback))
         write_waiting(session);
-    /* The step's `more` is fetched ahead, once nothing else waits. */
-    if (tutor_has_more(session) && !tutor->left) {
-        Buffer more = {0};
-        live_text_fill(step->more, session->scene, &more, &ignored);
-        buffer_free(&more);
-    }
+    if (tutor_has_more(session) && !tutor->left)
+        fetch_ahead(session, step->more);
+    if (step->notes && !tutor->left)
+        fetch_ahead(session, step->notes);
 }
 
 bool tutor_is_listening(const Session *session)

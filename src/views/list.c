@@ -1,5 +1,6 @@
 #include "views/list.h"
 
+/* The slide comes last, since the lists of views mostly leave it out. */
 // clang-format off
 #define VIEWS(VIEW) \
     VIEW(grid) \
@@ -11,7 +12,8 @@
     VIEW(depth) \
     VIEW(geometry) \
     VIEW(images) \
-    VIEW(map)
+    VIEW(map) \
+    VIEW(text)
 // clang-format on
 
 #define DECLARE(name) extern const View view_##name;

@@ -86,6 +86,8 @@ typedef struct {
     const char *(*obstacle)(const Session *session); /* why it cannot show this data, or NULL */
     bool (*has_panel)(const Session *session, int panel);
     ArrayId edits; /* what Enter edits in place of the data */
+    /* For a slide: how many presses its words take in this area. */
+    int (*count_pages)(const Session *session, const Canvas *canvas, Rect area);
 } View;
 
 static inline bool view_offers_key(const View *view, int key)
