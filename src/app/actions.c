@@ -12,6 +12,7 @@
 #include "app/settings_panel.h"
 #include "app/switcher.h"
 #include "session/door.h"
+#include "session/trail.h"
 #include "session/tutor.h"
 
 #define CONDITION(name)                                                                            \
@@ -45,6 +46,11 @@ CONDITION(has_more)
 CONDITION(has_left_the_step)
 {
     return session->tutor.left;
+}
+
+CONDITION(is_away_from_own_file)
+{
+    return trail_home(session) && !trail_home(session)->is_lesson;
 }
 
 CONDITION(can_undo)
@@ -91,7 +97,9 @@ static const Action actions[] = {
      lesson_keys_hint, .offered = has_hint},
     {{SECTION_LESSONS, .keys = {'i'}, "i question", 8}, lesson_keys_hint, .offered = hint_covers_question},
     {{SECTION_LESSONS, .keys = {'i'}, "i more", 8}, lesson_keys_hint, .offered = has_more},
-    {{SECTION_LESSONS, "c", "Contents of the course", {'c'}, "c contents", 4}, contents_open},
+    {{SECTION_LESSONS, "c", "Contents: this file's steps, and the course", {'c'}, "c contents", 4}, contents_open},
+    {{SECTION_LESSONS, "B", "Back from a detour, to the step that you left", {'B'}, "B return", 7},
+     lesson_keys_return, .offered = is_away_from_own_file},
     {{SECTION_LESSONS, "C", "Continue where you left off last time", {'C'}}, lesson_keys_resume},
     {{SECTION_LESSONS, "P", "Practice: puzzles of four kinds", {'P'}}, lesson_keys_practise},
 

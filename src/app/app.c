@@ -6,6 +6,7 @@
 #include "app/looking.h"
 #include "session/course.h"
 #include "session/door.h"
+#include "session/trail.h"
 #include "session/training.h"
 #include "session/tutor.h"
 
@@ -33,6 +34,7 @@ App *app_open(Scenario *scenario, const Opening *opening, Preferences preference
 void app_close(App *app)
 {
     Session *session = &app->session;
+    app->quitting = true;
     app_idle(app);
     dialog_close(&app->dialog);
     deck_free(&app->deck);
@@ -40,6 +42,8 @@ void app_close(App *app)
     training_drop(&session->training);
     tutor_restart(&session->tutor);
     door_close(session);
+    trail_free(&session->trail);
+    prompter_close(&app->prompter);
     edition_release(session->document.newest);
     stamps_free(&session->document.files);
     free(app->keymap.at);
@@ -234,5 +238,8 @@ bool app_advance(App *app, double seconds)
 bool app_idle(App *app)
 {
     Error error;
-    return !app_report(app, course_save(&app->session.course, &error), &error);
+    bool done = course_save(&app->session.course, &error) &&
+                (app->quitting || app->unfinished ||
+                 prompter_follow(&app->prompter, &app->session, &error));
+    return !app_report(app, done, &error);
 }

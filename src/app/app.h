@@ -7,12 +7,15 @@
 #include "app/keymap.h"
 #include "draw/theme.h"
 #include "session/document.h"
+#include "session/prompter.h"
 #include "views/deck.h"
 
 /* What waits for the user to confirm. */
 typedef struct {
     char *path;
     size_t step;
+    Way way;
+    const Place *place; /* instead */
 } Pending;
 
 struct App {
@@ -21,6 +24,7 @@ struct App {
     Keymap keymap;
     Dialog dialog;
     Pending pending;
+    Prompter prompter;
     ThemeId theme;
     int batch_before; /* what `b` goes back to */
     int last_key;

@@ -27,7 +27,7 @@ static bool submit_open(App *app, const char *typed, Error *error)
 {
     (void)error;
     if (*typed)
-        leaving_for_file(app, expand_path(typed));
+        leaving_for_file(app, expand_path(typed), WAY_ASIDE);
     return true;
 }
 
@@ -92,7 +92,7 @@ static PromptHandler submit_save;
 /* Takes over the path that Enter alone will save to. */
 static void ask_for_name(App *app, char *offered)
 {
-    leaving_hold(app, offered, 0);
+    leaving_hold(app, (Pending){offered});
     dialog_prompt(&app->dialog, phrase("Save as (%s):", shown_name(offered).text).text, submit_save,
                   0);
 }
@@ -115,7 +115,7 @@ static bool submit_save(App *app, const char *typed, Error *error)
         free(path);
         return true;
     }
-    leaving_hold(app, path, 0);
+    leaving_hold(app, (Pending){path});
     if (access(path, F_OK) != 0) {
         save(app, OUTPUT_NEVER_REPLACE);
         return true;

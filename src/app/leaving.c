@@ -1,8 +1,12 @@
 #include "app/leaving.h"
 
+#include "base/text.h"
 #include "session/course.h"
+#include "session/trail.h"
 
 #include <stdlib.h>
+
+enum { LONGEST_TITLE = 28 };
 
 void leaving_then(App *app, void (*leave)(App *app))
 {
@@ -12,10 +16,21 @@ void leaving_then(App *app, void (*leave)(App *app))
         leave(app);
 }
 
-void leaving_hold(App *app, char *path, size_t step)
+void leaving_hold(App *app, Pending pending)
 {
     free(app->pending.path);
-    app->pending = (Pending){path, step};
+    app->pending = pending;
+}
+
+static void offer_way_home(Session *session)
+{
+    const Place *home = trail_home(session);
+    if (!home || home->is_lesson || home->step == 0)
+        return;
+    const Scenario *scenario = home->edition->scenario;
+    session_say(
+        session, "B returns to step %zu of %s.", home->step,
+        text_shorten(*scenario->title ? scenario->title : scenario->name, LONGEST_TITLE).text);
 }
 
 static void open_with(App *app, Scenario *(*load)(const char *, const LoadOptions *, Error *))
@@ -25,12 +40,14 @@ static void open_with(App *app, Scenario *(*load)(const char *, const LoadOption
     opening.options.read.watcher = session->document.watcher;
     Error error;
     Scenario *scenario = load(app->pending.path, &opening.options, &error);
-    if (!scenario || !document_adopt(session, scenario, &opening, &error)) {
+    if (!scenario || !trail_leave_for(session, scenario, &opening, app->pending.way, &error)) {
         dialog_message(&app->dialog, "Not opened", error.message);
         return;
     }
     session->look = views_first_look(session);
     course_note_opening(session);
+    if (app->pending.way == WAY_ASIDE && !*session->status.text)
+        offer_way_home(session);
 }
 
 static void open_built_in(App *app)
@@ -43,21 +60,34 @@ static void open_file(App *app)
     open_with(app, app->session.preferences.sandboxed ? load_built_in : load_scenario);
 }
 
-void leaving_for_built_in(App *app, const char *name, size_t step)
+void leaving_for_built_in(App *app, const char *name, size_t step, Way way)
 {
-    leaving_hold(app, memory_copy_text(name), step);
+    leaving_hold(app, (Pending){memory_copy_text(name), step, way});
     leaving_then(app, open_built_in);
 }
 
 void leaving_for_link(App *app, const char *name)
 {
-    leaving_for_built_in(app, name, 0);
+    leaving_for_built_in(app, name, 0, WAY_ASIDE);
 }
 
-void leaving_for_file(App *app, char *path)
+void leaving_for_file(App *app, char *path, Way way)
 {
-    leaving_hold(app, path, 0);
+    leaving_hold(app, (Pending){path, .way = way});
     leaving_then(app, open_file);
+}
+
+static void open_place(App *app)
+{
+    Error error;
+    if (!trail_return(&app->session, app->pending.place, &error))
+        dialog_message(&app->dialog, "Not opened", error.message);
+}
+
+void leaving_for_place(App *app, const Place *place)
+{
+    leaving_hold(app, (Pending){.place = place});
+    leaving_then(app, open_place);
 }
 
 static void quit(App *app)

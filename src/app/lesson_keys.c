@@ -1,11 +1,25 @@
 #include "app/lesson_keys.h"
 
 #include "app/leaving.h"
+#include "lesson/practice.h"
 #include "session/course.h"
 #include "session/steps.h"
+#include "session/trail.h"
 #include "session/tutor.h"
 
 #include <time.h>
+
+bool lesson_keys_open_puzzle(App *app, Practice practice, Way way, Error *error)
+{
+    Session *session = &app->session;
+    Scenario *puzzle = practice_puzzle(practice.seed, ++practice.number, session->views, error);
+    Opening opening = {.options = LOAD_OPTIONS(session->views)};
+    if (!puzzle || !trail_leave_for(session, puzzle, &opening, way, error))
+        return false;
+    session->course.practice = practice;
+    session->course.practice.active = true;
+    return true;
+}
 
 static void next_puzzle(App *app)
 {
@@ -14,7 +28,7 @@ static void next_puzzle(App *app)
     if (!practice.active)
         practice = (Practice){.seed = session->preferences.sandboxed ? 0 : (uint64_t)time(NULL)};
     Error error;
-    app_report(app, course_open_puzzle(session, practice, &error), &error);
+    app_report(app, lesson_keys_open_puzzle(app, practice, WAY_ASIDE, &error), &error);
 }
 
 void lesson_keys_practise(App *app, int unused)
@@ -32,9 +46,11 @@ static void go_on(App *app)
     if (session->course.practice.active)
         next_puzzle(app);
     else if (built_in_scenario(next))
-        leaving_for_built_in(app, next, 0);
+        leaving_for_built_in(app, next, 0, WAY_ONWARD);
     else if (*next)
-        leaving_for_file(app, scenario_path_beside(session->scenario, next));
+        leaving_for_file(app, scenario_path_beside(session->scenario, next), WAY_ONWARD);
+    else if (session->preferences.presenting)
+        session_say(session, "That was the last step.");
     else if (course_lesson(session, 0))
         session_say(session, "That is the end of the course. P starts practice.");
     else
@@ -48,8 +64,10 @@ static void go_on(App *app)
 static void go_back(App *app)
 {
     const CatalogEntry *previous = course_lesson(&app->session, -1);
-    if (previous)
-        leaving_for_built_in(app, previous->name, DOCUMENT_LAST_STEP);
+    if (trail_last(&app->session))
+        leaving_for_place(app, trail_last(&app->session));
+    else if (previous)
+        leaving_for_built_in(app, previous->name, DOCUMENT_LAST_STEP, WAY_AFRESH);
     else
         session_say(&app->session, "This is the first step.");
 }
@@ -76,6 +94,15 @@ void lesson_keys_back(App *app, int unused)
     turn(app, steps_back, go_back);
 }
 
+void lesson_keys_return(App *app, int unused)
+{
+    (void)unused;
+    if (trail_home(&app->session))
+        leaving_for_place(app, trail_home(&app->session));
+    else
+        session_say(&app->session, "There is no detour to return from.");
+}
+
 void lesson_keys_reset(App *app, int unused)
 {
     (void)unused;
@@ -94,7 +121,10 @@ void lesson_keys_hint(App *app, int unused)
         tutor_give_hint(session);
     else if (!tutor_has_more(session))
         session_say(session, "There is no hint here.");
-    else if (app_report(app, tutor_write_more(session, &more, &error), &error))
+    else if (app_report(
+                 app,
+                 tutor_fill_own(session, session_step(session)->more, (Changes){0}, &more, &error),
+                 &error))
         dialog_message(&app->dialog, "More", buffer_text(&more));
     buffer_free(&more);
 }
@@ -115,7 +145,7 @@ void lesson_keys_resume(App *app, int unused)
     const Course *course = &app->session.course;
     const CatalogEntry *lesson = course_find(course, course->resume_lesson.text);
     if (lesson)
-        leaving_for_built_in(app, lesson->name, course->resume_step);
+        leaving_for_built_in(app, lesson->name, course->resume_step, WAY_AFRESH);
     else
         session_say(&app->session, "There is nothing to resume yet; c shows the contents.");
 }

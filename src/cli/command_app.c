@@ -4,25 +4,13 @@
 #include "app/terminal.h"
 #include "cli/commands.h"
 #include "cli/opening.h"
-#include "session/course.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 static bool is_standard_input(const char *file)
 {
     return file && (strcmp(file, "-") == 0 || strcmp(file, "/dev/stdin") == 0);
-}
-
-/* Some terminals say "text;background" here, where 7 and 15 are white. */
-static ThemeId guess_theme(void)
-{
-    const char *colours = getenv("COLORFGBG");
-    const char *background = colours ? strrchr(colours, ';') : NULL;
-    return background && (strcmp(background, ";7") == 0 || strcmp(background, ";15") == 0)
-               ? THEME_LIGHT
-               : THEME_DARK;
 }
 
 static int run(const Arguments *arguments, Error *error)
@@ -35,7 +23,7 @@ static int run(const Arguments *arguments, Error *error)
         return EXIT_BAD_INPUT;
     }
     Opening opening;
-    ThemeId theme = guess_theme();
+    ThemeId theme = theme_guess();
     int motion = SWITCH_ON;
     Scenario *scenario = arguments_count(arguments, FLAG_SEED, &seed, error) &&
                                  opening_theme(arguments, &theme, error) &&
@@ -50,9 +38,9 @@ static int run(const Arguments *arguments, Error *error)
     app->theme = theme;
     if (!file && !opening.step && !practises)
         lesson_keys_offer_resume(app);
-    bool ran = (!practises || course_open_puzzle(&app->session, (Practice){.seed = seed}, error)) &&
-               terminal_check(is_standard_input(file), error) &&
-               loop_run(app, arguments->unicode, error);
+    bool ran =
+        (!practises || lesson_keys_open_puzzle(app, (Practice){.seed = seed}, WAY_AFRESH, error)) &&
+        terminal_check(is_standard_input(file), error) && loop_run(app, arguments->unicode, error);
     app_close(app);
     return ran ? 0 : EXIT_BAD_INPUT;
 }

@@ -6,7 +6,8 @@
 #include "cli/arguments.h"
 
 extern const Command app_command, print_command, check_command, list_command, train_command,
-    diagnose_command, new_command, schema_command, completions_command, reference_command;
+    diagnose_command, new_command, notes_command, schema_command, completions_command,
+    reference_command;
 
 /* Prints "normlab: message" on standard error. */
 void cli_complain(const char *message);

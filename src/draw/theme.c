@@ -1,6 +1,8 @@
 #include "draw/theme.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 const char *const theme_names[THEME_COUNT] = {"dark", "light", "contrast"};
 
@@ -38,6 +40,16 @@ static const int basic[INK_COUNT] = {
     BLACK, BLACK, BLACK, BLACK, BLACK, BLACK, BLACK, BLACK,
     WHITE, WHITE, WHITE, WHITE, WHITE, WHITE, WHITE, WHITE};
 // clang-format on
+
+/* Some terminals say "text;background" here, where 7 and 15 are white. */
+ThemeId theme_guess(void)
+{
+    const char *colours = getenv("COLORFGBG");
+    const char *background = colours ? strrchr(colours, ';') : NULL;
+    return background && (strcmp(background, ";7") == 0 || strcmp(background, ";15") == 0)
+               ? THEME_LIGHT
+               : THEME_DARK;
+}
 
 static double luminance(int index)
 {

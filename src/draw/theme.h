@@ -16,6 +16,8 @@ typedef struct {
     bool reverse;
 } Paint;
 
+/* The one that suits the terminal, as far as it says. */
+ThemeId theme_guess(void);
 Paint theme_paint(ThemeId theme, ColourDepth depth, Style style);
 /* From 1 to 21, as WCAG measures it, for two indexes from 16 to 255. */
 double theme_contrast(int first, int second);

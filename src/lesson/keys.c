@@ -38,7 +38,7 @@ static const KeyInfo scenario_keys[] = {
     {"title", TEXT, "Shown at the top of the screen"},
     {"summary", TEXT, "One line, for lists of scenarios"},
     {"lesson", COUNT, "A built-in scenario's place in the course"},
-    {"minutes", COUNT, "About how long the lesson takes, for the contents"},
+    {"minutes", COUNT, "About how long it takes, for the contents and the speaker's clock"},
     {"core", "'type': 'boolean'", "Whether a built-in lesson is on the course's core path"},
     {"next", TEXT, "The scenario to offer at the end: a built-in's name, or a relative path"},
     {"settings", REF("file_settings"),

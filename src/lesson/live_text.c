@@ -107,6 +107,16 @@ bool live_text_scan(const char *text, References *found, Error *error)
     return go_through(text, NULL, found, NULL, error);
 }
 
+void live_text_outline(const char *text, Buffer *out)
+{
+    while (*text) {
+        bool doubled = strchr("{}", *text) && text[1] == text[0];
+        bool is_value = *text == '{' && !doubled && strchr(text, '}');
+        buffer_add_bytes(out, is_value ? "…" : text, is_value ? strlen("…") : 1);
+        text = is_value ? strchr(text, '}') + 1 : text + 1 + doubled;
+    }
+}
+
 bool live_text_value(const char *expression, const Scene *scene, Buffer *out, Error *error)
 {
     Value value = {0};

@@ -9,6 +9,8 @@
 bool live_text_fill(const char *text, const Scene *scene, Buffer *out, Error *error);
 /* Adds the value of an expression, as it would stand in braces. */
 bool live_text_value(const char *expression, const Scene *scene, Buffer *out, Error *error);
+/* Adds the text with an ellipsis for each value. */
+void live_text_outline(const char *text, Buffer *out);
 /* Checks the text and gathers its references. */
 bool live_text_scan(const char *text, References *found, Error *error);
 

@@ -6,6 +6,7 @@
 #include "formats/json_write.h"
 #include "formats/node.h"
 #include "lesson/built_in.h"
+#include "lesson/state_folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -150,19 +151,6 @@ ProgressState progress_parse(Progress *progress, const char *text)
     return state;
 }
 
-/* "" where the user has no home. The caller frees it. */
-static char *state_path(const char *name)
-{
-    const char *state = getenv("XDG_STATE_HOME");
-    const char *home = getenv("HOME");
-    Buffer path = {0};
-    if (state && *state == '/')
-        buffer_format(&path, "%s/normlab/%s", state, name);
-    else if (home && *home)
-        buffer_format(&path, "%s/.local/state/normlab/%s", home, name);
-    return buffer_take(&path);
-}
-
 static ProgressState merge_file(Progress *progress, const char *path)
 {
     struct stat status;
@@ -185,26 +173,15 @@ static ProgressState merge_file(Progress *progress, const char *path)
 
 void progress_load(Progress *progress)
 {
-    char *path = state_path(FILE_NAME);
+    char *path = state_folder_path(FILE_NAME);
     merge_file(progress, path);
     free(path);
 }
 
-static bool make_folders_above(char *path, Error *error)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (access(path, F_OK) != 0 && mkdir(path, 0700) != 0 && errno != EEXIST)
-            return FAIL(error, "%s, making %s", strerror(errno), path);
-        *slash = '/';
-    }
-    return true;
-}
-
 static int open_lock(Error *error)
 {
-    char *path = state_path("lock");
-    bool ready = *path ? make_folders_above(path, error) : FAIL(error, "HOME is not set");
+    char *path = state_folder_path("lock");
+    bool ready = state_folder_make(error);
     int descriptor = ready ? open(path, O_RDWR | O_CREAT, 0600) : -1;
     if (ready && descriptor < 0)
         error_set(error, "%s, opening %s", strerror(errno), path);
@@ -253,8 +230,8 @@ bool progress_save(Progress *progress, Error *error)
     int lock = lock_state(error);
     if (lock < 0)
         return false;
-    char *path = state_path(FILE_NAME);
-    char *aside = state_path(FILE_NAME ".damaged");
+    char *path = state_folder_path(FILE_NAME);
+    char *aside = state_folder_path(FILE_NAME ".damaged");
     ProgressState state = merge_file(progress, path);
     if (state == PROGRESS_DAMAGED)
         rename(path, aside);

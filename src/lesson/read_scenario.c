@@ -41,7 +41,7 @@ bool read_scenario(Reader *reader, const cJSON *root_json)
     reader->step_keys = keys_with_views(KEYS_STEP, scenario->views, &scenario->memory);
     if (!read_version(&root, reader->error) || !read_object(reader, &root, KEYS_SCENARIO) ||
         (steps.json && !node_list(&steps, reader->error)) ||
-        (minutes.json && !node_count(&minutes, &number, reader->error)) ||
+        (minutes.json && !node_count(&minutes, &scenario->minutes, reader->error)) ||
         (core.json && !node_boolean(&core, &is_core, reader->error)) ||
         (lesson.json && !node_count(&lesson, &number, reader->error)))
         return false;

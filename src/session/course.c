@@ -1,7 +1,5 @@
 #include "session/course.h"
 
-#include "lesson/practice.h"
-#include "session/document.h"
 #include "session/tutor.h"
 
 #include <stdlib.h>
@@ -131,15 +129,4 @@ Phrase course_next_title(const Session *session)
         return phrase("the deeper lessons");
     next = next ? next : course_find(&session->course, session->scenario->next);
     return next ? next->title : phrase("%s", session->scenario->next);
-}
-
-bool course_open_puzzle(Session *session, Practice practice, Error *error)
-{
-    Scenario *puzzle = practice_puzzle(practice.seed, ++practice.number, session->views, error);
-    if (!puzzle || !document_adopt(session, puzzle,
-                                   &(Opening){.options = LOAD_OPTIONS(session->views)}, error))
-        return false;
-    session->course.practice = practice;
-    session->course.practice.active = true;
-    return true;
 }

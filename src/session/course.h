@@ -1,4 +1,4 @@
-/* The course around the open lesson: its order, the progress made in it, and practice. */
+/* The course around the open lesson: its order, and the progress made in it. */
 #ifndef NORMLAB_SESSION_COURSE_H
 #define NORMLAB_SESSION_COURSE_H
 
@@ -25,6 +25,5 @@ void course_note_opening(Session *session);
 void course_note_exercises(Session *session);
 /* Fails only once, so that the user hears of it only once. */
 bool course_save(Course *course, Error *error);
-bool course_open_puzzle(Session *session, Practice practice, Error *error);
 
 #endif

@@ -9,18 +9,17 @@
 
 #include <stdlib.h>
 
-/* Of the history, only the first `kept` entries stay. */
-static bool replace_scenario(Session *session, Scenario *scenario, Move arrival, size_t kept,
-                             Error *error)
+/* Of the history, only the first `kept` entries stay. The document holds the edition from now on.
+ */
+static bool replace_edition(Session *session, Move arrival, size_t kept, Error *error)
 {
-    arrival.edition = edition_make(scenario);
+    const Scenario *scenario = arrival.edition->scenario;
     arrival.step = scenario_nearest_step(scenario, arrival.step);
     if (!scenario_check_fit(scenario, arrival.step + 1, error) ||
-        !door_pass(session, arrival, error)) {
-        edition_release(arrival.edition);
+        !door_pass(session, arrival, error))
         return false;
-    }
     history_remove(&session->history, (Range){kept, session->history.count - 1});
+    arrival.edition->holders++;
     edition_release(session->document.newest);
     session->document.newest = arrival.edition;
     session->document.other_output = NULL;
@@ -32,11 +31,11 @@ static bool replace_scenario(Session *session, Scenario *scenario, Move arrival,
     return true;
 }
 
-bool document_adopt(Session *session, Scenario *scenario, const Opening *opening, Error *error)
+bool document_resume(Session *session, Edition *edition, const Opening *opening, Error *error)
 {
     Document *document = &session->document;
-    if (!replace_scenario(session, scenario, (Move){MOVE_ARRIVE, opening->flags, opening->step}, 0,
-                          error))
+    if (!replace_edition(session, (Move){MOVE_ARRIVE, opening->flags, opening->step, edition}, 0,
+                         error))
         return false;
     *document = (Document){.newest = document->newest,
                            .files = document->files,
@@ -48,8 +47,17 @@ bool document_adopt(Session *session, Scenario *scenario, const Opening *opening
     session->course.practice.active = false;
     session->tutor.asking =
         opening->step != DOCUMENT_LAST_STEP && session_step(session)->prediction.question;
-    session->status = scenario->notice;
     return true;
+}
+
+bool document_adopt(Session *session, Scenario *scenario, const Opening *opening, Error *error)
+{
+    Edition *edition = edition_make(scenario);
+    bool adopted = document_resume(session, edition, opening, error);
+    if (adopted)
+        session->status = scenario->notice;
+    edition_release(edition);
+    return adopted;
 }
 
 static void report_reload(Session *session, bool had_edits)
@@ -91,9 +99,11 @@ bool document_reload_if_changed(Session *session)
     bool asking = session->tutor.asking;
     Look look = carry_look(session, scenario);
     Changes options = carry_options(session, scenario);
+    Move arrival = {MOVE_ARRIVE, options, session->scene->step, edition_make(scenario)};
+    int page = session->tutor.page;
     bool replaced =
-        replace_scenario(session, scenario, (Move){MOVE_ARRIVE, options, session->scene->step},
-                         had_edits ? history->count : kept, &document->problem);
+        replace_edition(session, arrival, had_edits ? history->count : kept, &document->problem);
+    edition_release(arrival.edition);
     free((void *)options.at);
     if (!replaced)
         return true;
@@ -101,6 +111,7 @@ bool document_reload_if_changed(Session *session)
     session->look = look;
     cursor_keep_inside(session);
     session->tutor.asking = asking && session_step(session)->prediction.question;
+    session->tutor.page = session_step_is_slide(session) ? page : 0;
     report_reload(session, had_edits);
     return true;
 }

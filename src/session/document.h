@@ -16,6 +16,8 @@ typedef struct {
 
 /* Takes over the scenario. On failure it is freed, and the session is as it was. */
 bool document_adopt(Session *session, Scenario *scenario, const Opening *opening, Error *error);
+/* The same for one that was open before, and that the caller still holds. */
+bool document_resume(Session *session, Edition *edition, const Opening *opening, Error *error);
 /* True if a file had changed. If it does not load, the document's `problem` says why. */
 bool document_reload_if_changed(Session *session);
 /* Reads the bytes as a file would be read, and makes them the data, as one action. */

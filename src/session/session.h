@@ -86,6 +86,31 @@ typedef struct {
     Practice practice;
 } Course;
 
+typedef enum {
+    WAY_ONWARD, /* past the last step, to what comes next */
+    WAY_ASIDE,  /* a detour */
+    WAY_AFRESH  /* with no thought of coming back */
+} Way;
+
+/* A step that the user left for another scenario, as it was on screen. */
+typedef struct {
+    Edition *edition; /* NULL where there is nothing to come back to */
+    LoadOptions options;
+    const double *other_output;
+    size_t step;
+    int page;
+    bool asking, demonstrated;
+    bool is_lesson; /* of the course */
+    Way way;
+} Place;
+
+enum { MOST_PLACES = 32 };
+
+typedef struct {
+    Place places[MOST_PLACES]; /* the latest last */
+    size_t count;
+} Trail;
+
 typedef struct {
     /* Only door.c changes these. */
     const Scenario *scenario;
@@ -105,6 +130,7 @@ typedef struct {
     Tutor tutor;
     Training training;
     Course course;
+    Trail trail;
     Preferences preferences;
     Pace *pace;    /* of long work; NULL where nobody waits for it */
     Phrase status; /* a word to the user, until the next key */
@@ -140,6 +166,12 @@ static inline const OptionGroup *session_options(const Session *session)
 /* Keeps the cursor, and finds the view as it was left. */
 void session_show_view(Session *session, int view);
 PRINTF_LIKE(2) void session_say(Session *session, const char *format, ...);
+
+/* Words that name a key. A lecturer has only a clicker, and the room no keys at all. */
+static inline const char *session_key_hint(const Session *session, const char *words)
+{
+    return session->preferences.presenting ? "" : words;
+}
 
 static inline const Result *session_result(const Session *session)
 {

@@ -321,12 +321,13 @@ bool tutor_has_more(const Session *session)
            !tutor_waits_for_race(session);
 }
 
-bool tutor_write_more(const Session *session, Buffer *out, Error *error)
+bool tutor_fill_own(const Session *session, const char *text, Changes changes, Buffer *out,
+                    Error *error)
 {
     const Scene *scene = session->scene;
     Scene own = {0};
-    bool written = playback_visit(scene->playback, scene->step, (Changes){0}, &own, error) &&
-                   live_text_fill(session_step(session)->more, &own, out, error);
+    bool written = playback_visit(scene->playback, scene->step, changes, &own, error) &&
+                   live_text_fill(text, &own, out, error);
     scene_free(&own);
     return written;
 }

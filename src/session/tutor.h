@@ -8,6 +8,7 @@
 void tutor_update(Session *session);
 void tutor_restart(Tutor *tutor);
 /* Only the screen knows how many pages the text takes. */
+enum { TUTOR_LAST_PAGE = 1 << 30 };
 void tutor_set_page_count(Tutor *tutor, int count);
 bool tutor_waits_for_race(const Session *session);
 
@@ -21,7 +22,9 @@ bool tutor_has_hint(const Session *session);
 void tutor_give_hint(Session *session);
 /* The step's `more` waits until there is no question that it could answer, and no hint to give. */
 bool tutor_has_more(const Session *session);
-/* Its values are the step's own, whatever the learner has changed. */
-bool tutor_write_more(const Session *session, Buffer *out, Error *error);
+/* Fills a text in from the step's own state with `changes` on top, whatever the user has changed.
+ */
+bool tutor_fill_own(const Session *session, const char *text, Changes changes, Buffer *out,
+                    Error *error);
 
 #endif

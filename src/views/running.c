@@ -47,7 +47,7 @@ static void draw_title(const Running *running, Canvas *canvas, Rect line, const 
     if (fed)
         pen_write(&pen, BOLD(PLAIN), phrase(" after %zu batch%s", fed, fed == 1 ? "" : "es").text);
     else if (!is_stuck(running, session))
-        pen_write(&pen, STYLE(DIM), ": f feeds it a batch");
+        pen_write(&pen, STYLE(DIM), session_key_hint(session, ": f feeds it a batch"));
     canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM),
                  session_pass(session)->settings.mode == MODE_EVAL ? "Mode: eval" : "Mode: train");
 }

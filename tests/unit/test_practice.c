@@ -4,6 +4,7 @@
 #include "app/frame.h"
 #include "lesson/check.h"
 #include "lesson/practice.h"
+#include "app/lesson_keys.h"
 #include "session/course.h"
 #include "session/cursor.h"
 #include "session/door.h"
@@ -125,7 +126,7 @@ static App *open_app(void)
 static void open_puzzle(App *app, uint64_t seed, size_t number)
 {
     assert_ok(
-        course_open_puzzle(&app->session, (Practice){.seed = seed, .number = number - 1}, &error));
+        lesson_keys_open_puzzle(app, (Practice){.seed = seed, .number = number - 1}, WAY_AFRESH, &error));
     assert_ok(app_settle(app, &error));
 }
 

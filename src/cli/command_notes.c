@@ -1,0 +1,85 @@
+/* normlab notes: follows the running lecture, in a second terminal. */
+#include "app/speaker.h"
+#include "app/terminal.h"
+#include "cli/commands.h"
+#include "cli/opening.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#define LOOK_SECONDS 0.1
+
+static bool print_once(Error *error)
+{
+    static const char *const labels[CUE_TEXTS] = {
+        [CUE_LECTURE] = "Lecture", [CUE_PLACE] = "Step",    [CUE_TITLE] = "Title",
+        [CUE_NOTES] = "Notes",     [CUE_ANSWER] = "Answer", [CUE_PRESS] = "PgDn",
+        [CUE_NEXT] = "Next"};
+    Cue cue;
+    if (!cue_fetch(&cue))
+        return FAIL(error, "no lecture is running; start one with: normlab lecture --present");
+    for (size_t i = 0; i < CUE_TEXTS; i++)
+        if (cue.texts[i].length)
+            printf("%s: %s\n", labels[i], buffer_text(&cue.texts[i]));
+    printf("Time: %s\n", speaker_clock(&cue, (double)time(NULL)).text);
+    cue_free(&cue);
+    return true;
+}
+
+static int page_turn(int key)
+{
+    return (key == PRESS_DOWN || key == PRESS_PAGE_DOWN || key == ' ') -
+           (key == PRESS_UP || key == PRESS_PAGE_UP);
+}
+
+/* Returns the input that ended it. */
+static InputKind follow(Terminal *terminal, Canvas *canvas, ThemeId theme)
+{
+    double step_began = 0;
+    for (int page = 0;;) {
+        Cue cue;
+        bool running = cue_fetch(&cue);
+        int width;
+        int height;
+        terminal_size(&width, &height);
+        canvas_resize(canvas, width, height);
+        page = speaker_draw(canvas, running ? &cue : NULL, (double)time(NULL),
+                            cue.step_began == step_began ? page : 0);
+        step_began = cue.step_began;
+        cue_free(&cue);
+        terminal_show(terminal, canvas, theme);
+        Input input = terminal_read(terminal, LOOK_SECONDS);
+        buffer_free(&input.pasted);
+        if (input.kind == INPUT_HANG_UP || input.kind == INPUT_INTERRUPT || input.key == 'q')
+            return input.kind;
+        page += page_turn(input.key);
+    }
+}
+
+static int run(const Arguments *arguments, Error *error)
+{
+    ThemeId theme = theme_guess();
+    if (!opening_theme(arguments, &theme, error))
+        return EXIT_BAD_INPUT;
+    if (!isatty(STDOUT_FILENO))
+        return print_once(error) ? 0 : EXIT_BAD_INPUT;
+    Terminal *terminal = terminal_check(false, error) ? terminal_open(error) : NULL;
+    if (!terminal)
+        return EXIT_BAD_INPUT;
+    Canvas canvas = {.ascii = !arguments->unicode, .colours = terminal_colours(terminal)};
+    InputKind last = follow(terminal, &canvas, theme);
+    canvas_free(&canvas);
+    terminal_close(terminal);
+    if (last == INPUT_INTERRUPT)
+        keyboard_pass_on(last);
+    return 0;
+}
+
+const Command notes_command = {
+    .name = "notes",
+    .usage = "notes",
+    .help = "Follow the running lecture: notes, answer, next step and time",
+    .run = run,
+    .flags = FLAG(THEME),
+};
