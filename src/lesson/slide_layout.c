@@ -8,6 +8,8 @@
 
 /* Code stands behind a bar, as a bullet's words stand behind its dot. */
 enum { MARKER_WIDTH = 2 };
+/* What a lecture at 60×18 has for a slide with its title. */
+enum { LEAST_WIDTH = 56, LEAST_HEIGHT = 16 };
 
 typedef struct {
     SlideLayout layout;
@@ -122,4 +124,25 @@ void slide_layout_free(SlideLayout *layout)
     free(layout->lines);
     pool_free(&layout->memory);
     *layout = (SlideLayout){0};
+}
+
+bool slide_fits(const char *title, const char *text, int answer_lines, Error *why_not)
+{
+    int title_lines = text_count_lines(title, LEAST_WIDTH);
+    if (title_lines > SLIDE_MOST_TITLE_LINES)
+        return FAIL(why_not, "its title takes %d lines, where %d fit", title_lines,
+                    SLIDE_MOST_TITLE_LINES);
+    int height = LEAST_HEIGHT - (title_lines ? title_lines + SLIDE_TITLE_GAP : 0) -
+                 (answer_lines ? answer_lines + 1 : 0);
+    Slide slide = slide_parse(text);
+    SlideLayout layout = slide_lay_out(&slide, (SlideRoom){LEAST_WIDTH, height});
+    bool fits = true;
+    if (layout.height > height)
+        fits = FAIL(why_not, "it takes %d lines, where %d fit, so it will be shown in pages",
+                    layout.height, MAX(height, 0));
+    else if (layout.breaks_code)
+        fits = FAIL(why_not, "a line of code or a formula is too wide, so it will be broken");
+    slide_layout_free(&layout);
+    slide_free(&slide);
+    return fits;
 }

@@ -5,8 +5,8 @@
 
 #include "lesson/slide.h"
 
-/* What a terminal of 60×18 has for a slide's blocks in lecture mode, without its title. */
-enum { SLIDE_LEAST_WIDTH = 56, SLIDE_LEAST_HEIGHT = 16, SLIDE_TITLE_GAP = 2 };
+/* A rule and an empty line stand below the title. */
+enum { SLIDE_MOST_TITLE_LINES = 2, SLIDE_TITLE_GAP = 2 };
 
 typedef struct {
     const Block *block;
@@ -34,5 +34,7 @@ typedef struct {
 /* Blocks stand a line apart where there is room. The slide must outlive the layout. */
 SlideLayout slide_lay_out(const Slide *slide, SlideRoom room);
 void slide_layout_free(SlideLayout *layout);
+/* Whether it is one whole screen of a lecture at 60×18, above this many lines of answers. */
+bool slide_fits(const char *title, const char *text, int answer_lines, Error *why_not);
 
 #endif

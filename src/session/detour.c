@@ -51,7 +51,8 @@ bool detour_is_taken(const Session *session)
     Error why;
     if (scene->step == 0 || looks_elsewhere(session) || history_is_untouched(&session->history))
         return scene->step > 0 && looks_elsewhere(session);
-    return has_other_settings(session) || has_another_network(session) ||
+    return session_step_is_slide(session) || has_other_settings(session) ||
+           has_another_network(session) ||
            (expect_all(step->expectations, scene, &why) != VERDICT_HOLDS &&
             !playback_awaited(scene->playback));
 }

@@ -6,7 +6,7 @@
 #include "session/session.h"
 
 /* Another view or panel, other settings, another shape, or numbers on which the step's claims fail.
- */
+ * Behind a slide it is any change, which would otherwise go unseen. */
 bool detour_is_taken(const Session *session);
 /* One sentence, which gives no answer away. */
 Phrase detour_describe(const Session *session);

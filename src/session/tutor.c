@@ -204,7 +204,8 @@ static void write_step(Session *session)
     }
     if (!tutor->hints_given)
         add(out, " ",
-            session->preferences.presenting && *step->caption ? step->caption : step->text,
+            *step->caption && (session->preferences.presenting || !*step->text) ? step->caption
+                                                                                : step->text,
             session->scene);
     if (step->task.text)
         write_task(session);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MARGIN = 2, WIDEST = 76, MOST_TITLE_LINES = 2, TALLEST_COVER = 6, TALLEST = 30 };
+enum { MARGIN = 2, WIDEST = 76, TALLEST_COVER = 6, TALLEST = 30 };
 
 typedef struct {
     Slide slide;
@@ -33,7 +33,8 @@ static Page page_make(const Session *session, const Canvas *canvas, Rect area)
     Page page = {slide_parse(buffer_text(&session->tutor.text))};
     area = rect_centre(rect_inset(area, MARGIN), WIDEST, TALLEST);
     rect_take_top(&area, 1);
-    int lines = MIN(canvas_count_lines(canvas, title_of(session), area.width), MOST_TITLE_LINES);
+    int lines =
+        MIN(canvas_count_lines(canvas, title_of(session), area.width), SLIDE_MOST_TITLE_LINES);
     page.title = rect_take_top(&area, lines);
     rect_take_top(&area, lines ? SLIDE_TITLE_GAP : 0);
     page.body = area;
@@ -71,7 +72,7 @@ static void draw_title(Canvas *canvas, const Page *page, const char *title)
 }
 
 /* A symbol has the colour here that it has beside the grid. */
-static Style style_of(const SlideLine *line, size_t at, bool bold)
+static Style style_of(const Canvas *canvas, const SlideLine *line, size_t at, bool bold)
 {
     static const struct {
         const char *symbol;
@@ -82,7 +83,7 @@ static Style style_of(const SlideLine *line, size_t at, bool bold)
         if (text_starts_with(line->text + at, symbols[i].symbol))
             return (Style){symbols[i].ink, .bold = bold || is_formula};
     if (line->kinds[at] == SPAN_EMPHASIS)
-        return (Style){INK_ACCENT, .bold = true, .underline = true};
+        return (Style){INK_ACCENT, .bold = true, .underline = canvas->colours == COLOURS_NONE};
     if (line->kinds[at] == SPAN_CODE || line->block->kind == BLOCK_CODE)
         return (Style){INK_SERIES, .bold = bold};
     return (Style){.bold = bold || is_formula};
@@ -99,10 +100,11 @@ static void draw_line(Canvas *canvas, const Page *page, const SlideLine *line, b
                is_code ? STYLE(FAINT) : BOLD(ACCENT), marker);
     Pen pen = {canvas, place};
     for (const char *run = line->text, *end = run; *run; run = end) {
-        Style style = style_of(line, (size_t)(run - line->text), bold);
+        Style style = style_of(canvas, line, (size_t)(run - line->text), bold);
         do
             text_decode(&end);
-        while (*end && style_equal(style, style_of(line, (size_t)(end - line->text), bold)));
+        while (*end &&
+               style_equal(style, style_of(canvas, line, (size_t)(end - line->text), bold)));
         Buffer text = {0};
         buffer_add_bytes(&text, run, (size_t)(end - run));
         pen_write(&pen, style, text.bytes);

@@ -2,9 +2,9 @@
 #include "support.h"
 
 #include "app/frame.h"
+#include "app/lesson_keys.h"
 #include "lesson/check.h"
 #include "lesson/practice.h"
-#include "app/lesson_keys.h"
 #include "session/course.h"
 #include "session/cursor.h"
 #include "session/door.h"
@@ -125,8 +125,8 @@ static App *open_app(void)
 
 static void open_puzzle(App *app, uint64_t seed, size_t number)
 {
-    assert_ok(
-        lesson_keys_open_puzzle(app, (Practice){.seed = seed, .number = number - 1}, WAY_AFRESH, &error));
+    assert_ok(lesson_keys_open_puzzle(app, (Practice){.seed = seed, .number = number - 1},
+                                      WAY_AFRESH, &error));
     assert_ok(app_settle(app, &error));
 }
 

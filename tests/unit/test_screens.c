@@ -1,6 +1,7 @@
 /* Every picture against its stored screen. A new view or panel gets one without a word here. */
 #include "support.h"
 
+#include "app/speaker.h"
 #include "base/text.h"
 #include "driver.h"
 #include "stored_screens.h"
@@ -46,10 +47,13 @@ static void add_screen(Buffer *text, Scenario *scenario, size_t step, const char
                              (Preferences){display.presenting, .still = true, .sandboxed = true},
                              &error));
     assert_ok(app_settle(app, &error));
-    driver_type(app, keys);
-    driver_finish_moving(app);
     Canvas canvas = {display.width, display.height, display.ascii,
                      display.colourless ? COLOURS_NONE : COLOURS_256};
+    for (; *keys; keys++) {
+        frame_fit(app, &canvas);
+        app_press(app, *keys);
+    }
+    driver_finish_moving(app);
     driver_draw(app, &canvas);
     stored_screens_add(text, display.title, &canvas);
     canvas_free(&canvas);
@@ -64,7 +68,8 @@ static bool refuses_the_grid(int view)
     assert_ok(scenario = load_from_text("grid", "{\"data\": " GRID "}", &opening.options, &error));
     opening.other_output = other_output;
     assert_ok(app = app_open(scenario, &opening, (Preferences){.sandboxed = true}, &error));
-    bool refuses = view_at(view)->obstacle && view_at(view)->obstacle(&app->session);
+    bool refuses = !view_at(view)->info.is_slide && view_at(view)->obstacle &&
+                   view_at(view)->obstacle(&app->session);
     app_close(app);
     return refuses;
 }
@@ -101,6 +106,28 @@ TEST(darkened_images_that_scroll_look_as_stored)
                   &LOAD_OPTIONS(views_known), &error));
     add_screen(&text, scenario, 1, "3llll(((", displays[1]);
     assert_true(stored_screens_match("images-scrolled", &text));
+}
+
+TEST(the_speakers_screen_looks_as_stored)
+{
+    static const char *const texts[CUE_TEXTS] = {
+        "A lecture",  "3 of 5",
+        "A question", "Ask for a show of hands.\nThen wait.",
+        "2, That",    "reveals the answer",
+        "Columns"};
+    Cue cue = {.began = 1000, .step_began = 1700, .minutes = 10};
+    for (size_t i = 0; i < CUE_TEXTS; i++)
+        buffer_add(&cue.texts[i], texts[i]);
+    Buffer text = {0};
+    Canvas canvas = {0};
+    for (int running = 0; running < 2; running++) {
+        canvas_resize(&canvas, 60, 12);
+        speaker_draw(&canvas, running ? &cue : NULL, 1725, 0);
+        stored_screens_add(&text, running ? "over time" : "waiting", &canvas);
+    }
+    canvas_free(&canvas);
+    cue_free(&cue);
+    assert_true(stored_screens_match("speaker", &text));
 }
 
 /* What the plain panels leave out. */
@@ -142,6 +169,11 @@ static const struct {
     {"sphere", "points", 2, ""},
     {"ellipse", "points", 3, ""},
     {"cloud", "points", 4, ""},
+    {"slide-cover", "slides", 1, ""},
+    {"slide-begun", "slides", 2, ""},
+    {"slide-revealed", "slides", 2, "nnn"},
+    {"slide-question", "slides", 3, ""},
+    {"slide-answered", "slides", 3, "1"},
     {"help", "tour", 1, "?"},
     {"settings", "tour", 2, ","},
     {"switcher", "tour", 2, "\t"},
@@ -171,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_panel_of_every_view_looks_as_stored),
         cmocka_unit_test(darkened_images_that_scroll_look_as_stored),
+        cmocka_unit_test(the_speakers_screen_looks_as_stored),
         cmocka_unit_test(every_situation_looks_as_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
