@@ -9,6 +9,7 @@ enum {
     CAPTION_LINES = 2,
     USUAL_LINES = 4,
     LINES_FOR_THE_REST = 20,
+    LINES_FOR_A_QUESTION = 15,
     FEWEST_FOR_THE_REST = 8,
     MOST_STEPS_AS_DOTS = 12
 };
@@ -37,7 +38,11 @@ static Rect text_area(const Canvas *canvas, Rect panel, const Session *session, 
 static int height_below_slide(const Canvas *canvas, int width, const Session *session)
 {
     int answers = answers_count_lines(canvas, session, MIN(text_width_in(width), WIDEST_ANSWERS));
-    return MIN(1 + answers + (answers > 0), canvas->height - FEWEST_FOR_THE_REST / 2);
+    if (answers == 0)
+        return 1;
+    /* On a tall terminal they stay near their question. */
+    int spare = MIN(canvas->height - LINES_FOR_A_QUESTION, canvas->height / 2);
+    return MIN(MAX(answers + 2, spare), canvas->height - FEWEST_FOR_THE_REST / 2);
 }
 
 int lesson_panel_height(const Canvas *canvas, int width, const Session *session)

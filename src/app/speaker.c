@@ -55,8 +55,8 @@ int speaker_draw(Canvas *canvas, const Cue *cue, double now, int page)
                             canvas->height);
     if (!cue) {
         canvas_paragraph(canvas, rect_centre(area, WIDEST / 2, 4), 0, STYLE(PLAIN),
-                         "Waiting for a lecture. Start one in another terminal, such as\n"
-                         "normlab lecture --present\nq quits.");
+                         "Waiting for a lecture in another terminal:\n"
+                         "normlab lecture --present\n\nq quits.");
         return 0;
     }
     draw_head(canvas, &area, cue, now);
