@@ -29,6 +29,7 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_SEED] = {"--seed", "N", .help = "Choose the puzzles"},
     [FLAG_SHOW] = {"--show",
                    .help = "Open the result in the app, with the differences as a heat map"},
+    [FLAG_FROM] = {"--from", "NAME", .help = "Start from a copy of this built-in scenario"},
 };
 
 bool arguments_is_flag(const Option *option)

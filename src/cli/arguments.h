@@ -23,6 +23,7 @@ typedef enum {
     FLAG_PRACTICE,
     FLAG_SEED,
     FLAG_SHOW,
+    FLAG_FROM,
     FLAG_COUNT
 } FlagId;
 

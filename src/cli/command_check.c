@@ -38,6 +38,7 @@ static int run(const Arguments *arguments, Error *error)
     LoadOptions options;
     if (!opening_load_options(arguments, &options, error))
         return EXIT_BAD_INPUT;
+    options.report = report;
     Verdict worst = VERDICT_HOLDS;
     for (size_t i = 0; i < arguments->word_count; i++) {
         Verdict verdict = check_file(arguments->words[i], &options);

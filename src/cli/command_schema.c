@@ -23,6 +23,7 @@ static JsonObject start_object(JsonObject *object)
 {
     json_write_string(json_key(object, "type"), "object");
     fputs("false", json_key(object, "additionalProperties"));
+    write_fragment(json_key(object, "patternProperties"), "{'^_': {'description': 'A comment'}}");
     return json_open(json_key(object, "properties"), object->indent + 2);
 }
 

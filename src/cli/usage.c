@@ -21,6 +21,8 @@ static FlagHelp describe_flag(const Command *command, FlagId id)
     Names choices = id == FLAG_FORMAT ? *command->formats : flag->choices;
     FlagHelp help = {phrase("%s", flag->name), phrase("%s", flag->value ? flag->value : ""),
                      phrase("%s", flag->help), .choices = join(choices)};
+    if (id == FLAG_FROM)
+        help.choices = join(built_in_scenario_names());
     help.takes_file = strcmp(help.value.text, "FILE") == 0 || strcmp(help.value.text, "PATH") == 0;
     if (choices.count && !strchr(help.value.text, '|'))
         phrase_add(&help.help, ": %s", names_list(choices).text);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "formats/latex.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -42,7 +43,7 @@ static bool check_string(Checker *checker)
             return REJECT(checker, at, "a string cannot hold \\u0000");
         bool short_code = at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") < 4;
         if (!at[1] || !strchr("\"\\/bfnrtu", at[1]) || short_code)
-            return REJECT(checker, at, "unknown escape; write a backslash as \\\\");
+            return REJECT(checker, at, "unknown escape; %s", latex_advice(checker->at).text);
         at++;
     }
     checker->at = at + 1;

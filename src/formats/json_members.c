@@ -1,40 +1,20 @@
 #include "formats/json_members.h"
 
-#include <string.h>
+#include "formats/json_place.h"
 
-#define SPACE " \t\r\n"
-
-static const char *after_string(const char *at)
+static JsonMember member_of(const cJSON *json, JsonItem item)
 {
-    for (at++; *at != '"'; at++)
-        at += *at == '\\';
-    return at + 1;
-}
-
-static const char *after_value(const char *at)
-{
-    for (int depth = 0; depth > 0 || !strchr(SPACE ",}", *at);) {
-        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
-        at = *at == '"' ? after_string(at) : at + 1;
-    }
-    return at;
-}
-
-static JsonMember member_after(const cJSON *json, const char *at)
-{
-    if (!json)
-        return (JsonMember){0};
-    at = after_string(strchr(at, '"'));
-    at += strspn(at, SPACE ":");
-    return (JsonMember){json, at, (size_t)(after_value(at) - at)};
+    return (JsonMember){json, item.value, (size_t)(item.end - item.value)};
 }
 
 JsonMember json_first_member(const cJSON *object, const char *text)
 {
-    return member_after(object ? object->child : NULL, text);
+    return object && object->child ? member_of(object->child, json_first_item(text))
+                                   : (JsonMember){0};
 }
 
 JsonMember json_next_member(JsonMember member)
 {
-    return member_after(member.json->next, member.text + member.length);
+    JsonItem item = {.end = member.text + member.length};
+    return member.json->next ? member_of(member.json->next, json_next_item(item)) : (JsonMember){0};
 }

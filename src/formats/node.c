@@ -15,7 +15,7 @@ Node node_root(const cJSON *json, const char *path)
 
 static Node child_of(const Node *parent, const cJSON *json, const char *key, size_t index)
 {
-    Node child = {.json = json, .index = index, .path = parent->path};
+    Node child = {.json = json, .index = index, .path = parent->path, .origin = parent->origin};
     if (key)
         phrase_add(&child.path, "%s%s", *parent->path.text ? "." : "", text_shorten(key, 60).text);
     else
@@ -49,6 +49,7 @@ size_t node_size(const Node *node)
 
 bool node_locate(const Node *node, Error *error)
 {
+    json_place_mark(node->origin, node->path.text, error);
     if (*node->path.text)
         error_locate(error, "%s", node->path.text);
     return false;
@@ -72,21 +73,6 @@ bool node_mismatch(const Node *node, const char *wanted, Error *error)
     if (!node->json)
         return NODE_FAIL(node, error, "is missing; expected %s", wanted);
     return NODE_FAIL(node, error, "expected %s, not %s", wanted, describe(node->json).text);
-}
-
-bool node_object(const Node *node, Names keys, Error *error)
-{
-    if (!node->json || !cJSON_IsObject(node->json))
-        return node_mismatch(node, "an object", error);
-    for (const cJSON *member = node->json->child; member; member = member->next) {
-        if (names_find(keys, member->string) < 0) {
-            names_reject(keys, "key", member->string, error);
-            return node_locate(node, error);
-        }
-        if (cJSON_GetObjectItemCaseSensitive(node->json, member->string) != member)
-            return NODE_FAIL(node, error, "the key \"%s\" is given twice", member->string);
-    }
-    return true;
 }
 
 bool node_list(const Node *node, Error *error)
@@ -213,7 +199,8 @@ typedef struct {
 
 static Node walk_node(const Walk *walk, const cJSON *json, int depth, bool first)
 {
-    Node node = node_root(json, walk->root->path.text);
+    Node node = *walk->root;
+    node.json = json;
     for (int axis = 0; axis < depth; axis++)
         phrase_add(&node.path, "[%zu]", first ? 0 : walk->index[axis]);
     return node;

@@ -1,10 +1,11 @@
 /* Typed access to parsed JSON. A node knows its path, so every error names its place:
- * "steps[1].set.eps: expected a number, not a list". */
+ * "set.eps: expected a number, not a list". */
 #ifndef NORMLAB_FORMATS_NODE_H
 #define NORMLAB_FORMATS_NODE_H
 
 #include "base/option.h"
 #include "formats/array.h"
+#include "formats/json_place.h"
 
 #include <cJSON.h>
 
@@ -12,6 +13,7 @@ typedef struct {
     const cJSON *json; /* NULL where the key is missing */
     size_t index;      /* among its siblings */
     Phrase path;
+    JsonPlace origin; /* where the path starts in the text, if errors are to give a line */
 } Node;
 
 #define NODE_FAIL(node, error, ...) (error_set(error, __VA_ARGS__), node_locate(node, error), false)
@@ -28,8 +30,6 @@ bool node_locate(const Node *node, Error *error);
 /* Sets "expected <wanted>, not <what is there>". Returns false. */
 bool node_mismatch(const Node *node, const char *wanted, Error *error);
 
-/* An object whose keys are all among `keys`, each once. */
-bool node_object(const Node *node, Names keys, Error *error);
 bool node_list(const Node *node, Error *error);
 bool node_boolean(const Node *node, bool *value, Error *error);
 /* Also takes "NaN", "Infinity" and "-Infinity". */

@@ -159,6 +159,7 @@ bool pasted_read(Source *source, const ReadOptions *options, Array *array, Error
         return false;
     cJSON *json = json_parse(text, error);
     Node data = node_root(json, "data");
+    data.origin = json_place_first(text);
     bool read = false;
     if (json)
         read = node_array(&data, array, error);

@@ -1,12 +1,16 @@
 #include "lesson/check.h"
 
 #include "base/text.h"
+#include "formats/latex.h"
 #include "lesson/built_in.h"
 #include "lesson/expression.h"
+#include "lesson/idle_claim.h"
+#include "lesson/keys.h"
 #include "lesson/live_text.h"
 #include "lesson/playback.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* What lecture mode has for a caption on a terminal of 60×18. */
@@ -17,29 +21,61 @@ enum { MORE_LINES = 13 };
 typedef struct {
     const Scenario *scenario;
     Scene scene;
-    CheckReport *report;
+    ProblemReport *report;
     void *report_context;
     CheckSummary summary;
     Error error;
+    size_t mistakes, notes; /* so far */
+    bool *lost;             /* for each step, whether its scene is in doubt or cannot be had */
+    bool quotes_lost;       /* what is being judged rests on such a step */
 } Checker;
 
-static void tell(Checker *checker, Verdict verdict)
+/* Counts one more problem or note, and says whether it is still to be told. */
+static bool admit(Checker *checker, Verdict verdict)
 {
     checker->summary.verdict = MAX(checker->summary.verdict, verdict);
+    size_t *count = verdict == VERDICT_HOLDS ? &checker->notes : &checker->mistakes;
+    return ++*count <= SCENARIO_MOST_MISTAKES;
+}
+
+static void tell(const Checker *checker)
+{
     checker->report(checker->report_context, &checker->error);
+}
+
+static void tell_in_step(Checker *checker, Verdict verdict, size_t step, const char *key)
+{
+    if (!admit(checker, verdict))
+        return;
+    scenario_locate_key(checker->scenario, step, key, &checker->error);
+    tell(checker);
 }
 
 static void tell_about(Checker *checker, Verdict verdict, const char *key)
 {
-    error_locate(&checker->error, "steps[%zu].%s", checker->scene.step - 1, key);
-    error_in_file(&checker->error, checker->scenario->name);
-    tell(checker, verdict);
+    if (verdict == VERDICT_HOLDS || !checker->quotes_lost)
+        tell_in_step(checker, verdict, checker->scene.step, key);
+}
+
+static void notice_lost(void *context, const Reference *reference, Value *value)
+{
+    Checker *checker = context;
+    (void)value;
+    checker->quotes_lost |= checker->lost[reference->step];
+}
+
+/* Comes before each thing that is judged. */
+static void watch_quotes(Checker *checker)
+{
+    checker->quotes_lost = false;
+    playback_filter(checker->scene.playback, notice_lost, checker);
 }
 
 /* Returns how many lines the text takes as a caption. */
 static int check_text(Checker *checker, const char *text, const char *key)
 {
     Buffer filled = {0};
+    watch_quotes(checker);
     if (text && !live_text_fill(text, &checker->scene, &filled, &checker->error))
         tell_about(checker, VERDICT_BROKEN, key);
     int lines = text_count_lines(buffer_text(&filled), CAPTION_WIDTH);
@@ -58,6 +94,7 @@ static void check_prediction(Checker *checker, const Prediction *prediction)
         check_text(checker, prediction->choices[i].why, phrase("predict.choices[%zu].why", i).text);
     }
     Value answer = {0};
+    watch_quotes(checker);
     if (prediction->answer &&
         !(expression_evaluate(prediction->answer, &checker->scene, &answer, &checker->error) &&
           (answer.count == 1 ||
@@ -66,28 +103,54 @@ static void check_prediction(Checker *checker, const Prediction *prediction)
     value_free(&answer);
 }
 
+static void check_claim(Checker *checker, const Expectation *claim)
+{
+    checker->summary.expectations++;
+    watch_quotes(checker);
+    Verdict verdict = expect_one(claim, &checker->scene, &checker->error);
+    if (verdict != VERDICT_HOLDS) {
+        tell_about(checker, verdict, claim->path);
+        return;
+    }
+    const char *cause =
+        checker->quotes_lost ? NULL : idle_claim_cause(checker->scenario, claim, &checker->scene);
+    if (cause) {
+        error_set(&checker->error, "note: cannot fail: %s", cause);
+        tell_about(checker, VERDICT_HOLDS, claim->path);
+    }
+}
+
+static void check_solution(Checker *checker, const Task *task)
+{
+    if (!scene_apply_all(&checker->scene, task->solution, &checker->error) ||
+        !scene_compute(&checker->scene, &checker->error)) {
+        tell_about(checker, VERDICT_BROKEN, "task.solution");
+        return;
+    }
+    for (const Expectation *goal = task->until.at; goal < task->until.at + task->until.count; goal++) {
+        watch_quotes(checker);
+        Verdict verdict = expect_one(goal, &checker->scene, &checker->error);
+        if (verdict == VERDICT_FAILS)
+            error_locate(&checker->error, "the solution does not solve the task");
+        if (verdict != VERDICT_HOLDS)
+            tell_about(checker, verdict, goal->path);
+    }
+    check_text(checker, task->done, "task.done");
+}
+
 static void check_task(Checker *checker, const Task *task)
 {
-    checker->summary.tasks++;
+    checker->summary.tasks += task->text != NULL;
     for (size_t i = 0; i < task->hints.count; i++)
         check_text(checker, task->hints.names[i], phrase("task.hints[%zu]", i).text);
+    if (task->until.count == 0)
+        return;
+    watch_quotes(checker);
     if (expect_all(task->until, &checker->scene, &checker->error) == VERDICT_HOLDS) {
         error_set(&checker->error, "is solved before the learner has done anything");
         tell_about(checker, VERDICT_FAILS, "task");
     }
-    if (!playback_visit(checker->scene.playback, checker->scene.step, task->solution,
-                        &checker->scene, &checker->error)) {
-        error_append(&checker->error, " (in the task's solution)");
-        tell(checker, VERDICT_BROKEN);
-        return;
-    }
-    Verdict verdict = expect_all(task->until, &checker->scene, &checker->error);
-    if (verdict == VERDICT_HOLDS) {
-        check_text(checker, task->done, "task.done");
-    } else {
-        error_locate(&checker->error, "does not solve the task");
-        tell_about(checker, verdict, "task.solution");
-    }
+    check_solution(checker, task);
 }
 
 static void check_step(Checker *checker, const Step *step)
@@ -107,17 +170,10 @@ static void check_step(Checker *checker, const Step *step)
                   lines, step->task.text ? " with its task" : "", CAPTION_LINES);
         tell_about(checker, VERDICT_HOLDS, "caption");
     }
-    for (size_t i = 0; i < step->expectations.count; i++) {
-        Verdict verdict = expect_one(&step->expectations.at[i], &checker->scene, &checker->error);
-        checker->summary.expectations++;
-        if (verdict != VERDICT_HOLDS) {
-            error_in_file(&checker->error, checker->scenario->name);
-            tell(checker, verdict);
-        }
-    }
+    for (size_t i = 0; i < step->expectations.count; i++)
+        check_claim(checker, &step->expectations.at[i]);
     check_prediction(checker, &step->prediction);
-    if (step->task.text)
-        check_task(checker, &step->task);
+    check_task(checker, &step->task);
 }
 
 static void check_next(Checker *checker)
@@ -127,27 +183,109 @@ static void check_next(Checker *checker)
         return;
     char *path = scenario_path_beside(scenario, scenario->next);
     if (access(path, F_OK) != 0) {
-        error_set(&checker->error, "next: note: there is no file %s yet",
+        error_set(&checker->error, "note: there is no file %s yet",
                   text_shorten(path, 200).text);
-        error_in_file(&checker->error, scenario->name);
-        tell(checker, VERDICT_HOLDS);
+        tell_in_step(checker, VERDICT_HOLDS, 0, "next");
     }
     free(path);
 }
 
-CheckSummary check_scenario(const Scenario *scenario, CheckReport *report, void *context)
+static void note_misread(Checker *checker, size_t step, const char *string, const char *path)
+{
+    const char *escape = latex_misread(string);
+    if (!escape || !admit(checker, VERDICT_HOLDS))
+        return;
+    JsonPlace place = json_place_at(checker->scenario->steps[step].place, escape);
+    error_set(&checker->error, "%s: note: JSON reads \\b, \\f, \\n, \\r and \\t as control characters; %s",
+              path, latex_advice(string).text);
+    json_place_mark(place, "", &checker->error);
+    scenario_name_step(checker->scenario, step, &checker->error);
+    tell(checker);
+}
+
+/* Looks at the strings as they are spelt, since reading them has lost their backslashes. */
+static void check_escapes(Checker *checker, size_t step, const char *container, const char *path)
+{
+    size_t index = 0;
+    for (JsonItem item = json_first_item(container); item.start; item = json_next_item(item), index++) {
+        if (!memchr(item.value, '\\', (size_t)(item.end - item.value)))
+            continue;
+        Phrase key = json_item_key(item);
+        Phrase inner = *container == '[' ? phrase("%s[%zu]", path, index)
+                                         : phrase("%s%s%s", path, *path ? "." : "", key.text);
+        if (keys_is_comment(key.text) || strcmp(inner.text, "steps") == 0)
+            continue;
+        if (*item.value == '"')
+            note_misread(checker, step, item.value, inner.text);
+        check_escapes(checker, step, item.value, inner.text);
+    }
+}
+
+/* A failure that the steps after it inherit is told once. `last` is that of the step before. */
+static bool arrive(Checker *checker, Playback *playback, size_t step, Error *last)
+{
+    const Scene *scene = &checker->scene;
+    Error *error = &checker->error;
+    bool played = playback_lend(playback, step, &checker->scene, error);
+    Settings settings = scene->experiment.settings;
+    bool fits = played && settings_resolve(&settings, &scene->experiment.shape, error);
+    if (fits && (step == 0 || scene_compute(&checker->scene, error))) {
+        *last = (Error){0};
+        return true;
+    }
+    if (strcmp(error->message, last->message) == 0)
+        return false;
+    *last = *error;
+    if (fits)
+        scenario_locate(checker->scenario, step, error);
+    else if (played)
+        scenario_locate_key(checker->scenario, step, step ? "set" : "settings", error);
+    if (admit(checker, VERDICT_BROKEN))
+        tell(checker);
+    return false;
+}
+
+static void tell_what_is_left(Checker *checker)
+{
+    size_t count = 0;
+    size_t first = 0;
+    for (size_t step = checker->scenario->step_count; step > 0; step--) {
+        count += checker->lost[step];
+        first = checker->lost[step] ? step : first;
+    }
+    if (checker->mistakes > SCENARIO_MOST_MISTAKES)
+        error_set(&checker->error, "stopped after %d mistakes", SCENARIO_MOST_MISTAKES);
+    else if (count > 1)
+        error_set(&checker->error,
+                  "note: %zu steps, from step %zu on, cannot be played until that is mended, so "
+                  "their claims are untested", count, first);
+    else
+        return;
+    error_in_file(&checker->error, checker->scenario->name);
+    tell(checker);
+}
+
+CheckSummary check_scenario(const Scenario *scenario, ProblemReport *report, void *context)
 {
     Playback *playback = playback_start(scenario);
-    Checker checker = {.scenario = scenario, .report = report, .report_context = context};
-    bool computes = scenario_check_fit(scenario, 0, &checker.error);
-    for (size_t step = 1; computes && step <= scenario->step_count; step++) {
-        computes = playback_visit(playback, step, (Changes){0}, &checker.scene, &checker.error);
-        if (computes)
-            check_step(&checker, &scenario->steps[step]);
+    Checker checker = {.scenario = scenario,
+                       .report = report,
+                       .report_context = context,
+                       .summary.verdict = scenario->mistakes ? VERDICT_BROKEN : VERDICT_HOLDS,
+                       .mistakes = scenario->mistakes,
+                       .lost = memory_small(scenario->step_count + 1, sizeof(bool))};
+    Error last = {0};
+    for (size_t number = 0; number <= scenario->step_count; number++) {
+        const Step *step = &scenario->steps[number];
+        if (step->place.at)
+            check_escapes(&checker, number, step->place.at, "");
+        checker.lost[number] = step->in_doubt || !arrive(&checker, playback, number, &last);
+        if (number > 0 && !checker.lost[number])
+            check_step(&checker, step);
     }
-    if (!computes)
-        tell(&checker, VERDICT_BROKEN);
     check_next(&checker);
+    tell_what_is_left(&checker);
+    free(checker.lost);
     scene_free(&checker.scene);
     playback_free(playback);
     return checker.summary;

@@ -4,15 +4,15 @@
 #define NORMLAB_LESSON_CHECK_H
 
 #include "lesson/expect.h"
+#include "lesson/load.h"
 
 typedef struct {
     size_t expectations, tasks;
     Verdict verdict; /* the worst one */
 } CheckSummary;
 
-/* Told of each problem, and of each remark that does not make the check fail. */
-typedef void CheckReport(void *context, const Error *problem);
-
-CheckSummary check_scenario(const Scenario *scenario, CheckReport *report, void *context);
+/* Reports each problem, and each note, which does not make the check fail. Where the scenario was
+ * read past its mistakes, whatever they leave in doubt is not judged. */
+CheckSummary check_scenario(const Scenario *scenario, ProblemReport *report, void *context);
 
 #endif

@@ -68,8 +68,6 @@ Verdict expect_one(const Expectation *expectation, const Scene *scene, Error *wh
     if (expression_evaluate(expectation->value, scene, &value, why) &&
         expression_evaluate(expectation->other, scene, &other, why))
         verdict = compare(expectation, &value, &other, why);
-    if (verdict != VERDICT_HOLDS)
-        error_locate(why, "%s", expectation->path);
     value_free(&value);
     value_free(&other);
     return verdict;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "engine/moments.h"
 #include "lesson/playback.h"
+#include "lesson/step_names.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -11,6 +12,10 @@
 #include <string.h>
 
 enum { DEEPEST = 32 };
+
+typedef enum { ABS, SQRT, SUM, MEAN, STD, RMS, SMALLEST, LARGEST, FIRST, LAST } Function;
+static const char *const functions[] = {"abs", "sqrt", "sum", "mean",  "std",
+                                        "rms", "min",  "max", "first", "last"};
 
 typedef struct {
     const char *at;
@@ -60,6 +65,27 @@ static bool read_index(Parser *parser, size_t *index)
     return true;
 }
 
+static bool starts_operand(const char *text)
+{
+    double number;
+    Parser parser = {.at = text};
+    Phrase word = read_word(&parser);
+    return !isalpha((unsigned char)*text) || reference_has_name(word.text) ||
+           accept(&parser, '(') || number_parse(word.text, &number);
+}
+
+/* What follows an @. `step` starts as the one that the expression stands in. */
+static bool read_step(Parser *parser, size_t *step)
+{
+    parser->at += strspn(parser->at, " ");
+    if (isdigit((unsigned char)*parser->at))
+        return read_index(parser, step);
+    const References *references =
+        parser->scene ? &playback_scenario(parser->scene->playback)->references : parser->found;
+    return step_names_read(references->step_names, &parser->at, starts_operand, step,
+                           parser->error);
+}
+
 static bool read_reference(Parser *parser, Phrase name, Value *value)
 {
     Reference reference = {.step = parser->scene ? parser->scene->step : parser->found->step};
@@ -82,17 +108,11 @@ static bool read_reference(Parser *parser, Phrase name, Value *value)
             return false;
     }
     reference.has_step = accept(parser, '@');
-    if (reference.has_step && text_starts_with(parser->at, "start"))
-        read_word(parser);
-    else if (reference.has_step && !read_index(parser, &reference.step))
+    if (reference.has_step && !read_step(parser, &reference.step))
         return false;
     return parser->scene ? playback_look_up(parser->scene, &reference, value, parser->error)
                          : references_add(parser->found, reference, value, parser->error);
 }
-
-typedef enum { ABS, SQRT, SUM, MEAN, STD, RMS, SMALLEST, LARGEST, FIRST, LAST } Function;
-static const char *const functions[] = {"abs", "sqrt", "sum", "mean",  "std",
-                                        "rms", "min",  "max", "first", "last"};
 
 static void apply(Function function, Value *value)
 {

@@ -13,7 +13,7 @@
 
 // clang-format off
 #define DATASET_KEYS(needs_data) \
-    {"data", TENSOR, "A nested list, a data file's path relative to this file, or a generator", needs_data}, \
+    {"data", TENSOR, "A nested list, a data file's path relative to this file, a built-in's name, or a generator", needs_data}, \
     {"tensor", TEXT, "Which tensor, where the data file holds several"}, \
     {"header", "'type': 'boolean'", "Whether the data file's table has a header line; guessed if left out"}, \
     {"labels", "'type': 'boolean'", "Whether the data file's table has a label column; guessed if left out"}, \
@@ -49,6 +49,7 @@ static const KeyInfo scenario_keys[] = {
 };
 
 static const KeyInfo step_keys[] = {
+    {"name", TEXT, "What expressions call this step, as in `output@name`"},
     {"title", TEXT, "Shown above the text"},
     {"text", TEXT, "What the step says, with live values in braces"},
     {"caption", TEXT, "One line that replaces the text in lecture mode"},
@@ -161,6 +162,11 @@ const KeySet key_sets[KEYS_COUNT] = {
     [KEYS_TASK] = {"task", NAMES_OF(task_keys)},
     [KEYS_SOLUTION] = {"solution", NAMES_OF(solution_keys)},
 };
+
+bool keys_is_comment(const char *key)
+{
+    return key && *key == '_';
+}
 
 static KeyInfo key_of_option(const Option *option, Pool *memory)
 {

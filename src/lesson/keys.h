@@ -38,6 +38,8 @@ extern const KeySet key_sets[KEYS_COUNT];
 /* The keys that describe data. A scenario and a step both have them, last in their lists. */
 extern const size_t keys_of_dataset;
 
+/* Any object may have such keys. NULL is none. */
+bool keys_is_comment(const char *key);
 /* A set's keys. A step's include those that the views add. */
 Names keys_with_views(KeySetId id, ViewList views, Pool *memory);
 

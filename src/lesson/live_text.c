@@ -79,32 +79,33 @@ static bool fill_one(const char **cursor, const Scene *scene, References *found,
            FAIL_AT(error, "in %.*s}", (int)MIN(strcspn(start, "}"), text_prefix(start, 50)), start);
 }
 
-static bool go_through(const char *text, const Scene *scene, References *found, Buffer *out,
+static bool go_through(const char **cursor, const Scene *scene, References *found, Buffer *out,
                        Error *error)
 {
-    while (*text) {
+    while (**cursor) {
+        const char *text = *cursor;
         size_t plain = MAX(strcspn(text, "{}"), 1);
         bool doubled = strchr("{}", *text) && text[1] == text[0];
-        if (*text == '{' && !doubled) {
-            if (!fill_one(&text, scene, found, out, error))
-                return false;
-            continue;
+        if (*text != '{' || doubled) {
+            if (out)
+                buffer_add_bytes(out, text, plain);
+            *cursor += plain + doubled;
+        } else if (!fill_one(cursor, scene, found, out, error)) {
+            *cursor = text + strcspn(text, "}");
+            return false;
         }
-        if (out)
-            buffer_add_bytes(out, text, plain);
-        text += plain + doubled;
     }
     return true;
 }
 
 bool live_text_fill(const char *text, const Scene *scene, Buffer *out, Error *error)
 {
-    return go_through(text, scene, NULL, out, error);
+    return go_through(&text, scene, NULL, out, error);
 }
 
-bool live_text_scan(const char *text, References *found, Error *error)
+bool live_text_scan(const char **cursor, References *found, Error *error)
 {
-    return go_through(text, NULL, found, NULL, error);
+    return go_through(cursor, NULL, found, NULL, error);
 }
 
 bool live_text_value(const char *expression, const Scene *scene, Buffer *out, Error *error)

@@ -9,7 +9,7 @@
 bool live_text_fill(const char *text, const Scene *scene, Buffer *out, Error *error);
 /* Adds the value of an expression, as it would stand in braces. */
 bool live_text_value(const char *expression, const Scene *scene, Buffer *out, Error *error);
-/* Checks the text and gathers its references. */
-bool live_text_scan(const char *text, References *found, Error *error);
+/* Checks the text and gathers its references. Advances to its end, or past the first mistake. */
+bool live_text_scan(const char **cursor, References *found, Error *error);
 
 #endif

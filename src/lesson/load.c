@@ -85,7 +85,7 @@ static Scenario *finish(const Reader *reader, bool read)
     pool_adopt(&scenario->memory, scenario->references.at);
     if (!read)
         error_in_file(reader->error, scenario->name);
-    else if (apply_options(scenario, reader->options, reader->error))
+    else if (reader->scenario->steps[0].in_doubt || apply_options(scenario, reader->options, reader->error))
         return scenario;
     if (reader->options->tried)
         stamps_merge(reader->options->tried, &scenario->files);
@@ -93,10 +93,11 @@ static Scenario *finish(const Reader *reader, bool read)
     return NULL;
 }
 
-static bool read_json(Reader *reader, const char *text)
+/* The scenario takes the text, in which it finds the places of later errors. */
+static bool read_json(Reader *reader, char *text)
 {
-    cJSON *root = json_parse(text, reader->error);
-    bool read = root && read_scenario(reader, root);
+    cJSON *root = json_parse(pool_adopt(&reader->scenario->memory, text), reader->error);
+    bool read = root && read_scenario(reader, root, text);
     cJSON_Delete(root);
     return read;
 }
@@ -105,9 +106,7 @@ static bool read_source(Reader *reader, Source *source)
 {
     if (formats_is_scenario(source)) {
         char *text = source_read_text(source, json_limit, reader->error);
-        bool read = text && read_json(reader, text);
-        free(text);
-        return read;
+        return text && read_json(reader, text);
     }
     Step *base = pool_small(&reader->scenario->memory, 1, sizeof(Step));
     *base = scenario_first_step(reader->scenario->views);
@@ -124,7 +123,7 @@ Scenario *load_from_text(const char *name, const char *json, const LoadOptions *
                          Error *error)
 {
     Reader reader = {.scenario = new_scenario(name, options), .options = options, .error = error};
-    return finish(&reader, read_json(&reader, json));
+    return finish(&reader, read_json(&reader, memory_copy_text(json)));
 }
 
 Scenario *load_from_bytes(const char *name, const Buffer *bytes, const LoadOptions *options,
@@ -147,10 +146,10 @@ Scenario *load_built_in(const char *name, const LoadOptions *options, Error *err
         error_in_file(error, name);
         return NULL;
     }
-    Scenario *scenario = load_from_text(file->name, file->text, options, error);
-    if (scenario)
-        scenario->built_in = true;
-    return scenario;
+    Reader reader = {
+        .scenario = new_scenario(file->name, options), .options = options, .error = error};
+    reader.scenario->built_in = true;
+    return finish(&reader, read_json(&reader, memory_copy_text(file->text)));
 }
 
 static struct stat status_of(const char *file, bool *missing)

@@ -4,6 +4,8 @@
 
 #include "lesson/scenario.h"
 
+typedef void ProblemReport(void *context, const Error *problem);
+
 typedef struct {
     ViewList views; /* that a step can choose from */
     ReadOptions read;
@@ -12,6 +14,10 @@ typedef struct {
     const char *lengths;      /* "4,2,3", likewise */
     bool self_contained;      /* refuse to open the data files that a scenario names */
     Stamps *tried;            /* if not NULL, is told of the files of a load that fails */
+    /* If not NULL, is told of each mistake that reading can go on from. The scenario then lacks
+     * the parts that had one, and is fit only for check_scenario. */
+    ProblemReport *report;
+    void *report_context;
 } LoadOptions;
 
 #define LOAD_OPTIONS(view_list) ((LoadOptions){.views = (view_list), .layout = LAYOUT_AUTO})

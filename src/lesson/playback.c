@@ -26,6 +26,8 @@ struct Playback {
     bool never_races, awaits;
     RaceSettings awaited;
     Depth depth; /* the latest that was quoted */
+    PlaybackFilter *filter;
+    void *filter_context;
 };
 
 Playback *playback_start(const Scenario *scenario)
@@ -35,6 +37,11 @@ Playback *playback_start(const Scenario *scenario)
     playback->current.step = playback->bookmark.step = NO_STEP;
     playback->quotes = memory_small(scenario->references.count, sizeof(Quote));
     return playback;
+}
+
+const Scenario *playback_scenario(const Playback *playback)
+{
+    return playback->scenario;
 }
 
 static void drop(Quote *quote)
@@ -214,7 +221,7 @@ const RaceOutcome *playback_run_race(Playback *playback, RaceSettings settings, 
     return playback_outcome(playback, settings);
 }
 
-bool playback_look_up(const Scene *scene, const Reference *reference, Value *value, Error *error)
+static bool look_up(const Scene *scene, const Reference *reference, Value *value, Error *error)
 {
     Playback *playback = scene->playback;
     const Quote *quote =
@@ -230,4 +237,19 @@ bool playback_look_up(const Scene *scene, const Reference *reference, Value *val
         return look_up_in(playback, scene, reference, value, error);
     return quote->problem ? FAIL(error, "%s", quote->problem)
                           : value_copy(value, &quote->value, error);
+}
+
+bool playback_look_up(const Scene *scene, const Reference *reference, Value *value, Error *error)
+{
+    const Playback *playback = scene->playback;
+    bool found = look_up(scene, reference, value, error);
+    if (playback && playback->filter)
+        playback->filter(playback->filter_context, reference, value);
+    return found;
+}
+
+void playback_filter(Playback *playback, PlaybackFilter *filter, void *context)
+{
+    playback->filter = filter;
+    playback->filter_context = context;
 }

@@ -12,6 +12,7 @@
 /* The scenario must outlive it. */
 Playback *playback_start(const Scenario *scenario);
 void playback_free(Playback *playback);
+const Scenario *playback_scenario(const Playback *playback);
 
 /* Makes `scene` the step's own, with `more` changes on top, and computes it. It borrows from the
  * playback, so it is void once another step has been visited, or the attempt has failed. */
@@ -21,6 +22,11 @@ bool playback_lend(Playback *playback, size_t step, Scene *scene, Error *error);
 
 /* The value of a reference that stands in the scene's step. It may have to run a race. */
 bool playback_look_up(const Scene *scene, const Reference *reference, Value *value, Error *error);
+
+/* Sees each value that is looked up, which is empty if that failed, and may change it. */
+typedef void PlaybackFilter(void *context, const Reference *reference, Value *value);
+/* NULL for none. */
+void playback_filter(Playback *playback, PlaybackFilter *filter, void *context);
 
 /* From now on a reference to a race that has not been run fails, and the caller runs it. */
 void playback_never_race(Playback *playback);

@@ -4,34 +4,48 @@
 
 enum { MOST_BATCHES_FED = 10000 };
 
-static bool read_options(const Reader *reader, const Node *node, ChangeKind kind, Change **next)
+static void reject_option(Reader *reader, const Node *node, const Node *item, ChangeKind kind)
+{
+    const char *key = item->json->string;
+    Names names = options_names(*option_groups[kind].options);
+    const char *meant = names_nearest(names, key);
+    if (names_find(reader->step_keys, key) >= 0) {
+        error_set(reader->error, "\"%s\" is not a setting; put it one level further out", key);
+        unknowns_add(&reader->unknown, key);
+    } else {
+        names_reject(names, "key", key, reader->error);
+        if (meant)
+            unknowns_set_option(&reader->unknown, kind, (size_t)names_find(names, meant), true);
+    }
+    read_tell_of_key(reader, node, item);
+}
+
+static void read_options(Reader *reader, const Node *node, ChangeKind kind, Change **next)
 {
     Options options = *option_groups[kind].options;
-    if (!node->json)
-        return true;
-    if (!cJSON_IsObject(node->json))
-        return node_mismatch(node, "an object", reader->error);
-    for (Node item = node_first(node); item.json; item = node_next(node, &item)) {
+    if (node->json && !cJSON_IsObject(node->json)) {
+        read_tell(reader, node_mismatch(node, "an object", reader->error));
+        unknowns_add(&reader->unknown, option_groups[kind].key);
+        return;
+    }
+    for (Node item = node_first(node); item.json && read_goes_on(reader);
+         item = node_next(node, &item)) {
         const char *key = item.json->string;
-        if (reader->step == 0 && kind == CHANGE_SETTING &&
-            (strcmp(key, "layout") == 0 || strcmp(key, "lengths") == 0))
+        if (keys_is_comment(key) || (reader->step == 0 && kind == CHANGE_SETTING &&
+                                     (strcmp(key, "layout") == 0 || strcmp(key, "lengths") == 0)))
             continue;
         int index = names_find(options_names(options), key);
-        if (index < 0 && names_find(reader->step_keys, key) >= 0)
-            return NODE_FAIL(node, reader->error,
-                             "\"%s\" is not a setting; put it one level further out", key);
         if (index < 0) {
-            names_reject(options_names(options), "key", key, reader->error);
-            return node_locate(node, reader->error);
+            reject_option(reader, node, &item, kind);
+            continue;
         }
-        if (node_child(node, key).json != item.json)
-            return NODE_FAIL(node, reader->error, "the key \"%s\" is given twice", key);
-        Change *change = (*next)++;
-        *change = (Change){.kind = kind, .option = &options.rows[index]};
-        if (!node_option(&item, change->option, &change->value, reader->error))
-            return false;
+        Change change = {.kind = kind, .option = &options.rows[index]};
+        bool read = read_once(reader, node, &item) &&
+                    read_tell(reader, node_option(&item, change.option, &change.value, reader->error));
+        unknowns_set_option(&reader->unknown, kind, (size_t)index, !read);
+        if (read)
+            *(*next)++ = change;
     }
-    return true;
 }
 
 /* Narrows `range` to one index of `count`, each of which covers `stride`. */
@@ -43,7 +57,7 @@ static bool narrow(const Reader *reader, Node node, size_t count, size_t stride,
     if (!node_count(&node, &index, reader->error))
         return false;
     *range = (Range){index * stride, (index + 1) * stride};
-    return index < count ||
+    return index < count || reader->unknown.shape ||
            NODE_FAIL(&node, reader->error, "%zu is out of range; use 0 to %zu", index, count - 1);
 }
 
@@ -70,11 +84,17 @@ static bool read_target(const Reader *reader, const Node *node, Change *change)
            narrow(reader, node_child(node, "column"), shape->features, 1, &change->region.columns);
 }
 
+static size_t count_keys(const Node *node)
+{
+    size_t count = 0;
+    for (const cJSON *member = node->json->child; member; member = member->next)
+        count += !keys_is_comment(member->string);
+    return count;
+}
+
 static bool read_edit(const Reader *reader, const Node *node, Change *change)
 {
     static const char *const verbs[] = {"value", "scale", "shift", "feed", "feed_next"};
-    if (!read_object(reader, node, KEYS_EDIT))
-        return false;
     size_t given = 0;
     Node amount = {0};
     for (size_t i = 0; i < COUNT_OF(verbs); i++) {
@@ -90,14 +110,14 @@ static bool read_edit(const Reader *reader, const Node *node, Change *change)
     if (change->kind < CHANGE_FEED)
         return node_number(&amount, &change->value, reader->error) &&
                read_target(reader, node, change);
-    if (node_size(node) > 1)
+    if (count_keys(node) > 1)
         return NODE_FAIL(node, reader->error, "\"%s\" takes the whole batch, and no other key",
                          verbs[change->kind - CHANGE_VALUE]);
     return node_option(&amount, &(Option){.kind = OPTION_COUNT, .high = MOST_BATCHES_FED},
                        &change->value, reader->error);
 }
 
-bool read_changes(Reader *reader, const Node *owner, const char *settings_key, Changes *changes)
+void read_changes(Reader *reader, const Node *owner, const char *settings_key, Changes *changes)
 {
     Node groups[OPTION_GROUPS];
     Node edits = node_child(owner, "edit");
@@ -110,13 +130,17 @@ bool read_changes(Reader *reader, const Node *owner, const char *settings_key, C
     Change *first = pool_small(&reader->scenario->memory, count, sizeof(Change));
     Change *next = first;
     for (size_t group = 0; group < OPTION_GROUPS; group++)
-        if (!read_options(reader, &groups[group], (ChangeKind)group, &next))
-            return false;
-    if (edits.json && !node_list(&edits, reader->error))
-        return false;
-    for (Node edit = node_first(&edits); edit.json; edit = node_next(&edits, &edit))
-        if (!read_edit(reader, &edit, next++))
-            return false;
+        read_options(reader, &groups[group], (ChangeKind)group, &next);
+    bool listed = read_tell(reader, !edits.json || node_list(&edits, reader->error));
+    reader->unknown.numbers |= !listed;
+    for (Node edit = node_first(&edits); listed && edit.json && read_goes_on(reader);
+         edit = node_next(&edits, &edit)) {
+        Change change = {0};
+        if (read_object(reader, &edit, KEYS_EDIT) &&
+            read_tell(reader, read_edit(reader, &edit, &change)) && !reader->unknown.shape)
+            *next++ = change;
+        else
+            reader->unknown.numbers = true;
+    }
     *changes = (Changes){first, (size_t)(next - first)};
-    return true;
 }

@@ -2,9 +2,12 @@
 
 #include "base/number.h"
 #include "formats/formats.h"
+#include "formats/json.h"
+#include "lesson/built_in.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool read_table_choice(const Reader *reader, Node node, Choice *choice)
 {
@@ -88,6 +91,66 @@ static Node child_or_setting(const Reader *reader, const Node *owner, const char
     return setting.json && reader->step == 0 ? setting : node_child(owner, key);
 }
 
+/* A file of the same name beside the scenario wins. */
+static const BuiltIn *built_in_named(const Reader *reader, const Node *data)
+{
+    const char *name = cJSON_GetStringValue(data->json);
+    const BuiltIn *built_in = name ? built_in_scenario(name) : NULL;
+    bool in_built_in = reader->scenario->built_in || !data->origin.at;
+    if (!built_in || in_built_in || reader->options->self_contained)
+        return built_in;
+    struct stat status;
+    char *path = scenario_path_beside(reader->scenario, name);
+    bool is_file = lstat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    free(path);
+    return is_file ? NULL : built_in;
+}
+
+static bool read_values(Reader *reader, const Node *owner, Layout layout, Dataset *dataset);
+static void read_descriptions(Reader *reader, const Node *owner, Dataset *dataset);
+
+static bool read_layout(const Reader *reader, const Node *owner, Layout *layout)
+{
+    Node named = child_or_setting(reader, owner, "layout");
+    int index = LAYOUT_AUTO;
+    bool read = !named.json || node_choice(&named, NAMES(layouts), &index, reader->error);
+    *layout = (Layout)index;
+    return read;
+}
+
+/* Under another layout than its own, its names and lengths would not fit. */
+static bool read_built_in(Reader *reader, const BuiltIn *built_in, Layout layout, Dataset *dataset)
+{
+    Layout own = LAYOUT_AUTO;
+    Shape shape;
+    cJSON *json = json_parse(built_in->text, reader->error);
+    Node root = node_root(json, "");
+    bool read = json && read_layout(reader, &root, &own) &&
+                read_values(reader, &root, layout == LAYOUT_AUTO ? own : layout, dataset) &&
+                shape_make(dataset->shape.dims, own, &shape, reader->error);
+    if (read && shape.layout == dataset->shape.layout)
+        read_descriptions(reader, &root, dataset);
+    cJSON_Delete(json);
+    return read;
+}
+
+static bool read_values(Reader *reader, const Node *owner, Layout layout, Dataset *dataset)
+{
+    Node data = node_child(owner, "data");
+    const BuiltIn *built_in = built_in_named(reader, &data);
+    if (built_in) {
+        bool read = read_built_in(reader, built_in, layout, dataset);
+        if (!read)
+            json_place_mark(data.origin, data.path.text, reader->error);
+        return read;
+    }
+    Array array = {0};
+    bool read = read_array(reader, owner, &data, layout, &array) &&
+                (read_take_data(reader, &array, layout, dataset) || node_locate(&data, reader->error));
+    array_free(&array);
+    return read;
+}
+
 static bool read_data(Reader *reader, const Node *owner, Dataset *dataset)
 {
     static const char *const need_data[] = {"layout", "tensor", "header", "labels"};
@@ -98,19 +161,19 @@ static bool read_data(Reader *reader, const Node *owner, Dataset *dataset)
                              "\"%s\" goes with \"data\", which this step does not give",
                              need_data[i]);
     if (!data.json)
-        return true;
-    Node named = child_or_setting(reader, owner, "layout");
-    int layout = LAYOUT_AUTO;
-    if (named.json && !node_choice(&named, NAMES(layouts), &layout, reader->error))
+        return reader->step > 0;
+    Layout layout;
+    if (!read_layout(reader, owner, &layout))
         return false;
     if (reader->step == 0 && reader->options->layout != LAYOUT_AUTO)
         layout = reader->options->layout;
-    Array array = {0};
-    bool read = read_array(reader, owner, &data, (Layout)layout, &array) &&
-                (read_take_data(reader, &array, (Layout)layout, dataset) ||
-                 node_locate(&data, reader->error));
-    array_free(&array);
-    return read;
+    return read_values(reader, owner, layout, dataset);
+}
+
+static Node item_of(Node list, size_t index)
+{
+    phrase_add(&list.path, "[%zu]", index);
+    return list;
 }
 
 static bool check_fit(const Reader *reader, const Node *node, ArrayId id, Array *array)
@@ -127,9 +190,11 @@ static bool check_fit(const Reader *reader, const Node *node, ArrayId id, Array 
                          array->count, plural(array->count), shape->features,
                          plural(shape->features));
     for (size_t i = 0; id == ARRAY_RUNNING_VAR && i < array->count; i++)
-        if (array->values[i] < 0)
-            return FAIL(reader->error, "%s[%zu]: a variance cannot be negative, but this is %s",
-                        node->path.text, i, number_exact(array->values[i]).text);
+        if (array->values[i] < 0) {
+            Node item = item_of(*node, i);
+            return NODE_FAIL(&item, reader->error, "a variance cannot be negative, but this is %s",
+                             number_exact(array->values[i]).text);
+        }
     return true;
 }
 
@@ -160,10 +225,12 @@ static bool read_lengths(const Reader *reader, Node node, Dataset *dataset)
     if (!node_counts(&node, lengths, shape->samples, reader->error))
         return false;
     for (size_t i = 0; i < shape->samples; i++)
-        if (lengths[i] > shape->positions)
-            return FAIL(reader->error,
-                        "%s[%zu]: %zu is more than a sample's positions; use 0 to %zu",
-                        node.path.text, i, lengths[i], shape->positions);
+        if (lengths[i] > shape->positions) {
+            Node item = item_of(node, i);
+            return NODE_FAIL(&item, reader->error,
+                             "%zu is more than a sample's positions; use 0 to %zu", lengths[i],
+                             shape->positions);
+        }
     dataset->lengths = lengths;
     return true;
 }
@@ -192,20 +259,28 @@ static bool read_labels(Reader *reader, Node node, size_t count, size_t other_co
     return true;
 }
 
-bool read_dataset(Reader *reader, const Node *owner, Dataset *dataset)
+static void read_descriptions(Reader *reader, const Node *owner, Dataset *dataset)
 {
-    if (!read_data(reader, owner, dataset))
-        return false;
-    for (ArrayId id = ARRAY_DATA + 1; id < ARRAY_COUNT; id++)
-        if (!read_companion(reader, owner, id, dataset))
-            return false;
     const Shape *shape = &reader->shape;
     Naming *naming = &dataset->naming;
-    return read_lengths(reader, child_or_setting(reader, owner, "lengths"), dataset) &&
-           read_labels(reader, node_child(owner, "samples"), shape->samples, shape->samples,
-                       &naming->samples) &&
-           read_labels(reader, node_child(owner, "features"), shape->features, shape->features,
-                       &naming->features) &&
-           read_labels(reader, node_child(owner, "positions"), shape->positions, shape_rows(shape),
-                       &naming->positions);
+    reader->unknown.numbers |= !read_tell(
+        reader, read_lengths(reader, child_or_setting(reader, owner, "lengths"), dataset));
+    read_tell(reader, read_labels(reader, node_child(owner, "samples"), shape->samples,
+                                  shape->samples, &naming->samples));
+    read_tell(reader, read_labels(reader, node_child(owner, "features"), shape->features,
+                                  shape->features, &naming->features));
+    read_tell(reader, read_labels(reader, node_child(owner, "positions"), shape->positions,
+                                  shape_rows(shape), &naming->positions));
+}
+
+void read_dataset(Reader *reader, const Node *owner, Dataset *dataset)
+{
+    if (reader->unknown.shape || !read_goes_on(reader))
+        return;
+    reader->unknown.shape = !read_tell(reader, read_data(reader, owner, dataset));
+    if (reader->unknown.shape)
+        return;
+    for (ArrayId id = ARRAY_DATA + 1; id < ARRAY_COUNT && read_goes_on(reader); id++)
+        reader->unknown.numbers |= !read_tell(reader, read_companion(reader, owner, id, dataset));
+    read_descriptions(reader, owner, dataset);
 }

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-#define DEFAULT_WITHIN 1e-9
 #define DEFAULT_ANSWER_WITHIN 0.01
 
 static bool spell_numbers(const Reader *reader, const Node *node, Buffer *text)
@@ -86,40 +85,60 @@ static bool read_within(const Reader *reader, const Node *owner, double fallback
 }
 
 /* One entry can give several relations, such as both bounds. */
-static bool read_expectation(const Reader *reader, const Node *node, Expectation **next)
+static void read_expectation(Reader *reader, const Node *node, Expectation **next)
 {
     Expectation common = {
         .path = pool_adopt(&reader->scenario->memory, memory_copy_text(node->path.text))};
-    if (!read_object(reader, node, KEYS_EXPECTATION) ||
-        !read_operand(reader, node_child(node, "value"), &common.value) ||
-        !read_within(reader, node, DEFAULT_WITHIN, &common.within))
-        return false;
-    const Expectation *first = *next;
+    Node value = node_child(node, "value");
+    bool sound = read_object(reader, node, KEYS_EXPECTATION);
+    sound &= read_tell(reader, read_within(reader, node, EXPECTATION_WITHIN, &common.within));
+    bool has_value = value.json && read_tell(reader, read_operand(reader, value, &common.value));
+    bool compares = false;
     for (common.relation = 0; common.relation < RELATION_COUNT; common.relation++) {
         Node other = node_child(node, relation_names[common.relation]);
-        if (other.json && !read_comparison(reader, other, &common))
-            return false;
-        if (other.json)
+        const char *text = cJSON_GetStringValue(other.json);
+        compares |= other.json != NULL;
+        /* Without the value, a bare word may be one of a setting's. */
+        if (other.json && !has_value && text && strchr(text, '@'))
+            read_tell(reader, read_operand(reader, other, &common.other));
+        if (other.json && has_value && read_tell(reader, read_comparison(reader, other, &common)) && sound)
             *(*next)++ = common;
     }
-    return *next > first || NODE_FAIL(node, reader->error, "checks nothing; add %s",
-                                      names_list(NAMES(relation_names)).text);
+    if (sound && !compares)
+        read_tell(reader, NODE_FAIL(node, reader->error, "checks nothing; add %s",
+                                    names_list(NAMES(relation_names)).text));
 }
 
-static bool read_expectations(const Reader *reader, Node list, Expectations *expectations)
+static bool is_list(Reader *reader, const Node *node)
 {
-    if (!list.json)
-        return true;
-    if (!node_list(&list, reader->error))
-        return false;
+    return node->json && read_tell(reader, node_list(node, reader->error));
+}
+
+static void read_expectations(Reader *reader, Node list, Expectations *expectations)
+{
+    if (!is_list(reader, &list))
+        return;
     Expectation *first =
         pool_small(&reader->scenario->memory, node_size(&list) * RELATION_COUNT, sizeof *first);
     Expectation *next = first;
-    for (Node item = node_first(&list); item.json; item = node_next(&list, &item))
-        if (!read_expectation(reader, &item, &next))
-            return false;
+    for (Node item = node_first(&list); item.json && read_goes_on(reader);
+         item = node_next(&list, &item))
+        read_expectation(reader, &item, &next);
     *expectations = (Expectations){first, (size_t)(next - first)};
-    return true;
+}
+
+/* False if a mistake leaves it open whether the choice is correct. */
+static bool read_choice(Reader *reader, const Node *node, Guess *choice)
+{
+    Node correct = node_child(node, "correct");
+    choice->why = "";
+    bool known = read_object(reader, node, KEYS_CHOICE);
+    known &= read_tell(reader, !correct.json || node_boolean(&correct, &choice->correct, reader->error));
+    read_prose(reader, node_child(node, "text"), &choice->text);
+    if (read_prose(reader, node_child(node, "why"), &choice->why) && known && !choice->correct &&
+        !*choice->why)
+        return read_tell(reader, NODE_FAIL(node, reader->error, "a wrong choice needs a \"why\""));
+    return known;
 }
 
 static bool read_choices(Reader *reader, const Node *list, Prediction *prediction)
@@ -128,26 +147,16 @@ static bool read_choices(Reader *reader, const Node *list, Prediction *predictio
     if (!cJSON_IsArray(list->json) || count < 2 || count > MOST_CHOICES)
         return node_mismatch(list, "a list of 2 to 9 choices", reader->error);
     Guess *choices = pool_small(&reader->scenario->memory, count, sizeof *choices);
-    bool any_correct = false;
-    for (Node item = node_first(list); item.json; item = node_next(list, &item)) {
-        Guess *choice = &choices[item.index];
-        Node correct = node_child(&item, "correct");
-        choice->why = "";
-        if (!read_object(reader, &item, KEYS_CHOICE) ||
-            !read_prose(reader, node_child(&item, "text"), &choice->text) ||
-            !read_prose(reader, node_child(&item, "why"), &choice->why) ||
-            (correct.json && !node_boolean(&correct, &choice->correct, reader->error)))
-            return false;
-        if (!choice->correct && !*choice->why)
-            return NODE_FAIL(&item, reader->error, "a wrong choice needs a \"why\"");
-        any_correct |= choice->correct;
-    }
+    bool may_be_correct = false;
+    for (Node item = node_first(list); item.json; item = node_next(list, &item))
+        may_be_correct |=
+            !read_choice(reader, &item, &choices[item.index]) || choices[item.index].correct;
     prediction->choices = choices;
     prediction->choice_count = count;
-    return any_correct || NODE_FAIL(list, reader->error, "no choice has \"correct\": true");
+    return may_be_correct || NODE_FAIL(list, reader->error, "no choice has \"correct\": true");
 }
 
-static bool read_prediction(Reader *reader, const Node *node, Prediction *prediction)
+static void read_prediction(Reader *reader, const Node *node, Prediction *prediction)
 {
     static const char *const hides[] = {"output", "norm", "nothing", "both"};
     Node hide = node_child(node, "hide");
@@ -155,54 +164,77 @@ static bool read_prediction(Reader *reader, const Node *node, Prediction *predic
     Node answer = node_child(node, "answer");
     int hide_index = HIDE_OUTPUT;
     prediction->why = "";
-    if (!read_object(reader, node, KEYS_PREDICTION) ||
-        !read_prose(reader, node_child(node, "question"), &prediction->question) ||
-        !read_prose(reader, node_child(node, "why"), &prediction->why) ||
-        !read_prose(reader, node_child(node, "hint"), &prediction->hint) ||
-        !read_within(reader, node, DEFAULT_ANSWER_WITHIN, &prediction->within) ||
-        (hide.json && !node_choice(&hide, NAMES(hides), &hide_index, reader->error)))
-        return false;
+    if (read_object(reader, node, KEYS_PREDICTION) && !choices.json == !answer.json)
+        read_tell(reader, NODE_FAIL(node, reader->error, "give either \"choices\" or an \"answer\""));
+    read_prose(reader, node_child(node, "question"), &prediction->question);
+    read_prose(reader, node_child(node, "why"), &prediction->why);
+    read_prose(reader, node_child(node, "hint"), &prediction->hint);
+    read_tell(reader, read_within(reader, node, DEFAULT_ANSWER_WITHIN, &prediction->within));
+    read_tell(reader, !hide.json || node_choice(&hide, NAMES(hides), &hide_index, reader->error));
     prediction->hide = (Hide)hide_index;
-    if (!choices.json == !answer.json)
-        return NODE_FAIL(node, reader->error, "give either \"choices\" or an \"answer\"");
-    return choices.json ? read_choices(reader, &choices, prediction)
-                        : read_operand(reader, answer, &prediction->answer);
+    read_tell(reader, !choices.json || read_choices(reader, &choices, prediction));
+    if (answer.json && !read_tell(reader, read_operand(reader, answer, &prediction->answer)))
+        prediction->answer = NULL;
 }
 
-static bool read_task(Reader *reader, const Node *node, Task *task)
+static bool aims_at_start(const Reader *reader, const Expectation *goal)
 {
-    Node hints = node_child(node, "hints");
+    const References *references = &reader->scenario->references;
+    size_t first = references->count;
+    if (goal->relation > RELATION_EQUALS || !text_starts_with(goal->other, "output"))
+        return false;
+    named_option(reader, goal->other); /* which adds its references once more */
+    for (size_t i = first; i < references->count; i++)
+        if (references->at[i].step == reader->step)
+            return true;
+    return false;
+}
+
+/* With a mistake in either part, the task cannot be tried, and is left without a goal. */
+static void read_goal_and_solution(Reader *reader, const Node *node, Task *task)
+{
     Node solution = node_child(node, "solution");
     Node until = node_child(node, "until");
-    task->done = "";
-    if (!read_object(reader, node, KEYS_TASK) ||
-        !read_prose(reader, node_child(node, "text"), &task->text) ||
-        !read_prose(reader, node_child(node, "done"), &task->done) ||
-        !read_expectations(reader, until, &task->until) ||
-        !read_object(reader, &solution, KEYS_SOLUTION) ||
-        !read_changes(reader, &solution, "set", &task->solution) ||
-        (hints.json && !node_list(&hints, reader->error)))
-        return false;
-    const char **texts = pool_small(&reader->scenario->memory, node_size(&hints), sizeof *texts);
-    for (Node hint = node_first(&hints); hint.json; hint = node_next(&hints, &hint))
-        if (!read_prose(reader, hint, &texts[hint.index]))
-            return false;
-    task->hints = (Labels){texts, node_size(&hints)};
-    for (size_t i = 0; i < task->until.count; i++) {
-        const Expectation *goal = &task->until.at[i];
-        task->aims_at_start |= goal->relation <= RELATION_EQUALS &&
-                               text_starts_with(goal->other, "output") &&
-                               strstr(goal->other, "@start");
+    size_t before = reader->scenario->mistakes;
+    Unknowns of_step = reader->unknown;
+    read_expectations(reader, until, &task->until);
+    if (cJSON_IsArray(until.json) && node_size(&until) == 0)
+        read_tell(reader, node_mismatch(&until, "at least one expectation", reader->error));
+    if (solution.json) {
+        read_object(reader, &solution, KEYS_SOLUTION);
+        read_changes(reader, &solution, "set", &task->solution);
     }
-    return task->until.count > 0 ||
-           node_mismatch(&until, "at least one expectation", reader->error);
+    reader->unknown = of_step;
+    if (!solution.json || reader->scenario->mistakes > before)
+        task->until.count = 0;
+    for (size_t i = 0; i < task->until.count; i++)
+        task->aims_at_start |= aims_at_start(reader, &task->until.at[i]);
 }
 
-bool read_exercises(Reader *reader, const Node *node, Step *step)
+static void read_task(Reader *reader, const Node *node, Task *task)
+{
+    Node hints = node_child(node, "hints");
+    task->done = "";
+    read_object(reader, node, KEYS_TASK);
+    read_prose(reader, node_child(node, "text"), &task->text);
+    read_prose(reader, node_child(node, "done"), &task->done);
+    read_goal_and_solution(reader, node, task);
+    if (!is_list(reader, &hints))
+        return;
+    const char **texts = pool_small(&reader->scenario->memory, node_size(&hints), sizeof *texts);
+    for (Node hint = node_first(&hints); hint.json && read_goes_on(reader);
+         hint = node_next(&hints, &hint))
+        read_prose(reader, hint, &texts[hint.index]);
+    task->hints = (Labels){texts, node_size(&hints)};
+}
+
+void read_exercises(Reader *reader, const Node *node, Step *step)
 {
     Node prediction = node_child(node, "predict");
     Node task = node_child(node, "task");
-    return read_expectations(reader, node_child(node, "expect"), &step->expectations) &&
-           (!prediction.json || read_prediction(reader, &prediction, &step->prediction)) &&
-           (!task.json || read_task(reader, &task, &step->task));
+    read_expectations(reader, node_child(node, "expect"), &step->expectations);
+    if (prediction.json)
+        read_prediction(reader, &prediction, &step->prediction);
+    if (task.json)
+        read_task(reader, &task, &step->task);
 }

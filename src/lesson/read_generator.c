@@ -42,26 +42,29 @@ static void generate(const Shape *shape, size_t seed, const Array cycles[CYCLE_C
     }
 }
 
-bool read_generator(const Reader *reader, const Node *node, Layout layout, Array *array)
+bool read_generator(Reader *reader, const Node *node, Layout layout, Array *array)
 {
     Error *error = reader->error;
     Node sizes = node_child(node, "shape");
     Node seed_node = node_child(node, "seed");
     Node rounding = node_child(node, "decimals");
-    Dims dims;
+    Dims dims = {0};
     Shape shape;
     size_t seed = 0;
     size_t decimals = 0;
-    if (!read_object(reader, node, KEYS_GENERATOR) || !node_dims(&sizes, &dims, error) ||
-        (seed_node.json && !node_count(&seed_node, &seed, error)) ||
-        (rounding.json && !node_count(&rounding, &decimals, error)))
+    bool read = read_object(reader, node, KEYS_GENERATOR);
+    read &= sizes.json && read_tell(reader, node_dims(&sizes, &dims, error));
+    read &= read_tell(reader, !seed_node.json || node_count(&seed_node, &seed, error));
+    read &= read_tell(reader, !rounding.json ||
+                                  (node_count(&rounding, &decimals, error) &&
+                                   (decimals <= DBL_DIG ||
+                                    node_mismatch(&rounding, "a whole number from 0 to 15", error))));
+    if (!read)
         return false;
-    if (decimals > DBL_DIG)
-        return node_mismatch(&rounding, "a whole number from 0 to 15", error);
     if (!shape_make(dims, layout, &shape, error))
         return node_locate(&sizes, error);
     Array cycles[CYCLE_COUNT] = {0};
-    bool read = read_cycle(reader, node_child(node, "sample_scale"), 1, shape.samples,
+    read = read_cycle(reader, node_child(node, "sample_scale"), 1, shape.samples,
                            &cycles[SAMPLE_SCALE]) &&
                 read_cycle(reader, node_child(node, "feature_scale"), 1, shape.features,
                            &cycles[FEATURE_SCALE]) &&

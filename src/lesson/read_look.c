@@ -6,7 +6,7 @@ static bool read_cursor(const Reader *reader, const Node *node, Cell *cursor)
     if (!node_counts(node, place, 2, reader->error))
         return false;
     *cursor = (Cell){place[0], place[1]};
-    if (cursor->row < shape_rows(&reader->shape) && cursor->column < reader->shape.features)
+    if (reader->unknown.shape || (cursor->row < shape_rows(&reader->shape) && cursor->column < reader->shape.features))
         return true;
     return NODE_FAIL(node, reader->error, "lies outside the grid; the last cell is [%zu, %zu]",
                      shape_rows(&reader->shape) - 1, reader->shape.features - 1);
@@ -35,40 +35,39 @@ static int implied_view(ViewList views, const Node *step, int current)
 }
 
 /* Every view's options are checked, and those of the look's view are kept. */
-static bool read_view_options(const Reader *reader, const Node *step, Look *look)
+static void read_view_options(Reader *reader, const Node *step, Look *look)
 {
     ViewList views = reader->scenario->views;
+    const cJSON *failed = NULL;
     for (size_t view = 0; view < views.count; view++) {
         Options options = views.at[view]->options;
         for (size_t i = 0; i < options.count; i++) {
             Node node = node_child(step, options.rows[i].key);
             double unused;
-            if (node.json &&
-                !node_option(&node, &options.rows[i],
-                             (int)view == look->view ? &look->options[i] : &unused, reader->error))
-                return false;
+            double *value = (int)view == look->view ? &look->options[i] : &unused;
+            /* Views may share a key, whose mistake is told once. */
+            if (node.json && node.json != failed &&
+                !read_tell(reader, node_option(&node, &options.rows[i], value, reader->error)))
+                failed = node.json;
         }
     }
-    return true;
 }
 
-bool read_parts(const Reader *reader, const Node *step, unsigned *parts)
+void read_parts(Reader *reader, const Node *step, unsigned *parts)
 {
     Node list = node_child(step, "show");
-    if (!list.json)
-        return true;
+    if (!list.json || !read_tell(reader, node_list(&list, reader->error)))
+        return;
     *parts = 0;
-    for (Node item = node_first(&list); cJSON_IsArray(list.json) && item.json;
+    for (Node item = node_first(&list); item.json && read_goes_on(reader);
          item = node_next(&list, &item)) {
         int part;
-        if (!node_choice(&item, NAMES(part_names), &part, reader->error))
-            return false;
-        *parts |= PART_BIT(part);
+        if (read_tell(reader, node_choice(&item, NAMES(part_names), &part, reader->error)))
+            *parts |= PART_BIT(part);
     }
-    return node_list(&list, reader->error);
 }
 
-bool read_look(const Reader *reader, const Node *step, Look *look)
+void read_look(Reader *reader, const Node *step, Look *look)
 {
     ViewList views = reader->scenario->views;
     const char *keys[MOST_VIEWS];
@@ -76,17 +75,18 @@ bool read_look(const Reader *reader, const Node *step, Look *look)
     Node panel = node_child(step, "panel");
     Node cursor = node_child(step, "cursor");
     int view = implied_view(views, step, look->view);
-    if (named.json && !node_choice(&named, look_view_names(views, keys), &view, reader->error))
-        return false;
+    if (named.json)
+        reader->unknown.view = !read_tell(
+            reader, node_choice(&named, look_view_names(views, keys), &view, reader->error));
     if (named.json || view != look->view)
         *look = look_at_view(views, view, look->cursor);
     if (node_child(step, "data").json)
         look->cursor = (Cell){0};
     const ViewInfo *info = views.at[view];
-    if ((panel.json && !node_choice(&panel, info->panels, &look->panel, reader->error)) ||
-        !read_view_options(reader, step, look))
-        return false;
+    if (panel.json && !reader->unknown.view)
+        read_tell(reader, node_choice(&panel, info->panels, &look->panel, reader->error));
+    read_view_options(reader, step, look);
     if (!panel.json && info->panel_for && sets_an_option(step, info))
         look->panel = info->panel_for(look);
-    return !cursor.json || read_cursor(reader, &cursor, &look->cursor);
+    read_tell(reader, !cursor.json || read_cursor(reader, &cursor, &look->cursor));
 }

@@ -13,7 +13,7 @@ static bool read_between(Node node, size_t low, size_t high, size_t *count, Erro
                            error)));
 }
 
-bool read_pictures(const Reader *reader, const Node *node, Layout layout, Array *array)
+bool read_pictures(Reader *reader, const Node *node, Layout layout, Array *array)
 {
     static const char *const colours[PICTURE_COLOURS] = {"red", "green", "blue"};
     Error *error = reader->error;

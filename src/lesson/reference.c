@@ -50,6 +50,16 @@ bool value_copy(Value *to, const Value *from, Error *error)
     return true;
 }
 
+bool reference_has_name(const char *name)
+{
+    const Names lists[] = {values_names(), NAMES(scene_values), NAMES(race_values),
+                           NAMES(depth_values), NAMES(option_groups)};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (names_find(lists[i], name) >= 0)
+            return true;
+    return false;
+}
+
 bool reference_is_to_outcome(const Reference *reference)
 {
     return names_find(NAMES(race_values), reference->name) >= 0;

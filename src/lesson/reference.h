@@ -29,6 +29,8 @@ typedef struct {
     size_t last_use; /* the last step that it stands in */
 } Reference;
 
+/* Whether a reference can begin with this word. */
+bool reference_has_name(const char *name);
 /* Whether it is about how a race came out. */
 bool reference_is_to_outcome(const Reference *reference);
 /* Whether it is about what happens in the deep stack. */
@@ -44,6 +46,7 @@ bool reference_in_outcome(const Reference *reference, const RaceOutcome *outcome
 typedef struct {
     Reference *at;
     size_t count, capacity;
+    Names step_names; /* as in step_names.h */
     size_t step;      /* being read */
     bool quotes_race; /* that step refers to the outcome of its own race */
 } References;

@@ -1,6 +1,7 @@
 #include "lesson/save.h"
 
 #include "formats/json.h"
+#include "lesson/keys.h"
 #include "lesson/save_json.h"
 
 #include <stdlib.h>
@@ -36,7 +37,7 @@ static bool check_comments(const Scene *scene, const Stored *old, Error *error)
         const char *key = scene_arrays[array].key;
         const cJSON *given = cJSON_GetObjectItemCaseSensitive(old->root, key);
         for (const cJSON *inner = given ? given->child : NULL; inner; inner = inner->next)
-            if (stored_key_is_comment(inner->string) &&
+            if (keys_is_comment(inner->string) &&
                 save_json_key_differs(scene, &old->scene, key))
                 return FAIL(error, "has a comment inside \"%s\", which would be lost", key);
     }

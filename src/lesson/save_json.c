@@ -167,6 +167,13 @@ static void add_old_member(JsonObject *root, const Saving *saving, JsonMember me
         add_from_scene(root, saving, key);
 }
 
+static bool came_with_data(const Saving *saving, const char *key)
+{
+    const cJSON *settings = cJSON_GetObjectItemCaseSensitive(saving->old.root, "settings");
+    return labels_named(saving->scene, key).count ||
+           (is(key, "lengths") && !cJSON_GetObjectItemCaseSensitive(settings, key));
+}
+
 void save_json_write(FILE *stream, const Saving *saving)
 {
     const cJSON *old = saving->old.root;
@@ -180,9 +187,9 @@ void save_json_write(FILE *stream, const Saving *saving)
         add_old_member(&root, saving, member);
     bool new_data = differs(saving, "data");
     for (const char *const *key = scene_keys; key < scene_keys + COUNT_OF(scene_keys); key++)
-        /* Names that came with the old data's file are now written out. */
+        /* Names and lengths that came with the old data are now written out. */
         if (!cJSON_GetObjectItemCaseSensitive(old, *key) &&
-            (differs(saving, *key) || (new_data && labels_named(saving->scene, *key).count)))
+            (differs(saving, *key) || (new_data && came_with_data(saving, *key))))
             add_from_scene(&root, saving, *key);
     for (const OptionGroup *group = option_groups; group < option_groups + OPTION_GROUPS; group++)
         if (!cJSON_GetObjectItemCaseSensitive(old, group->key) && differs(saving, group->key))

@@ -23,11 +23,25 @@ void scenario_free(Scenario *scenario)
     free(scenario);
 }
 
+bool scenario_name_step(const Scenario *scenario, size_t step, Error *error)
+{
+    if (step > 0)
+        error_locate(error, "step %zu", step);
+    return error_in_file(error, scenario->name);
+}
+
 bool scenario_locate(const Scenario *scenario, size_t step, Error *error)
 {
     if (step > 0)
-        error_locate(error, "steps[%zu]", step - 1);
-    return error_in_file(error, scenario->name);
+        json_place_mark(scenario->steps[step].place, "", error);
+    return scenario_name_step(scenario, step, error);
+}
+
+bool scenario_locate_key(const Scenario *scenario, size_t step, const char *path, Error *error)
+{
+    json_place_mark(scenario->steps[step].place, path, error);
+    error_locate(error, "%s", path);
+    return scenario_name_step(scenario, step, error);
 }
 
 void scenario_outline_step(const Scenario *scenario, size_t step, Scene *scene)
@@ -47,10 +61,8 @@ bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *erro
     for (size_t step = 0; step <= scenario->step_count; step++) {
         scenario_outline_step(scenario, step, &scene);
         Settings settings = scene.experiment.settings;
-        if (step >= first_step && !settings_resolve(&settings, &scene.experiment.shape, error)) {
-            error_locate(error, "%s", step ? "set" : "settings");
-            return scenario_locate(scenario, step, error);
-        }
+        if (step >= first_step && !settings_resolve(&settings, &scene.experiment.shape, error))
+            return scenario_locate_key(scenario, step, step ? "set" : "settings", error);
     }
     return true;
 }

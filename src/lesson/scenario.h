@@ -3,11 +3,16 @@
 #ifndef NORMLAB_LESSON_SCENARIO_H
 #define NORMLAB_LESSON_SCENARIO_H
 
+#include "formats/json_place.h"
 #include "lesson/look.h"
 #include "lesson/reference.h"
 #include "lesson/stamps.h"
 
 enum { SCENARIO_VERSION = 1, SCENARIO_MOST_STEPS = 1000, MOST_CHOICES = 9 };
+/* That are reported in one run. */
+enum { SCENARIO_MOST_MISTAKES = 200 };
+
+#define EXPECTATION_WITHIN 1e-9
 
 typedef enum {
     RELATION_NEAR,
@@ -21,7 +26,7 @@ typedef enum {
 extern const char *const relation_names[RELATION_COUNT];
 
 typedef struct {
-    const char *path;          /* where it stands in the file */
+    const char *path;          /* where it stands in its step */
     const char *value, *other; /* expressions */
     Relation relation;
     double within;
@@ -69,6 +74,8 @@ typedef struct {
     Prediction prediction;
     Task task;
     bool quotes_race; /* it cannot be told until its race has been run */
+    JsonPlace place;
+    bool in_doubt; /* a mistake, here or before, may have left its scene other than was meant */
 } Step;
 
 /* Where the data of steps[0] came from. */
@@ -88,6 +95,7 @@ typedef struct {
     /* steps[0] holds the file's own data and settings, and steps[1…step_count] the lesson. */
     Step *steps;
     size_t step_count;
+    size_t mistakes; /* that were reported and left out; see LoadOptions */
     References references;
     ViewList views; /* that the steps' looks are numbered by */
     DataOrigin origin;
@@ -102,8 +110,13 @@ void scenario_free(Scenario *scenario);
 void scenario_outline_step(const Scenario *scenario, size_t step, Scene *scene);
 /* Checks that each step's settings fit its data. */
 bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *error);
-/* Puts the file and the step in front of the message. Returns false. */
+/* Puts the file, the line and column, and the step's number in front of the message. These return
+ * false. */
 bool scenario_locate(const Scenario *scenario, size_t step, Error *error);
+/* The same for a path in the step, such as "task.hints[1]". In step 0 it starts from the top. */
+bool scenario_locate_key(const Scenario *scenario, size_t step, const char *path, Error *error);
+/* The same for an error that has its line and column already. */
+bool scenario_name_step(const Scenario *scenario, size_t step, Error *error);
 /* A path that a scenario gives, relative to the scenario's own file. The caller frees it. */
 char *scenario_path_beside(const Scenario *scenario, const char *path);
 

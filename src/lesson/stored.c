@@ -7,34 +7,15 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-bool stored_key_is_comment(const char *key)
+bool stored_parse(Stored *stored, const char *path, ViewList views, Error *error)
 {
-    return key && *key == '_';
-}
-
-static void drop_comments(cJSON *json)
-{
-    for (cJSON *item = json->child, *next; item; item = next) {
-        next = item->next;
-        if (stored_key_is_comment(item->string))
-            cJSON_Delete(cJSON_DetachItemViaPointer(json, item));
-        else
-            drop_comments(item);
-    }
-}
-
-static bool read_scene(Stored *stored, const char *path, ViewList views, Error *error)
-{
-    cJSON *bare = json_parse(stored->text, error);
-    if (!bare)
+    if (!(stored->root = json_parse(stored->text, error)))
         return false;
-    drop_comments(bare);
     Scenario *scenario = stored->scenario = memory_small(1, sizeof *scenario);
     *scenario = (Scenario){.name = path, .path = path, .views = views};
     Reader reader = {.scenario = scenario, .options = &LOAD_OPTIONS(views), .error = error};
-    bool read = read_scenario(&reader, bare);
+    bool read = read_scenario(&reader, stored->root, stored->text);
     pool_adopt(&scenario->memory, scenario->references.at);
-    cJSON_Delete(bare);
     if (!read)
         return false;
     if (scenario->step_count > 0)
@@ -42,12 +23,6 @@ static bool read_scene(Stored *stored, const char *path, ViewList views, Error *
     scene_reset(&stored->scene);
     scene_take(&stored->scene, &scenario->steps[0].dataset);
     return scene_apply_all(&stored->scene, scenario->steps[0].changes, error);
-}
-
-bool stored_parse(Stored *stored, const char *path, ViewList views, Error *error)
-{
-    return read_scene(stored, path, views, error) &&
-           (stored->root = json_parse(stored->text, error));
 }
 
 bool stored_read(Stored *stored, const char *path, ViewList views, Error *error)

@@ -19,6 +19,5 @@ bool stored_read(Stored *stored, const char *path, ViewList views, Error *error)
 /* Reads stored->text as if it lay at `path`. */
 bool stored_parse(Stored *stored, const char *path, ViewList views, Error *error);
 void stored_free(Stored *stored);
-bool stored_key_is_comment(const char *key);
 
 #endif
