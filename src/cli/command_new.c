@@ -54,4 +54,4 @@ const Command new_command = {.name = "new",
                              .run = run,
                              .fewest_words = 1,
                              .most_words = 1,
- .flags = FLAG(FROM)};
+                             .flags = FLAG(FROM)};

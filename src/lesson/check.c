@@ -8,13 +8,14 @@
 #include "lesson/keys.h"
 #include "lesson/live_text.h"
 #include "lesson/playback.h"
+#include "lesson/slide_layout.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 /* What lecture mode has for a caption on a terminal of 60×18. */
-enum { CAPTION_WIDTH = 58, CAPTION_LINES = 2 };
+enum { CAPTION_WIDTH = 58, CAPTION_LINES = 2, CHOICE_WIDTH = 54 };
 /* Lines of that width which surely fit a dialog there. */
 enum { MORE_LINES = 13 };
 
@@ -127,7 +128,8 @@ static void check_solution(Checker *checker, const Task *task)
         tell_about(checker, VERDICT_BROKEN, "task.solution");
         return;
     }
-    for (const Expectation *goal = task->until.at; goal < task->until.at + task->until.count; goal++) {
+    for (const Expectation *goal = task->until.at; goal < task->until.at + task->until.count;
+         goal++) {
         watch_quotes(checker);
         Verdict verdict = expect_one(goal, &checker->scene, &checker->error);
         if (verdict == VERDICT_FAILS)
@@ -153,9 +155,46 @@ static void check_task(Checker *checker, const Task *task)
     check_solution(checker, task);
 }
 
+/* For measuring only: check_text tells of a text that cannot be filled. */
+static void add_paragraph(const Checker *checker, const char *text, Buffer *out)
+{
+    Error ignored;
+    buffer_add(out, "\n\n");
+    live_text_fill(text ? text : "", &checker->scene, out, &ignored);
+}
+
+/* With its question answered, which is when it holds most. */
+static void check_slide(Checker *checker, const Step *step)
+{
+    const Prediction *prediction = &step->prediction;
+    const char *reason = prediction->why;
+    int answer_lines = prediction->answer != NULL;
+    Buffer text = {0};
+    for (size_t i = 0; i < prediction->choice_count; i++) {
+        const Guess *choice = &prediction->choices[i];
+        add_paragraph(checker, choice->text, &text);
+        answer_lines += MAX(text_count_lines(buffer_text(&text) + 2, CHOICE_WIDTH), 1);
+        buffer_free(&text);
+        reason = choice->correct && *choice->why ? choice->why : reason;
+    }
+    add_paragraph(checker, prediction->question, &text);
+    add_paragraph(checker, reason, &text);
+    add_paragraph(checker, *step->text ? step->text : step->caption, &text);
+    add_paragraph(checker, step->task.text, &text);
+    if (!slide_fits(step->title, buffer_text(&text), answer_lines, &checker->error)) {
+        error_locate(&checker->error, "note: the slide does not fit 60×18");
+        tell_about(checker, VERDICT_HOLDS, *step->text ? "text" : "view");
+    }
+    buffer_free(&text);
+}
+
 static void check_step(Checker *checker, const Step *step)
 {
+    bool is_slide = checker->scenario->views.at[step->look.view]->is_slide;
     check_text(checker, step->text, "text");
+    check_text(checker, step->notes, "notes");
+    if (is_slide)
+        check_slide(checker, step);
     if (check_text(checker, step->more, "more") > MORE_LINES) {
         error_set(&checker->error, "note: takes over %d lines at 60×18, so its end may be cut off",
                   MORE_LINES);
@@ -164,7 +203,7 @@ static void check_step(Checker *checker, const Step *step)
     int lines = check_text(checker, step->caption, "caption");
     int task_lines = check_text(checker, step->task.text, "task.text");
     lines += lines > 0 ? task_lines : 0;
-    if (lines > CAPTION_LINES) {
+    if (lines > CAPTION_LINES && !is_slide) {
         error_set(&checker->error,
                   "note: takes %d lines%s at 60×18, where %d fit, so it will be shown in pages",
                   lines, step->task.text ? " with its task" : "", CAPTION_LINES);
@@ -183,8 +222,7 @@ static void check_next(Checker *checker)
         return;
     char *path = scenario_path_beside(scenario, scenario->next);
     if (access(path, F_OK) != 0) {
-        error_set(&checker->error, "note: there is no file %s yet",
-                  text_shorten(path, 200).text);
+        error_set(&checker->error, "note: there is no file %s yet", text_shorten(path, 200).text);
         tell_in_step(checker, VERDICT_HOLDS, 0, "next");
     }
     free(path);
@@ -196,8 +234,9 @@ static void note_misread(Checker *checker, size_t step, const char *string, cons
     if (!escape || !admit(checker, VERDICT_HOLDS))
         return;
     JsonPlace place = json_place_at(checker->scenario->steps[step].place, escape);
-    error_set(&checker->error, "%s: note: JSON reads \\b, \\f, \\n, \\r and \\t as control characters; %s",
-              path, latex_advice(string).text);
+    error_set(&checker->error,
+              "%s: note: JSON reads \\b, \\f, \\n, \\r and \\t as control characters; %s", path,
+              latex_advice(string).text);
     json_place_mark(place, "", &checker->error);
     scenario_name_step(checker->scenario, step, &checker->error);
     tell(checker);
@@ -207,7 +246,8 @@ static void note_misread(Checker *checker, size_t step, const char *string, cons
 static void check_escapes(Checker *checker, size_t step, const char *container, const char *path)
 {
     size_t index = 0;
-    for (JsonItem item = json_first_item(container); item.start; item = json_next_item(item), index++) {
+    for (JsonItem item = json_first_item(container); item.start;
+         item = json_next_item(item), index++) {
         if (!memchr(item.value, '\\', (size_t)(item.end - item.value)))
             continue;
         Phrase key = json_item_key(item);
@@ -258,7 +298,8 @@ static void tell_what_is_left(Checker *checker)
     else if (count > 1)
         error_set(&checker->error,
                   "note: %zu steps, from step %zu on, cannot be played until that is mended, so "
-                  "their claims are untested", count, first);
+                  "their claims are untested",
+                  count, first);
     else
         return;
     error_in_file(&checker->error, checker->scenario->name);

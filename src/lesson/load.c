@@ -85,7 +85,8 @@ static Scenario *finish(const Reader *reader, bool read)
     pool_adopt(&scenario->memory, scenario->references.at);
     if (!read)
         error_in_file(reader->error, scenario->name);
-    else if (reader->scenario->steps[0].in_doubt || apply_options(scenario, reader->options, reader->error))
+    else if (reader->scenario->steps[0].in_doubt ||
+             apply_options(scenario, reader->options, reader->error))
         return scenario;
     if (reader->options->tried)
         stamps_merge(reader->options->tried, &scenario->files);

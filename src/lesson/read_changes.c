@@ -40,8 +40,9 @@ static void read_options(Reader *reader, const Node *node, ChangeKind kind, Chan
             continue;
         }
         Change change = {.kind = kind, .option = &options.rows[index]};
-        bool read = read_once(reader, node, &item) &&
-                    read_tell(reader, node_option(&item, change.option, &change.value, reader->error));
+        bool read =
+            read_once(reader, node, &item) &&
+            read_tell(reader, node_option(&item, change.option, &change.value, reader->error));
         unknowns_set_option(&reader->unknown, kind, (size_t)index, !read);
         if (read)
             *(*next)++ = change;

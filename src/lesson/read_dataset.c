@@ -145,8 +145,9 @@ static bool read_values(Reader *reader, const Node *owner, Layout layout, Datase
         return read;
     }
     Array array = {0};
-    bool read = read_array(reader, owner, &data, layout, &array) &&
-                (read_take_data(reader, &array, layout, dataset) || node_locate(&data, reader->error));
+    bool read =
+        read_array(reader, owner, &data, layout, &array) &&
+        (read_take_data(reader, &array, layout, dataset) || node_locate(&data, reader->error));
     array_free(&array);
     return read;
 }

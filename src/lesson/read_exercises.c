@@ -101,7 +101,8 @@ static void read_expectation(Reader *reader, const Node *node, Expectation **nex
         /* Without the value, a bare word may be one of a setting's. */
         if (other.json && !has_value && text && strchr(text, '@'))
             read_tell(reader, read_operand(reader, other, &common.other));
-        if (other.json && has_value && read_tell(reader, read_comparison(reader, other, &common)) && sound)
+        if (other.json && has_value && read_tell(reader, read_comparison(reader, other, &common)) &&
+            sound)
             *(*next)++ = common;
     }
     if (sound && !compares)
@@ -133,7 +134,8 @@ static bool read_choice(Reader *reader, const Node *node, Guess *choice)
     Node correct = node_child(node, "correct");
     choice->why = "";
     bool known = read_object(reader, node, KEYS_CHOICE);
-    known &= read_tell(reader, !correct.json || node_boolean(&correct, &choice->correct, reader->error));
+    known &=
+        read_tell(reader, !correct.json || node_boolean(&correct, &choice->correct, reader->error));
     read_prose(reader, node_child(node, "text"), &choice->text);
     if (read_prose(reader, node_child(node, "why"), &choice->why) && known && !choice->correct &&
         !*choice->why)
@@ -165,7 +167,8 @@ static void read_prediction(Reader *reader, const Node *node, Prediction *predic
     int hide_index = HIDE_OUTPUT;
     prediction->why = "";
     if (read_object(reader, node, KEYS_PREDICTION) && !choices.json == !answer.json)
-        read_tell(reader, NODE_FAIL(node, reader->error, "give either \"choices\" or an \"answer\""));
+        read_tell(reader,
+                  NODE_FAIL(node, reader->error, "give either \"choices\" or an \"answer\""));
     read_prose(reader, node_child(node, "question"), &prediction->question);
     read_prose(reader, node_child(node, "why"), &prediction->why);
     read_prose(reader, node_child(node, "hint"), &prediction->hint);

@@ -55,24 +55,25 @@ bool read_generator(Reader *reader, const Node *node, Layout layout, Array *arra
     bool read = read_object(reader, node, KEYS_GENERATOR);
     read &= sizes.json && read_tell(reader, node_dims(&sizes, &dims, error));
     read &= read_tell(reader, !seed_node.json || node_count(&seed_node, &seed, error));
-    read &= read_tell(reader, !rounding.json ||
-                                  (node_count(&rounding, &decimals, error) &&
-                                   (decimals <= DBL_DIG ||
-                                    node_mismatch(&rounding, "a whole number from 0 to 15", error))));
+    read &=
+        read_tell(reader, !rounding.json ||
+                              (node_count(&rounding, &decimals, error) &&
+                               (decimals <= DBL_DIG ||
+                                node_mismatch(&rounding, "a whole number from 0 to 15", error))));
     if (!read)
         return false;
     if (!shape_make(dims, layout, &shape, error))
         return node_locate(&sizes, error);
     Array cycles[CYCLE_COUNT] = {0};
     read = read_cycle(reader, node_child(node, "sample_scale"), 1, shape.samples,
-                           &cycles[SAMPLE_SCALE]) &&
-                read_cycle(reader, node_child(node, "feature_scale"), 1, shape.features,
-                           &cycles[FEATURE_SCALE]) &&
-                read_cycle(reader, node_child(node, "sample_offset"), 0, shape.samples,
-                           &cycles[SAMPLE_OFFSET]) &&
-                read_cycle(reader, node_child(node, "feature_offset"), 0, shape.features,
-                           &cycles[FEATURE_OFFSET]) &&
-                array_allocate(array, dims, error);
+                      &cycles[SAMPLE_SCALE]) &&
+           read_cycle(reader, node_child(node, "feature_scale"), 1, shape.features,
+                      &cycles[FEATURE_SCALE]) &&
+           read_cycle(reader, node_child(node, "sample_offset"), 0, shape.samples,
+                      &cycles[SAMPLE_OFFSET]) &&
+           read_cycle(reader, node_child(node, "feature_offset"), 0, shape.features,
+                      &cycles[FEATURE_OFFSET]) &&
+           array_allocate(array, dims, error);
     if (read)
         generate(&shape, seed, cycles, rounding.json ? pow(10, (double)decimals) : 0,
                  array->values);

@@ -6,7 +6,8 @@ static bool read_cursor(const Reader *reader, const Node *node, Cell *cursor)
     if (!node_counts(node, place, 2, reader->error))
         return false;
     *cursor = (Cell){place[0], place[1]};
-    if (reader->unknown.shape || (cursor->row < shape_rows(&reader->shape) && cursor->column < reader->shape.features))
+    if (reader->unknown.shape ||
+        (cursor->row < shape_rows(&reader->shape) && cursor->column < reader->shape.features))
         return true;
     return NODE_FAIL(node, reader->error, "lies outside the grid; the last cell is [%zu, %zu]",
                      shape_rows(&reader->shape) - 1, reader->shape.features - 1);

@@ -5,11 +5,10 @@
 static bool read_name(const Reader *reader, Node node)
 {
     const char *name;
-    return !node.json ||
-           (node_string(&node, &name, reader->error) &&
-            (step_names_check(reader->scenario->references.step_names, reader->step,
-                              reader->error) ||
-             node_locate(&node, reader->error)));
+    return !node.json || (node_string(&node, &name, reader->error) &&
+                          (step_names_check(reader->scenario->references.step_names, reader->step,
+                                            reader->error) ||
+                           node_locate(&node, reader->error)));
 }
 
 static void read_step(Reader *reader, const Node *node, Step *step)
@@ -106,7 +105,8 @@ static void read_description(Reader *reader, const Node *root)
     read_line(reader, node_child(root, "summary"), &reader->scenario->summary);
     read_line(reader, node_child(root, "next"), &reader->scenario->next);
     read_tell(reader, !lesson.json || node_count(&lesson, &number, reader->error));
-    read_tell(reader, !minutes.json || node_count(&minutes, &reader->scenario->minutes, reader->error));
+    read_tell(reader,
+              !minutes.json || node_count(&minutes, &reader->scenario->minutes, reader->error));
     read_tell(reader, !core.json || node_boolean(&core, &is_core, reader->error));
 }
 

@@ -124,7 +124,8 @@ bool read_object(Reader *reader, const Node *node, KeySetId keys)
     for (Node item = node_first(node); item.json && read_goes_on(reader);
          item = node_next(node, &item)) {
         const char *meant = item.json->string;
-        if (keys_is_comment(meant) || (names_find(names, meant) >= 0 && read_once(reader, node, &item)))
+        if (keys_is_comment(meant) ||
+            (names_find(names, meant) >= 0 && read_once(reader, node, &item)))
             continue;
         if (names_find(names, meant) < 0) {
             meant = reject_key(reader, meant, keys, names);

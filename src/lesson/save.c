@@ -37,8 +37,7 @@ static bool check_comments(const Scene *scene, const Stored *old, Error *error)
         const char *key = scene_arrays[array].key;
         const cJSON *given = cJSON_GetObjectItemCaseSensitive(old->root, key);
         for (const cJSON *inner = given ? given->child : NULL; inner; inner = inner->next)
-            if (keys_is_comment(inner->string) &&
-                save_json_key_differs(scene, &old->scene, key))
+            if (keys_is_comment(inner->string) && save_json_key_differs(scene, &old->scene, key))
                 return FAIL(error, "has a comment inside \"%s\", which would be lost", key);
     }
     return true;

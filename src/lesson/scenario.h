@@ -95,7 +95,7 @@ typedef struct {
     /* steps[0] holds the file's own data and settings, and steps[1…step_count] the lesson. */
     Step *steps;
     size_t step_count;
-    size_t minutes; /* that it should take, or 0 */
+    size_t minutes;  /* that it should take, or 0 */
     size_t mistakes; /* that were reported and left out; see LoadOptions */
     References references;
     ViewList views; /* that the steps' looks are numbered by */

@@ -88,7 +88,7 @@ def test_check_fails_when_a_lesson_stops_being_true():
     ],
 )
 def test_a_false_expectation_fails(expectation):
-    assert "steps[0].expect[0]" in run("check", with_step(expect=[expectation]), status=1).stderr
+    assert "step 1: expect[0]" in run("check", with_step(expect=[expectation]), status=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_a_bad_file_names_the_place_and_the_cause(text, message):
     [
         (
             {"text": "{row_maen}"},
-            'steps[0].text: in {row_maen}: unknown value "row_maen"; did you mean',
+            'step 1: text: in {row_maen}: unknown value "row_maen"; did you mean',
         ),
         ({"text": "{row_mean[4]}"}, "use 0 to 3"),
         ({"text": "{row_mean"}, "expected '}'"),
@@ -153,13 +153,13 @@ def test_a_bad_file_names_the_place_and_the_cause(text, message):
         ({"text": "{grad_input}"}, "exists only with a grad_output"),
         ({"text": "{row_mean + col_mean}"}, "a list of 4 cannot be paired with a list of 6"),
         ({"text": "{" + "(" * 99 + "}"}, "nested deeper"),
-        ({"expect": [{"value": "sets"}]}, "steps[0].expect[0]: checks nothing"),
-        ({"edit": [{"row": 4, "scale": 2}]}, "steps[0].edit[0].row: 4 is out of range"),
+        ({"expect": [{"value": "sets"}]}, "step 1: expect[0]: checks nothing"),
+        ({"edit": [{"row": 4, "scale": 2}]}, "step 1: edit[0].row: 4 is out of range"),
         ({"show": ["dost"]}, 'did you mean "dots"'),
-        ({"show": "dots"}, "steps[0].show: expected a list"),
+        ({"show": "dots"}, "step 1: show: expected a list"),
         ({"cursor": [0, 6]}, "the last cell is [3, 5]"),
         ({"view": "compare", "panel": "loss"}, "use maps, blind, sizes, outputs"),
-        ({"set": {"groups": 4}}, "steps[0]: set: groups: 4 does not divide"),
+        ({"set": {"groups": 4}}, "step 1: set: groups: 4 does not divide"),
         ({"predict": {"question": "q", "choices": [{"text": "a"}] * 2}}, 'needs a "why"'),
     ],
 )
