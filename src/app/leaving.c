@@ -29,7 +29,7 @@ static void offer_way_home(Session *session)
         return;
     const Scenario *scenario = home->edition->scenario;
     session_say(
-        session, "B returns to step %zu of %s.", home->step,
+        session, "B returns to step %zu of \"%s\".", home->step,
         text_shorten(*scenario->title ? scenario->title : scenario->name, LONGEST_TITLE).text);
 }
 

@@ -132,7 +132,7 @@ def test_a_task_must_start_unsolved_and_be_solvable(norm, message):
         ),
         ('{"data": [1], "settings": {"groups": 1.5}}', "settings.groups: expected a whole number"),
         ('{"data": [1], "settings": {"mask": "on"}}', "settings.mask: expected true or false"),
-        ('{"data": "gone.csv"}', "s.json: data: gone.csv: cannot open"),
+        ('{"data": "gone.csv"}', "s.json:1:2: data: gone.csv: cannot open"),
         ('{"data": "s.json"}', "an array of numbers is needed"),
     ],
 )

@@ -29,7 +29,7 @@ def test_the_picker_opens_a_built_in_or_a_path_and_a_bad_file_changes_nothing(st
     app.send("o", write("é.csv", "1.5,2\n3,77\n"), "Enter", "Enter", "9", "Enter")
     app.wait_for("3 77", "[9]")
     app.send("o", write("bad.json", '{"data": [[1, 2], [3]]}'), "Enter", "y")
-    app.wait_for("bad.json: data[1]: 1 value, but data[0] has 2")
+    app.wait_for("bad.json:1:19: data[1]: 1 value, but data[0] has 2")
     app.send("Esc")
     app.wait_for("3 77", "[9]", gone=["bad.json"])
 
