@@ -23,7 +23,8 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(call headers_of,ncursesw libcjson) $(C
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 LIBRARIES = $(call libraries_of,ncursesw libcjson) -lm $(PLATFORM_LIBS) $(LDLIBS)
 
-BUILT_IN := $(sort $(wildcard scenarios/*.json scenarios/pages/*.txt scenarios/templates/*.json))
+BUILT_IN := $(sort $(wildcard scenarios/*.json scenarios/pages/*.txt scenarios/templates/*.json \
+                              src/cli/handout/*.css src/cli/handout/*.js))
 SOURCES := $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/built_in.o
 NORMLAB := $(BUILD)/normlab

@@ -6,7 +6,7 @@
 #include "app/lesson_panel.h"
 #include "session/tutor.h"
 
-enum { TABS_FROM_HEIGHT = 22, WIDEST_STAGE = 160, SLIDE_BODY_LINES = 18, AIRY_FROM_HEIGHT = 36 };
+enum { TABS_FROM_HEIGHT = 22, WIDEST_STAGE = 160, AIRY_FROM_HEIGHT = 36 };
 
 static void draw_too_small(Canvas *canvas, const Dialog *dialog)
 {
@@ -70,7 +70,7 @@ void frame_draw(Canvas *canvas, const App *app)
     header_draw_tabs(canvas, frame.tabs, session);
     header_draw_norms(canvas, frame.norms, session);
     deck_draw(&app->deck, session, canvas, frame.view);
-    lesson_panel_draw(canvas, frame.panel, session, false);
+    lesson_panel_draw(canvas, frame.panel, session);
     dialog_box_draw(canvas, app);
     /* A lecture has no footer, but what must be said there still is, over the panel's rule. */
     bool at_bottom = !session->preferences.presenting || app->dialog.kind != DIALOG_NONE;
@@ -83,18 +83,10 @@ void frame_draw(Canvas *canvas, const App *app)
         footer_draw(canvas, footer, app);
 }
 
-int frame_slide_height(const Canvas *canvas, const App *app)
-{
-    return 1 + SLIDE_BODY_LINES + lesson_panel_full_height(canvas, canvas->width, &app->session);
-}
-
-void frame_draw_slide(Canvas *canvas, const App *app)
+void frame_draw_picture(Canvas *canvas, Rect area, const App *app)
 {
     const Session *session = &app->session;
-    Rect area = {0, 0, canvas->width, canvas->height};
-    header_draw_norms(canvas, rect_take_top(&area, 1), session);
-    lesson_panel_draw(
-        canvas, rect_take_bottom(&area, lesson_panel_full_height(canvas, area.width, session)),
-        session, true);
+    if (!session_shows_slide(session))
+        header_draw_subject(canvas, rect_take_top(&area, 1), session);
     deck_draw(&app->deck, session, canvas, area);
 }

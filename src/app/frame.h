@@ -10,9 +10,7 @@ enum { FRAME_MIN_WIDTH = 56, FRAME_MIN_HEIGHT = 16 };
 /* Tells the app how many pages its text takes at this size. It comes before drawing. */
 void frame_fit(App *app, const Canvas *canvas);
 void frame_draw(Canvas *canvas, const App *app);
-/* The same without the keys, for a slide. The caption is never paged, so it may need more lines
- * than the canvas has: frame_slide_height tells. */
-void frame_draw_slide(Canvas *canvas, const App *app);
-int frame_slide_height(const Canvas *canvas, const App *app);
+/* The view and what it is about, without keys or the lesson panel: for a handout. */
+void frame_draw_picture(Canvas *canvas, Rect area, const App *app);
 
 #endif

@@ -94,3 +94,20 @@ void header_draw_norms(Canvas *canvas, Rect line, const Session *session)
     pen_button(&right, STYLE(ACCENT), "b", press);
     pen_button(&right, partial ? BOLD(ACCENT) : STYLE(DIM), batch.text, press);
 }
+
+void header_draw_subject(Canvas *canvas, Rect line, const Session *session)
+{
+    const Pass *pass = session_pass(session);
+    const OptionGroup *group = session_options(session);
+    Pen pen = {canvas, line};
+    if (group->has_own_norms) {
+        if (session_shows(session, PART_NOTES))
+            pen_write(&pen, STYLE(DIM), phrase(" %s", group->describe(session->scene).text).text);
+        return;
+    }
+    if (!session_hidden(session).norm)
+        choice_draw(&pen, pass->normalizes ? norms[pass->settings.norm].title : "No norm", true,
+                    (Target){0});
+    if (!group->describe && pass->sharing.samples < session->scene->experiment.shape.samples)
+        pen_write(&pen, BOLD(ACCENT), phrase(" batch of %zu", pass->sharing.samples).text);
+}

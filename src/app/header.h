@@ -7,5 +7,7 @@
 
 void header_draw_tabs(Canvas *canvas, Rect line, const Session *session);
 void header_draw_norms(Canvas *canvas, Rect line, const Session *session);
+/* The norm and the batch alone, for where there are no keys. */
+void header_draw_subject(Canvas *canvas, Rect line, const Session *session);
 
 #endif

@@ -52,10 +52,9 @@ int lesson_panel_height(const Canvas *canvas, int width, const Session *session)
     return 1 + MIN(MAX(lines, answers + CAPTION_LINES), canvas->height - FEWEST_FOR_THE_REST);
 }
 
-int lesson_panel_full_height(const Canvas *canvas, int width, const Session *session)
+/* At which the text takes one page. */
+static int full_height(const Canvas *canvas, int width, const Session *session)
 {
-    if (session_shows_slide(session))
-        return height_below_slide(canvas, width, session);
     int lines =
         canvas_count_lines(canvas, buffer_text(&session->tutor.text), text_width_in(width)) +
         answers_count_lines(canvas, session, text_width_in(width));
@@ -104,7 +103,7 @@ static const char *title_of(const Session *session)
                : session_step(session)->title;
 }
 
-static void draw_rule(Canvas *canvas, Rect line, const Session *session, bool as_slide)
+static void draw_rule(Canvas *canvas, Rect line, const Session *session)
 {
     const Tutor *tutor = &session->tutor;
     canvas_fill(canvas, line, STYLE(FAINT), "─");
@@ -117,16 +116,16 @@ static void draw_rule(Canvas *canvas, Rect line, const Session *session, bool as
     if (more)
         place = phrase(session->preferences.presenting ? "more ▸" : "n for more ▸");
     place = phrase(" %s ", place.text);
-    if (!as_slide && place.text[2] && pen_fits(&pen, place.text))
+    if (place.text[2] && pen_fits(&pen, place.text))
         canvas_label(canvas, pen.line, ALIGN_RIGHT, more ? BOLD(ACCENT) : STYLE(DIM), place.text);
 }
 
-void lesson_panel_draw(Canvas *canvas, Rect panel, const Session *session, bool as_slide)
+void lesson_panel_draw(Canvas *canvas, Rect panel, const Session *session)
 {
     if (panel.height == 0)
         return;
     if (session_shows_slide(session)) {
-        draw_rule(canvas, rect_take_bottom(&panel, 1), session, as_slide);
+        draw_rule(canvas, rect_take_bottom(&panel, 1), session);
         panel = rect_centre(panel, MIN(text_width_in(panel.width), WIDEST_ANSWERS), panel.height);
         if (panel.height > 0 && shows_answers(session))
             answers_draw(canvas, panel, session);
@@ -134,13 +133,13 @@ void lesson_panel_draw(Canvas *canvas, Rect panel, const Session *session, bool 
     }
     /* A line that the text does not need is better spent above the rule. */
     if (panel.height > USUAL_LINES && !session_step(session)->prediction.question &&
-        lesson_panel_full_height(canvas, panel.width, session) < panel.height)
+        full_height(canvas, panel.width, session) < panel.height)
         rect_take_top(&panel, 1);
     Rect answers;
     Rect text = text_area(canvas, panel, session, &answers);
     Style style = {.ink = *session->document.problem.message ? INK_WARN : INK_PLAIN,
                    .bold = session->preferences.presenting};
-    draw_rule(canvas, rect_take_top(&panel, 1), session, as_slide);
+    draw_rule(canvas, rect_take_top(&panel, 1), session);
     canvas_paragraph(canvas, text, session->tutor.page, style, buffer_text(&session->tutor.text));
     if (answers.height > 0)
         answers_draw(canvas, answers, session);

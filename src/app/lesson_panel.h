@@ -8,10 +8,7 @@
 
 /* 0 where there is nothing to say. */
 int lesson_panel_height(const Canvas *canvas, int width, const Session *session);
-/* The height at which the text takes one page. */
-int lesson_panel_full_height(const Canvas *canvas, int width, const Session *session);
 int lesson_panel_pages(const Canvas *canvas, Rect panel, const Session *session);
-/* A slide leaves out where the learner is. */
-void lesson_panel_draw(Canvas *canvas, Rect panel, const Session *session, bool as_slide);
+void lesson_panel_draw(Canvas *canvas, Rect panel, const Session *session);
 
 #endif

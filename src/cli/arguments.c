@@ -13,6 +13,7 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_STEP] = {"--step", "N", .help = "Go to step N of the scenario"},
     [FLAG_FORMAT] = {"--format", "F", .help = "What to write"},
     [FLAG_OUTPUT] = {"--output", "PATH", .help = "Write to a file, whole or not at all"},
+    [FLAG_ANSWERS] = {"--answers", "on|off", "Off makes a handout a worksheet", NAMES_OF(switches)},
     [FLAG_TENSOR] = {"--tensor", "NAME", .help = "Pick one tensor from a file that holds several"},
     [FLAG_LAYOUT] = {"--layout", "L", "Name the axes of the data", NAMES_OF(layouts)},
     [FLAG_HEADER] = {"--header", "on|off", "Say whether a table has a header line",

@@ -10,6 +10,7 @@ typedef enum {
     FLAG_STEP,
     FLAG_FORMAT,
     FLAG_OUTPUT,
+    FLAG_ANSWERS,
     FLAG_TENSOR,
     FLAG_LAYOUT,
     FLAG_HEADER,

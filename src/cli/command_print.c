@@ -6,7 +6,9 @@
 #include "cli/writers.h"
 #include "formats/npy.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool write_npy(FILE *stream, const void *context, Error *error)
@@ -19,12 +21,23 @@ static bool write_npy(FILE *stream, const void *context, Error *error)
     return true;
 }
 
-static const struct {
+/* A handout plays the steps, and a book holds any number of lessons too. */
+typedef enum { SCOPE_SCENE, SCOPE_HANDOUT, SCOPE_BOOK } Scope;
+
+typedef struct {
     const char *name, *extension;
     OutputWriter *write;
-} writers[] = {
-    {"text", ".txt", write_text},        {"json", ".json", write_json}, {"csv", ".csv", write_csv},
-    {"markdown", ".md", write_markdown}, {"npy", ".npy", write_npy},    {"svg", ".svg", write_svg},
+    Scope scope;
+} Writer;
+
+static const Writer writers[] = {
+    {"text", ".txt", write_text},
+    {"json", ".json", write_json},
+    {"csv", ".csv", write_csv},
+    {"markdown", ".md", write_markdown, SCOPE_BOOK},
+    {"html", ".html", write_html, SCOPE_BOOK},
+    {"npy", ".npy", write_npy},
+    {"svg", ".svg", write_svg, SCOPE_HANDOUT},
     {"torch", ".py", write_torch},
 };
 
@@ -47,28 +60,83 @@ static void warn_of_surprises(const Arguments *arguments, const Scenario *scenar
                              .text);
 }
 
+/* As with a built-in's name, a file wins. */
+static bool asks_for_course(const Arguments *arguments)
+{
+    struct stat status;
+    const char *file = arguments->words[0];
+    return file && strcmp(file, "course") == 0 &&
+           (stat(file, &status) != 0 || S_ISDIR(status.st_mode));
+}
+
+/* `lessons` has room for every built-in. */
+static bool load_course(const Arguments *arguments, const Writer *writer, Opening *opening,
+                        Scenario **lessons, Error *error)
+{
+    *opening = (Opening){.flags = arguments->changes};
+    if (writer->scope != SCOPE_BOOK)
+        return FAIL(error, "course: all the lessons at once need --format html or markdown; "
+                           "'normlab list' names each one");
+    if (arguments->values[FLAG_STEP])
+        return FAIL(error, "course: --step needs one lesson; 'normlab list' names them");
+    CatalogEntry *catalog = built_in_catalog();
+    bool loaded = opening_load_options(arguments, &opening->options, error);
+    for (size_t i = 0; loaded && i < built_in_scenarios_count && catalog[i].lesson; i++)
+        loaded = (lessons[i] = load_built_in(catalog[i].name, &opening->options, error)) != NULL;
+    free(catalog);
+    return loaded;
+}
+
+static bool print(const Arguments *arguments, const Writer *writer, Printing printing, Error *error)
+{
+    const char *path = arguments->values[FLAG_OUTPUT];
+    const Opening *opening = printing.opening;
+    warn_of_surprises(arguments, printing.scenario);
+    Scene now = {0};
+    Playback *playback = playback_start(printing.scenario);
+    /* Flags that do not fit are refused before anything is written. */
+    bool printed = playback_visit(playback, opening->step, opening->flags, &now, error);
+    if (writer->scope == SCOPE_SCENE)
+        printing.now = &now;
+    else
+        scene_free(&now);
+    printed = printed && output_write(path && strcmp(path, "-") != 0 ? path : NULL, OUTPUT_REPLACE,
+                                      writer->write, &printing, error);
+    scene_free(&now);
+    playback_free(playback);
+    return printed;
+}
+
 static int run(const Arguments *arguments, Error *error)
 {
     int format = 0;
+    int answers = SWITCH_ON;
     Opening opening;
-    ThemeId theme = THEME_LIGHT;
-    Scenario *scenario = arguments_choice(arguments, FLAG_FORMAT, &format, error) &&
-                                 opening_theme(arguments, &theme, error)
-                             ? opening_from_arguments(arguments, &opening, error)
-                             : NULL;
-    if (!scenario)
+    Printing printing = {.opening = &opening,
+                         .theme = THEME_LIGHT,
+                         .theme_is_chosen = arguments->values[FLAG_THEME] != NULL};
+    if (!arguments_choice(arguments, FLAG_FORMAT, &format, error) ||
+        !arguments_choice(arguments, FLAG_ANSWERS, &answers, error) ||
+        !opening_theme(arguments, &printing.theme, error))
         return EXIT_BAD_INPUT;
-    warn_of_surprises(arguments, scenario);
-    const char *path = arguments->values[FLAG_OUTPUT];
-    Scene now = {0};
-    Playback *playback = playback_start(scenario);
-    Printing printing = {scenario, &opening, &now, theme};
-    bool printed = playback_visit(playback, opening.step, opening.flags, &now, error) &&
-                   output_write(path && strcmp(path, "-") != 0 ? path : NULL, OUTPUT_REPLACE,
-                                writers[format].write, &printing, error);
-    scene_free(&now);
-    playback_free(playback);
-    scenario_free(scenario);
+    const Writer *writer = &writers[format];
+    printing.worksheet = answers == SWITCH_OFF;
+    if (printing.worksheet && writer->scope == SCOPE_SCENE) {
+        error_set(error, "--answers off needs --format html, markdown or svg");
+        return EXIT_BAD_INPUT;
+    }
+    Scenario **lessons = (Scenario **)memory_small(built_in_scenarios_count + 1, sizeof(Scenario *));
+    bool loaded = asks_for_course(arguments)
+                      ? load_course(arguments, writer, &opening, lessons, error)
+                      : (lessons[0] = opening_from_arguments(arguments, &opening, error)) != NULL;
+    printing.scenario = lessons[0];
+    printing.lessons = lessons;
+    while (lessons[printing.lesson_count])
+        printing.lesson_count++;
+    bool printed = loaded && print(arguments, writer, printing, error);
+    for (size_t i = 0; i < printing.lesson_count; i++)
+        scenario_free(lessons[i]);
+    free((void *)lessons);
     return printed ? 0 : EXIT_BAD_INPUT;
 }
 
@@ -78,7 +146,7 @@ const Command print_command = {
     .help = "Print the same numbers without a terminal, or export them",
     .run = run,
     .most_words = 1,
-    .flags = FLAG(STEP) | FLAG(FORMAT) | FLAG(OUTPUT) | FLAGS_OF_READING | FLAG(THEME),
+    .flags = FLAG(STEP) | FLAG(FORMAT) | FLAG(OUTPUT) | FLAG(ANSWERS) | FLAGS_OF_READING | FLAG(THEME),
     .options = &settings_options,
     .formats = &format_names,
 };

@@ -1,20 +1,14 @@
 #include "base/number.h"
 #include "base/text.h"
+#include "cli/handout/walk.h"
 #include "cli/sheet.h"
-#include "cli/writers.h"
 #include "engine/notes.h"
-#include "lesson/live_text.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-typedef struct {
-    FILE *stream;
-    Scene *scene;
-    bool failed;
-    Error *error;
-} Handout;
+enum { COLUMNS = 80, SHORTEST_FENCE = 3 };
 
 /* Users' text stays text: nothing in it becomes markup, a link or HTML. */
 static void write_escaped(FILE *stream, const char *text)
@@ -31,26 +25,91 @@ static void write_escaped(FILE *stream, const char *text)
         if (*text == '<' || *text == '>' || *text == '&')
             fputs(*text == '&' ? "&amp;" : (*text == '<' ? "&lt;" : "&gt;"), stream);
         else if (*text == '\n')
-            fputs("\n\n", stream);
+            fputc(' ', stream);
         else
             fprintf(stream, starts_block || links || strchr("\\`*_[]|#~$", *text) ? "\\%c" : "%c",
                     *text);
-        line_start =
-            *text == '\n' || (line_start && (*text == ' ' || isdigit((unsigned char)*text)));
+        line_start = line_start && (*text == ' ' || isdigit((unsigned char)*text));
     }
 }
 
-static void write_live(Handout *handout, const char *before, const char *text, const char *after)
+/* The fence is longer than any run of backticks inside it. */
+static void write_code(FILE *stream, int indent, const char *code)
 {
-    Buffer filled = {0};
-    if (!handout->failed && *text && !live_text_fill(text, handout->scene, &filled, handout->error))
-        handout->failed = true;
-    if (filled.length) {
-        fputs(before, handout->stream);
-        write_escaped(handout->stream, filled.bytes);
-        fputs(after, handout->stream);
+    Buffer fence = {0};
+    size_t length = SHORTEST_FENCE;
+    for (const char *at = strchr(code, '`'); at; at = strchr(at + strspn(at, "`"), '`'))
+        length = MAX(length, strspn(at, "`") + 1);
+    while (fence.length < length)
+        buffer_add(&fence, "`");
+    fprintf(stream, "%stext\n", fence.bytes);
+    for (const char *line = code; *line; line += *line == '\n') {
+        int width = (int)strcspn(line, "\n");
+        fprintf(stream, "%*s%.*s\n", indent, "", width, line);
+        line += width;
     }
-    buffer_free(&filled);
+    fprintf(stream, "%*s%s", indent, "", fence.bytes);
+    buffer_free(&fence);
+}
+
+static void write_spans(FILE *stream, const Block *block)
+{
+    for (const SlideSpan *span = block->spans; span < block->spans + block->span_count; span++) {
+        const char *mark = span->kind == SPAN_EMPHASIS ? "*" : "";
+        fputs(mark, stream);
+        if (span->kind == SPAN_CODE)
+            fprintf(stream, "`%s`", span->text);
+        else
+            write_escaped(stream, span->text);
+        fputs(mark, stream);
+    }
+}
+
+/* The label opens the first paragraph, or else is one of its own. */
+static void write_prose(FILE *stream, const Moment *moment, const char *label, const char *text)
+{
+    Slide slide = walk_parse(moment, text);
+    int hanging = 0;
+    for (const Block *block = slide.blocks; block < slide.blocks + slide.count; block++) {
+        bool first = block == slide.blocks;
+        bool is_bullet = block->kind == BLOCK_BULLET;
+        int indent = block->nested ? hanging : 0;
+        const char *marker = *block->number ? block->number : "-";
+        if (first && *label)
+            fprintf(stream, block->kind == BLOCK_PARAGRAPH ? "\n%s " : "\n%s\n\n", label);
+        else if (first || !is_bullet || block[-1].kind != BLOCK_BULLET)
+            fputc('\n', stream);
+        fprintf(stream, "%*s", indent, "");
+        if (is_bullet || block->kind == BLOCK_FORMULA)
+            fprintf(stream, "%s ", is_bullet ? marker : ">");
+        if (!block->nested)
+            hanging = (int)strlen(marker) + 1;
+        if (block->kind == BLOCK_CODE)
+            write_code(stream, indent, block->spans[0].text);
+        else
+            write_spans(stream, block);
+        fputc('\n', stream);
+    }
+    slide_free(&slide);
+}
+
+static void write_picture(FILE *stream, const Moment *moment)
+{
+    Canvas canvas = walk_picture(moment, COLUMNS, COLOURS_NONE);
+    Buffer lines = {0};
+    for (int y = 0; y < canvas.height; y++) {
+        int end = canvas.width;
+        while (end > 0 && *canvas_at(&canvas, end - 1, y)->text == ' ')
+            end--;
+        for (int x = 0; x < end; x++)
+            buffer_add(&lines, canvas_at(&canvas, x, y)->text);
+        buffer_add(&lines, "\n");
+    }
+    fputc('\n', stream);
+    write_code(stream, 0, buffer_text(&lines));
+    fputc('\n', stream);
+    buffer_free(&lines);
+    canvas_free(&canvas);
 }
 
 /* Frees the sheet. */
@@ -69,41 +128,36 @@ static void write_sheet(FILE *stream, Sheet sheet)
     pool_free(&sheet.memory);
 }
 
-static void write_race(Handout *handout)
+static void write_race(FILE *stream, const Scene *scene)
 {
-    const Scene *scene = handout->scene;
-    const RaceOutcome *outcome =
-        handout->failed ? NULL : playback_run_race(scene->playback, scene->race, handout->error);
-    handout->failed = !outcome;
+    const RaceOutcome *outcome = playback_outcome(scene->playback, scene->race);
     if (!outcome)
         return;
     const RaceSettings *settings = &outcome->settings;
     bool deep = settings->kind == RACE_DEPTH;
-    fprintf(handout->stream, "\n%s\n\n| Run | batch size | final loss |%s\n|:--|--:|--:|%s\n",
+    fprintf(stream, "\n%s\n\n| Run | batch size | final loss |%s\n|:--|--:|--:|%s\n",
             race_settings_describe(settings).text,
             deep ? " gradient, first block | last block |" : "", deep ? "--:|--:|" : "");
     for (size_t i = 0; i < race_racer_count(settings); i++) {
         Racer racer = race_racer(settings, i);
-        fprintf(handout->stream, "| %s | %d | %s |", racer.name, racer.batch_size,
+        fprintf(stream, "| %s | %d | %s |", racer.name, racer.batch_size,
                 number_digits(outcome->of_run[OUTCOME_FINAL_LOSS][i], 3).text);
         if (deep)
-            fprintf(handout->stream, " %s | %s |",
+            fprintf(stream, " %s | %s |",
                     number_digits(outcome->of_run[OUTCOME_FIRST_GRADIENT][i], 2).text,
                     number_digits(outcome->of_run[OUTCOME_LAST_GRADIENT][i], 2).text);
-        fputc('\n', handout->stream);
+        fputc('\n', stream);
     }
 }
 
-static void write_depth(Handout *handout)
+static bool write_depth(FILE *stream, const Scene *scene, Error *error)
 {
     enum { MOST_STRIDES = 6 };
-    const Scene *scene = handout->scene;
-    FILE *stream = handout->stream;
     Depth depth = {0};
     Norm norm = scene->experiment.settings.norm;
-    handout->failed = handout->failed || !depth_run(&depth, scene->depth, norm, handout->error);
+    bool ran = depth_run(&depth, scene->depth, norm, error);
     int stacks = norms[norm].normalizes ? STACK_COUNT : 1;
-    int layers = handout->failed ? 0 : depth.settings.layers;
+    int layers = ran ? depth.settings.layers : 0;
     if (layers > 0) {
         fprintf(stream, "\nSizes with %s\n\n| Layer |",
                 depth_settings_describe(&depth.settings).text);
@@ -122,6 +176,7 @@ static void write_depth(Handout *handout)
         fputc('\n', stream);
     }
     depth_free(&depth);
+    return ran;
 }
 
 static void write_grids(FILE *stream, const Scene *scene, const Look *look)
@@ -151,81 +206,86 @@ static void write_grids(FILE *stream, const Scene *scene, const Look *look)
         fprintf(stream, "\n> %s\n", notes.note[i].text);
 }
 
-static void write_prediction(Handout *handout, const Prediction *prediction, bool answers)
+/* The tables say all that a plain grid does, and give the numbers behind any other picture. */
+static bool write_screen(FILE *stream, const Moment *moment, Error *error)
 {
-    if (!prediction->question)
-        return;
-    if (!answers)
-        write_live(handout, "\n**Predict.** ", prediction->question,
-                   prediction->choice_count ? "\n\n" : "\n");
-    for (const Guess *choice = prediction->choices;
-         choice && choice < prediction->choices + prediction->choice_count; choice++)
-        if (!answers || choice->correct)
-            write_live(handout, answers ? "\n**Answer.** " : "- ", choice->text, "\n");
-    if (!answers && prediction->hint)
-        write_live(handout, "\n*Hint.* ", prediction->hint, "\n");
-    if (answers && prediction->answer) {
-        Buffer answer = {0};
-        buffer_format(&answer, "{%s}", prediction->answer);
-        write_live(handout, "\n**Answer.** ", answer.bytes, "\n");
-        buffer_free(&answer);
-        write_live(handout, "\n", prediction->why, "\n");
-    }
-}
-
-static void write_task(Handout *handout, const Task *task)
-{
-    Scene *scene = handout->scene;
-    write_live(handout, "\n**Task.** ", task->text, "\n");
-    for (size_t i = 0; i < task->hints.count; i++)
-        write_live(handout, "\n*Hint.* ", task->hints.names[i], "\n");
-    handout->failed = handout->failed || !playback_visit(scene->playback, scene->step,
-                                                         task->solution, scene, handout->error);
-    write_live(handout, "\n**Once it is done.** ", task->done, "\n");
-}
-
-static void write_step(Handout *handout, const Step *step)
-{
-    if (handout->scene->step > 0) {
-        fprintf(handout->stream, "\n## %zu. ", handout->scene->step);
-        write_escaped(handout->stream, step->title);
-        fputc('\n', handout->stream);
-    }
-    write_prediction(handout, &step->prediction, false);
-    if (views_known.at[step->look.view]->subject == CHANGE_RACE)
-        write_race(handout);
-    else if (views_known.at[step->look.view]->subject == CHANGE_DEPTH)
-        write_depth(handout);
+    const Session *session = &moment->app->session;
+    bool is_plain_grid = session->look.view == 0 && session->look.panel == 0 &&
+                         !session_extra_row(session) &&
+                         !session_step_is_about(session, PART_PARAMETERS) &&
+                         !session_step_is_about(session, PART_FLOW);
+    bool has_tables = moment->kind == MOMENT_SHOWN && !moment->covered;
+    if (!is_plain_grid || !has_tables)
+        write_picture(stream, moment);
+    if (!has_tables)
+        return true;
+    if (session_view(session)->subject == CHANGE_DEPTH)
+        return write_depth(stream, session->scene, error);
+    if (session_view(session)->subject == CHANGE_RACE)
+        write_race(stream, session->scene);
     else
-        write_grids(handout->stream, handout->scene, &step->look);
-    write_prediction(handout, &step->prediction, true);
-    write_live(handout, "\n", *step->text ? step->text : step->caption, "\n");
-    if (step->more)
-        write_live(handout, "\n*More.* ", step->more, "\n");
-    if (step->task.text)
-        write_task(handout, &step->task);
+        write_grids(stream, session->scene, &session->look);
+    return true;
+}
+
+static void write_question(FILE *stream, const Moment *moment)
+{
+    write_prose(stream, moment, moment->covered ? "" : "**Predict.**", moment->question);
+    for (size_t i = 0; i < moment->choice_count; i++) {
+        fputs(i ? "" : "\n", stream);
+        fputs(moment->covered ? "- [ ] " : "- ", stream);
+        write_escaped(stream, moment->choices[i].text);
+        fputc('\n', stream);
+    }
+    if (moment->covered && moment->choice_count == 0)
+        fputs("\nYour answer: \\_\\_\\_\\_\\_\\_\\_\\_\n", stream);
+    write_prose(stream, moment, "*Hint.*", moment->hint);
+}
+
+static void write_words(FILE *stream, const Moment *moment)
+{
+    write_prose(stream, moment, "", moment->detour);
+    write_prose(stream, moment, "**Answer.**", moment->answer);
+    write_prose(stream, moment, "", moment->why);
+    write_prose(stream, moment, "", moment->text);
+    write_prose(stream, moment, "*More.*", moment->more);
+    write_prose(stream, moment, "**Task.**", moment->task);
+    for (size_t i = 0; i < moment->hints.count; i++)
+        write_prose(stream, moment, "*Hint.*", moment->hints.names[i]);
+}
+
+static bool write_moment(FILE *stream, const Moment *moment, Error *error)
+{
+    if (moment->first && moment->step > 0) {
+        const Step *step = session_step(&moment->app->session);
+        fprintf(stream, "\n## %zu. ", moment->step);
+        write_escaped(stream, moment->covered ? moment->title : step->title);
+        fputc('\n', stream);
+    }
+    if (moment->kind == MOMENT_SOLVED)
+        write_prose(stream, moment, "**Once it is done.**", *moment->done ? moment->done : "The screen is this:");
+    /* Where the answer follows, so does its screen. */
+    bool has_screen = moment->has_picture && (moment->kind != MOMENT_ASKED || moment->covered);
+    if (has_screen && !write_screen(stream, moment, error))
+        return false;
+    if (moment->kind == MOMENT_ASKED)
+        write_question(stream, moment);
+    if (moment->kind == MOMENT_SHOWN || moment->covered)
+        write_words(stream, moment);
+    return true;
 }
 
 /* Without --step, the whole lesson. */
 bool write_markdown(FILE *stream, const void *context, Error *error)
 {
-    const Printing *printing = context;
-    const Scenario *scenario = printing->scenario;
-    size_t asked = printing->opening->step;
-    Handout handout = {.stream = stream, .scene = printing->now, .error = error};
-    fputs("# ", stream);
-    write_escaped(stream, scenario->title);
-    fputc('\n', stream);
-    for (size_t step = MAX(asked, MIN(1, scenario->step_count));
-         !handout.failed && step <= (asked ? asked : scenario->step_count); step++) {
-        if (!playback_visit(printing->now->playback, step, printing->opening->flags, printing->now,
-                            error)) {
-            handout.failed = true;
-            break;
-        }
-        write_step(&handout, &scenario->steps[step]);
-        if (handout.failed)
-            scenario_locate(scenario, step, error);
+    Printing printing = *(const Printing *)context;
+    for (size_t i = 0; i < printing.lesson_count; i++) {
+        printing.scenario = printing.lessons[i];
+        fputs(i ? "\n# " : "# ", stream);
+        write_escaped(stream, printing.scenario->title);
+        fputs(walk_is_empty(&printing) ? "\n\n" WALK_NOTHING_TO_DO "\n" : "\n", stream);
+        if (!walk(stream, &printing, write_moment, error))
+            return false;
     }
-    return !handout.failed;
+    return true;
 }

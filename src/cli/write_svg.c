@@ -1,104 +1,135 @@
+#include "app/answers.h"
 #include "app/frame.h"
-#include "cli/writers.h"
-#include "draw/theme.h"
+#include "cli/handout/drawing.h"
+#include "cli/handout/walk.h"
+#include "lesson/slide_layout.h"
 
-#include <string.h>
+/* 16 to 9. */
+enum { WIDTH = 1024, HEIGHT = 576, COLUMNS = 80, LINES = 22, FEWEST_PICTURE_LINES = 16 };
+/* A slide of words starts with larger type. */
+enum { TEXT_LINES = 18, MOST_TEXT_LINES = 30, TITLE_LINES = 3 + SLIDE_TITLE_GAP, TEXT_MARGINS = 4 };
 
-enum {
-    COLUMNS = 80,
-    CELL_WIDTH = 12,
-    CELL_HEIGHT = 24,
-    FONT_SIZE = 20,
-    BASELINE = 18,
-    MARGIN = 12
-};
-enum { DARK_PAPER = 0x181818, DARK_INK = 0xE4E4E4, LIGHT_PAPER = 0xFFFFFF, LIGHT_INK = 0x1C1C1C };
+typedef struct {
+    const Moment *moment;
+    Canvas canvas;
+    Rect text; /* what is left for the words */
+    bool drawing; /* or else only counting their lines */
+} Poster;
 
-/* A word of ASCII is one piece of text; anything else is placed alone, as fonts differ on it. */
-static void write_words(FILE *stream, const Canvas *canvas, int y, Range run, int ink)
+static void add_paragraph(Poster *poster, const char *mark, const char *text)
 {
-    for (int x = (int)run.begin; x < (int)run.end;) {
-        const Glyph *glyph = canvas_at(canvas, x, y);
-        if (!*glyph->text || *glyph->text == ' ') {
-            x++;
-            continue;
-        }
-        int end = x + 1;
-        while (!glyph->text[1] && end < (int)run.end && glyph[end - x].text[0] > ' ' &&
-               !glyph[end - x].text[1])
-            end++;
-        fprintf(stream, "<text x=\"%d\" y=\"%d\" fill=\"#%06x\"%s%s>", x * CELL_WIDTH,
-                y * CELL_HEIGHT + BASELINE, (unsigned)ink,
-                glyph->style.bold ? " font-weight=\"bold\"" : "",
-                glyph->style.underline ? " text-decoration=\"underline\"" : "");
-        for (; x < end; x++, glyph++) {
-            if (strchr("<>&\"'", *glyph->text))
-                fprintf(stream, "&#%d;", *glyph->text);
-            else
-                fputs(glyph->text, stream);
-        }
-        fputs("</text>\n", stream);
+    Buffer marked = {0};
+    buffer_format(&marked, "%s%s", *text ? mark : "", text);
+    int lines = canvas_count_lines(&poster->canvas, buffer_text(&marked), poster->text.width);
+    Rect place = rect_take_top(&poster->text, lines);
+    if (poster->drawing && lines > 0)
+        canvas_paragraph(&poster->canvas, place, 0, BOLD(PLAIN), buffer_text(&marked));
+    buffer_free(&marked);
+}
+
+/* Flags would make the step's own words untrue. */
+static void add_words(Poster *poster)
+{
+    const Moment *moment = poster->moment;
+    const Session *session = &moment->app->session;
+    if (*moment->detour) {
+        add_paragraph(poster, "", moment->detour);
+        return;
+    }
+    add_paragraph(poster, "", moment->has_picture ? moment->question : "");
+    Rect answers = rect_take_top(&poster->text,
+                                 answers_count_lines(&poster->canvas, session, poster->text.width));
+    if (poster->drawing && answers.height > 0)
+        answers_draw(&poster->canvas, answers, session);
+    if (moment->has_picture) {
+        add_paragraph(poster, "", moment->why);
+        add_paragraph(poster, "", moment->caption);
+    }
+    if (moment->has_picture || moment->covered)
+        add_paragraph(poster, "▸ ", moment->task);
+}
+
+static int count_word_lines(const Moment *moment, int columns)
+{
+    Poster poster = {moment, .text = {0, 0, columns - 2, INT32_MAX}};
+    add_words(&poster);
+    return INT32_MAX - poster.text.height;
+}
+
+/* Whether the step's own words, where they are the picture, need no second screen. */
+static bool holds_text(const Moment *moment, Rect area)
+{
+    Slide slide = slide_parse(buffer_text(&moment->app->session.tutor.text));
+    SlideRoom room = {MIN(area.width, COLUMNS) - TEXT_MARGINS,
+                      MIN(area.height, MOST_TEXT_LINES) - TITLE_LINES};
+    SlideLayout layout = slide_lay_out(&slide, room);
+    bool holds = room.height > 0 && layout.height <= room.height;
+    slide_layout_free(&layout);
+    slide_free(&slide);
+    return holds;
+}
+
+/* Words that need more room make the whole slide's type smaller. */
+static bool choose_size(const Moment *moment, Rect *size, Error *error)
+{
+    for (int height = moment->has_picture ? LINES : TEXT_LINES;; height += 1 + height / MOST_TEXT_LINES) {
+        *size = (Rect){0, 0, height * COLUMNS / LINES, height};
+        Rect rest = *size;
+        rest.height -= count_word_lines(moment, size->width);
+        if (moment->has_picture ? rest.height > FEWEST_PICTURE_LINES : holds_text(moment, rest))
+            return true;
+        if (!moment->has_picture && rest.height >= MOST_TEXT_LINES)
+            return FAIL(error, "its text has too many lines for one slide; split it into steps");
     }
 }
 
-static void write_canvas(FILE *stream, const Canvas *canvas, ThemeId theme)
+static Canvas draw_slide(const Moment *moment, Rect area)
 {
-    int width = canvas->width * CELL_WIDTH + 2 * MARGIN;
-    int height = canvas->height * CELL_HEIGHT + 2 * MARGIN;
-    bool light = theme == THEME_LIGHT;
+    int lines = count_word_lines(moment, area.width);
+    Poster poster = {moment, .drawing = true};
+    canvas_resize(&poster.canvas, area.width, area.height);
+    poster.text = rect_inset(rect_take_bottom(&area, lines), 1);
+    add_words(&poster);
+    const char *title = *moment->detour ? "Exploring" : moment->title;
+    if (moment->has_picture && (lines > 0 || *title)) {
+        Rect rule = rect_take_bottom(&area, 1);
+        canvas_fill(&poster.canvas, rule, STYLE(FAINT), "─");
+        canvas_label(&poster.canvas, rule, ALIGN_LEFT, BOLD(ACCENT),
+                     *title ? phrase(" %s ", title).text : "");
+    }
+    frame_draw_picture(&poster.canvas, area, moment->app);
+    return poster.canvas;
+}
+
+static bool write_slide(FILE *stream, const Moment *moment, Error *error)
+{
+    if (moment->kind != MOMENT_SHOWN && !moment->covered)
+        return true;
+    const ThemeId *theme = &moment->printing->theme;
+    Rect size;
+    if (!choose_size(moment, &size, error))
+        return false;
+    Canvas canvas = draw_slide(moment, size);
     fprintf(stream,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d "
-            "%d\" font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" font-size=\"%d\">\n",
-            width, height, width, height, FONT_SIZE);
-    fprintf(
-        stream,
-        "<rect width=\"%d\" height=\"%d\" fill=\"#%06x\"/>\n<g transform=\"translate(%d %d)\">\n",
-        width, height, light ? (unsigned)LIGHT_PAPER : (unsigned)DARK_PAPER, MARGIN, MARGIN);
-    for (int y = 0; y < canvas->height; y++) {
-        for (int x = 0, end = 0; x < canvas->width; x = end) {
-            Style style = canvas_at(canvas, x, y)->style;
-            while (end < canvas->width && style_equal(style, canvas_at(canvas, end, y)->style))
-                end++;
-            Paint paint = theme_paint(theme, COLOURS_256, style);
-            if (paint.background != COLOUR_DEFAULT)
-                fprintf(stream,
-                        "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>\n",
-                        x * CELL_WIDTH, y * CELL_HEIGHT, (end - x) * CELL_WIDTH, CELL_HEIGHT,
-                        (unsigned)theme_rgb(paint.background));
-            int plain = light ? LIGHT_INK : DARK_INK;
-            write_words(stream, canvas, y, (Range){(size_t)x, (size_t)end},
-                        paint.text == COLOUR_DEFAULT ? plain : theme_rgb(paint.text));
-        }
-    }
+            "%d\" font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" font-size=\"%d\">\n"
+            "<rect width=\"%d\" height=\"%d\" fill=\"#%06x\"/>\n"
+            "<g transform=\"translate(%d %d) scale(%.4g)\">\n",
+            WIDTH, HEIGHT, WIDTH, HEIGHT, DRAWING_FONT_SIZE, WIDTH, HEIGHT,
+            drawing_background(*theme), (WIDTH - COLUMNS * DRAWING_CELL_WIDTH) / 2,
+            (HEIGHT - LINES * DRAWING_CELL_HEIGHT) / 2, (double)LINES / canvas.height);
+    drawing_write(stream, &canvas, theme);
     fputs("</g>\n</svg>\n", stream);
+    canvas_free(&canvas);
+    return true;
 }
 
-/* A slide is the lecture screen of the real app, revealed, and with its race run to the end. */
+/* Without --step, the data before any step. */
 bool write_svg(FILE *stream, const void *context, Error *error)
 {
-    const Printing *printing = context;
-    /* The app frees what it is given, so it gets a copy that owns nothing. */
-    Scenario *borrowed = memory_small(1, sizeof *borrowed);
-    *borrowed = *printing->scenario;
-    borrowed->memory = (Pool){0};
-    borrowed->files = (Stamps){0};
-    borrowed->step_count = printing->opening->step;
-    App *app = app_open(borrowed, printing->opening,
-                        (Preferences){.presenting = true, .still = true, .sandboxed = true}, error);
-    if (!app)
-        return false;
-    app->session.tutor.asking = false;
-    if (!app_settle(app, error)) {
-        app_close(app);
-        return false;
-    }
-    while (app_advance(app, 0))
-        continue;
-    Canvas canvas = {.width = COLUMNS};
-    canvas_resize(&canvas, COLUMNS, frame_slide_height(&canvas, app));
-    frame_draw_slide(&canvas, app);
-    write_canvas(stream, &canvas, printing->theme);
-    canvas_free(&canvas);
-    app_close(app);
-    return true;
+    Printing printing = *(const Printing *)context;
+    Scenario shortened = *printing.scenario;
+    shortened.step_count = printing.opening->step;
+    printing.scenario = &shortened;
+    return walk(stream, &printing, write_slide, error);
 }

@@ -9,8 +9,13 @@
 typedef struct {
     const Scenario *scenario;
     const Opening *opening; /* its step is 0 where none was asked for */
-    Scene *now;
+    Scene *now;             /* not for handouts, which play the steps themselves */
     ThemeId theme;
+    bool theme_is_chosen;
+    bool worksheet;
+    /* All the lessons, where those were asked for; else just the scenario. */
+    Scenario *const *lessons;
+    size_t lesson_count;
 } Printing;
 
 /* Wraps the text to 79 columns, with the bullet before each of its paragraphs. */
@@ -20,6 +25,7 @@ void write_wrapped(FILE *stream, const char *bullet, const char *text);
 bool write_text(FILE *stream, const void *context, Error *error);
 bool write_json(FILE *stream, const void *context, Error *error);
 bool write_csv(FILE *stream, const void *context, Error *error);
+bool write_html(FILE *stream, const void *context, Error *error);
 bool write_markdown(FILE *stream, const void *context, Error *error);
 bool write_svg(FILE *stream, const void *context, Error *error);
 bool write_torch(FILE *stream, const void *context, Error *error);

@@ -6,6 +6,9 @@
 
 enum { FIRST_PATTERN = 0x2800, PATTERNS = 256, FEWEST_SIDES = 12, MOST_SIDES = 720 };
 
+static const uint32_t bits[BRAILLE_DOWN][BRAILLE_ACROSS] = {
+        {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
+
 Braille braille_fit(Canvas *canvas, Rect area, Point low, Point high)
 {
     double across = (area.width * BRAILLE_ACROSS - 1) / (high.x - low.x);
@@ -53,10 +56,13 @@ bool braille_is_dotted(const Glyph *glyph)
     return glyph && character_of(glyph) - FIRST_PATTERN < PATTERNS;
 }
 
+bool braille_has_dot(const Glyph *glyph, int column, int row)
+{
+    return braille_is_dotted(glyph) && character_of(glyph) & bits[row][column];
+}
+
 void braille_dot(Canvas *canvas, Rect area, int column, int row, Style style)
 {
-    static const uint32_t bits[BRAILLE_DOWN][BRAILLE_ACROSS] = {
-        {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
     static const char *const by_height[BRAILLE_DOWN] = {"'", "-", "-", "."};
     int x = area.x + column / BRAILLE_ACROSS;
     int y = area.y + row / BRAILLE_DOWN;

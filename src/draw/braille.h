@@ -32,5 +32,7 @@ void braille_circle(const Braille *surface, Point centre, double radius, Style s
 void braille_dot(Canvas *canvas, Rect area, int column, int row, Style style);
 /* Whether the character has dots already. */
 bool braille_is_dotted(const Glyph *glyph);
+/* Counted within the character. */
+bool braille_has_dot(const Glyph *glyph, int column, int row);
 
 #endif

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Prints the C source that compiles the files under scenarios/ into the binary.
+# Prints the C source that compiles the files under scenarios/, and the web page's style and script,
+# into the binary.
 set -eu
 
 table() {
@@ -18,4 +19,4 @@ table() {
 
 echo '#include "lesson/built_in.h"'
 table scenarios scenarios/*.json
-table others scenarios/pages/*.txt scenarios/templates/*.json
+table others scenarios/pages/*.txt scenarios/templates/*.json src/cli/handout/*.css src/cli/handout/*.js

@@ -104,7 +104,7 @@ static bool read_formula(Slide *slide, Block *block, const char *line)
     return true;
 }
 
-static void read_words(Slide *slide, Block *block, const char *line)
+static void read_words(Slide *slide, Block *block, const char *line, bool marked_up)
 {
     size_t digits = strspn(line, "0123456789");
     bool numbered = digits > 0 && digits <= MOST_DIGITS && text_starts_with(line + digits, ". ");
@@ -114,10 +114,14 @@ static void read_words(Slide *slide, Block *block, const char *line)
         block->kind = BLOCK_BULLET;
         line = strchr(line, ' ');
     }
-    read_spans(slide, block, line + strspn(line, " "));
+    line += strspn(line, " ");
+    if (marked_up)
+        read_spans(slide, block, line);
+    else
+        give_one_span(slide, block, line, strlen(line));
 }
 
-Slide slide_parse(const char *text)
+static Slide parse(const char *text, bool marked_up)
 {
     Slide slide = {0};
     size_t lines = 0;
@@ -139,14 +143,24 @@ Slide slide_parse(const char *text)
         }
         Block *block = &slide.blocks[slide.count++];
         *block = (Block){.number = "", .nested = in_list && indent > 0, .after_gap = after_gap};
-        if (text_starts_with(line, FENCE) && !strchr(line + strlen(FENCE), '`'))
+        if (marked_up && text_starts_with(line, FENCE) && !strchr(line + strlen(FENCE), '`'))
             text = read_code(&slide, block, text);
-        else if (!read_formula(&slide, block, line))
-            read_words(&slide, block, line);
+        else if (!marked_up || !read_formula(&slide, block, line))
+            read_words(&slide, block, line, marked_up);
         in_list = block->nested || block->kind == BLOCK_BULLET;
         after_gap = false;
     }
     return slide;
+}
+
+Slide slide_parse(const char *text)
+{
+    return parse(text, true);
+}
+
+Slide slide_parse_lists(const char *text)
+{
+    return parse(text, false);
 }
 
 void slide_free(Slide *slide)

@@ -36,6 +36,8 @@ typedef struct {
 } Slide;
 
 Slide slide_parse(const char *text);
+/* For text that is not a slide, and so has no markup but its bullets. */
+Slide slide_parse_lists(const char *text);
 void slide_free(Slide *slide);
 
 #endif

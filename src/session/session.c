@@ -6,10 +6,12 @@
 Hidden session_hidden(const Session *session)
 {
     bool asking = session->tutor.asking;
-    Hide hide = asking ? session_step(session)->prediction.hide : HIDE_NOTHING;
+    bool covering = session->preferences.covering;
+    Hide otherwise = covering ? HIDE_OUTPUT : HIDE_NOTHING;
+    Hide hide = asking ? session_step(session)->prediction.hide : otherwise;
     return (Hidden){.output = hide == HIDE_OUTPUT || hide == HIDE_BOTH,
                     .norm = hide == HIDE_NORM || hide == HIDE_BOTH,
-                    .extras = asking};
+                    .extras = asking || covering};
 }
 
 const Step *session_step(const Session *session)

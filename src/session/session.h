@@ -12,6 +12,7 @@ typedef struct {
     bool presenting;
     bool still;     /* no motion */
     bool workbench; /* every part of the screen, whatever the step says */
+    bool covering;  /* outputs stay covered without a question: for a worksheet */
     bool sandboxed; /* touch no file: for exports and tests */
 } Preferences;
 

@@ -46,7 +46,7 @@ static void draw_title(const Running *running, Canvas *canvas, Rect line, const 
     pen_write(&pen, BOLD(PLAIN), "What BatchNorm remembers");
     if (fed)
         pen_write(&pen, BOLD(PLAIN), phrase(" after %zu batch%s", fed, fed == 1 ? "" : "es").text);
-    else if (!is_stuck(running, session))
+    else if (!is_stuck(running, session) && !session->preferences.presenting)
         pen_write(&pen, STYLE(DIM), ": f feeds it a batch");
     canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM),
                  session_pass(session)->settings.mode == MODE_EVAL ? "Mode: eval" : "Mode: train");

@@ -71,7 +71,7 @@ void blind_draw(const Compare *compare, const Session *session, Canvas *canvas, 
     if (!*note.text)
         note = amounts ? phrase("Largest move ÷ (1 + |y|). Up to %s counts as the same.",
                                 number_exact(COMPARE_TOLERANCE).text)
-                       : phrase("Each was tried on this data. Press # for how far it moves.");
+                       : phrase("Each was tried on this data.%s", session->preferences.presenting ? "" : " Press # for how far it moves.");
     canvas_label(canvas, rect_take_bottom(&area, 1), ALIGN_LEFT, note_style, note.text);
     for (int row = -1; row < count; row++) {
         Rect band = rect_take_top(&area, row < 0 ? 1 : pitch);

@@ -82,7 +82,7 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     Rect top = rect_take_top(&area, left_out || area.height >= BLANK_LINE_FROM);
     if (left_out)
         canvas_label(canvas, top, ALIGN_RIGHT, STYLE(DIM),
-                     phrase("%s is left out: t adds it", norms[current].title).text);
+                     phrase("%s is left out%s", norms[current].title, session->preferences.presenting ? "" : ": t adds it").text);
     Session narrowed = in_corner(compare, session);
     panels[session->look.panel].draw(compare, &narrowed, canvas, area);
     link_to_whole(compare, session, canvas, area);

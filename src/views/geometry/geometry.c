@@ -112,7 +112,7 @@ static Phrase scope_of(const Drawing *drawing)
         for (size_t axis = 0; axis < axes; axis++)
             phrase_add(&scope, "%s %s", axis ? "," : "", panels_axis_name(drawing, axis).text);
         phrase_add(&scope, " alone%s. %s", grouped ? ", as one group" : "",
-                   points->sampled || grouped ? "" : "y picks others.");
+                   points->sampled || grouped || drawing->session->preferences.presenting ? "" : "y picks others.");
     }
     if (points->sampled && panel_of(drawing->session) != PANEL_BACKWARD)
         phrase_add(&scope, "%zu of %s drawn.", points->count,

@@ -1,0 +1,265 @@
+#include "cli/handout/walk.h"
+
+#include "app/frame.h"
+#include "lesson/live_text.h"
+#include "session/detour.h"
+#include "session/door.h"
+#include "session/tutor.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { PICTURE_LINES = 19 };
+
+typedef struct {
+    FILE *stream;
+    const Printing *printing;
+    MomentWriter *write;
+    App *app;
+    Pool texts; /* of the step */
+    bool failed;
+    Error *error;
+} Walk;
+
+static bool is_exercise(const Step *step)
+{
+    return step->prediction.question || step->task.text;
+}
+
+bool walk_includes(const Printing *printing, size_t step)
+{
+    const Scenario *scenario = printing->scenario;
+    if (printing->opening->step || step == 0)
+        return step == printing->opening->step && (step > 0 || scenario->step_count == 0);
+    return !printing->worksheet || is_exercise(&scenario->steps[step]);
+}
+
+bool walk_is_empty(const Printing *printing)
+{
+    for (size_t step = 0; step <= printing->scenario->step_count; step++)
+        if (walk_includes(printing, step))
+            return false;
+    return true;
+}
+
+/* The app runs only the races that its own panel quotes. */
+static bool run_awaited_race(Playback *playback, Error *error)
+{
+    const RaceSettings *awaited = playback_awaited(playback);
+    Race *race = awaited ? race_start(*awaited, error) : NULL;
+    if (!race)
+        return false;
+    race_advance(race, INT_MAX);
+    playback_add_outcome(playback, race_outcome(race));
+    race_free(race);
+    return true;
+}
+
+static const char *fill_with(Walk *walk, const char *text,
+                             bool (*filler)(const char *, const Scene *, Buffer *, Error *))
+{
+    const Scene *scene = walk->app->session.scene;
+    while (text && *text && !walk->failed) {
+        Buffer filled = {0};
+        playback_forget_awaited(scene->playback);
+        if (filler(text, scene, &filled, walk->error))
+            return pool_adopt(&walk->texts, buffer_take(&filled));
+        buffer_free(&filled);
+        walk->failed = !run_awaited_race(scene->playback, walk->error);
+    }
+    return "";
+}
+
+static const char *fill(Walk *walk, const char *text)
+{
+    return fill_with(walk, text, live_text_fill);
+}
+
+static void come_to_rest(Walk *walk)
+{
+    walk->failed = walk->failed || !app_settle(walk->app, walk->error);
+    while (!walk->failed && app_advance(walk->app, 0))
+        continue;
+}
+
+static void hand_over(Walk *walk, Moment *moment, MomentKind kind, bool last)
+{
+    moment->kind = kind;
+    moment->last = last;
+    moment->has_picture = !session_shows_slide(&walk->app->session);
+    /* A slide's bullets are all revealed. */
+    walk->app->session.tutor.page = INT_MAX;
+    walk->failed = walk->failed || !walk->write(walk->stream, moment, walk->error);
+    moment->first = false;
+}
+
+static void fill_question(Walk *walk, Moment *moment, const Prediction *prediction)
+{
+    moment->question = fill(walk, prediction->question);
+    moment->choice_count = prediction->choice_count;
+    for (size_t i = 0; i < prediction->choice_count; i++)
+        moment->choices[i] = (Guess){fill(walk, prediction->choices[i].text), ""};
+}
+
+static void fill_answer(Walk *walk, Moment *moment, const Prediction *prediction)
+{
+    moment->hint = fill(walk, prediction->hint);
+    moment->answer = fill_with(walk, prediction->answer, live_text_value);
+    moment->why = fill(walk, prediction->why);
+    for (size_t i = 0; i < prediction->choice_count; i++) {
+        Guess *choice = &moment->choices[i];
+        *choice = (Guess){choice->text, fill(walk, prediction->choices[i].why),
+                          prediction->choices[i].correct};
+        if (choice->correct && !*moment->answer) {
+            moment->answer = choice->text;
+            moment->why = *choice->why ? choice->why : moment->why;
+        }
+    }
+}
+
+static void fill_step(Walk *walk, Moment *moment, const Step *step)
+{
+    const Session *session = &walk->app->session;
+    const char **hints = (const char **)pool_small(&walk->texts, step->task.hints.count + 1,
+                                                   sizeof(const char *));
+    for (size_t i = 0; i < step->task.hints.count; i++)
+        hints[i] = fill(walk, step->task.hints.names[i]);
+    moment->hints = (Labels){.names = hints, .count = step->task.hints.count};
+    moment->title = step->title;
+    moment->text = fill(walk, *step->text ? step->text : step->caption);
+    moment->caption = *step->caption ? fill(walk, step->caption) : moment->text;
+    moment->more = fill(walk, step->more);
+    moment->task = fill(walk, step->task.text);
+    if (session->tutor.left)
+        moment->detour = pool_adopt(&walk->texts, memory_copy_text(detour_describe(session).text));
+}
+
+/* A step's title and text tend to say what it finds, or what the step before it found. A goal is an
+ * output, and what the outputs were may be the last question's answer. */
+static void set_exercise(Walk *walk, Moment *moment, const Step *step)
+{
+    Session *session = &walk->app->session;
+    Tutor *tutor = &session->tutor;
+    if (!tutor->asking && moment->is_slide) {
+        session_show_view(session, 0);
+        come_to_rest(walk);
+    }
+    if (!tutor->asking || step->task.aims_at_start || step[-1].prediction.question)
+        tutor->extra_row = (ExtraRow){0};
+    if (moment->step > 0)
+        moment->title = tutor->asking ? "Predict" : "Your turn";
+    moment->task = fill(walk, step->task.text);
+    hand_over(walk, moment, tutor->asking ? MOMENT_ASKED : MOMENT_SHOWN, true);
+}
+
+static void arrive(Walk *walk, size_t step, Changes changes, bool asking)
+{
+    Session *session = &walk->app->session;
+    walk->failed =
+        walk->failed || !door_pass(session, (Move){MOVE_ARRIVE, changes, step}, walk->error);
+    session->tutor.asking = asking;
+    come_to_rest(walk);
+}
+
+static void teach(Walk *walk, Moment *moment, const Step *step)
+{
+    if (step->prediction.question) {
+        fill_answer(walk, moment, &step->prediction);
+        hand_over(walk, moment, MOMENT_ASKED, false);
+        tutor_reveal(&walk->app->session.tutor);
+        come_to_rest(walk);
+    }
+    fill_step(walk, moment, step);
+    hand_over(walk, moment, MOMENT_SHOWN, !step->task.text);
+    if (step->task.text) {
+        arrive(walk, moment->step, step->task.solution, false);
+        moment->done = fill(walk, step->task.done);
+        hand_over(walk, moment, MOMENT_SOLVED, true);
+    }
+}
+
+static void visit(Walk *walk, size_t number)
+{
+    const Printing *printing = walk->printing;
+    const Step *step = &printing->scenario->steps[number];
+    Moment moment = {.printing = printing, .step = number, .first = true, .app = walk->app};
+    moment.title = moment.text = moment.caption = moment.more = moment.detour = moment.hint =
+        moment.answer = moment.why = moment.task = moment.done = "";
+    moment.covered = printing->worksheet && (is_exercise(step) || number == 0);
+    walk->app->session.preferences.covering = moment.covered;
+    /* The app opened at the first step. */
+    if (number > MAX(printing->opening->step, 1))
+        arrive(walk, number, printing->opening->flags, step->prediction.question != NULL);
+    else
+        come_to_rest(walk);
+    if (walk->failed)
+        return;
+    moment.is_slide = session_step_is_slide(&walk->app->session);
+    fill_question(walk, &moment, &step->prediction);
+    if (moment.covered)
+        set_exercise(walk, &moment, step);
+    else
+        teach(walk, &moment, step);
+    if (walk->failed)
+        scenario_locate(printing->scenario, number, walk->error);
+    pool_free(&walk->texts);
+}
+
+bool walk(FILE *stream, const Printing *printing, MomentWriter *write, Error *error)
+{
+    /* The app frees what it is given, so it gets a copy that owns nothing. */
+    Scenario *borrowed = memory_small(1, sizeof *borrowed);
+    *borrowed = *printing->scenario;
+    borrowed->memory = (Pool){0};
+    borrowed->files = (Stamps){0};
+    if (printing->opening->step)
+        borrowed->step_count = printing->opening->step;
+    Preferences preferences = {.presenting = true, .still = true, .sandboxed = true};
+    Walk walk = {stream, printing, write, .error = error};
+    walk.app = app_open(borrowed, printing->opening, preferences, error);
+    if (!walk.app)
+        return false;
+    for (size_t step = 0; step <= borrowed->step_count && !walk.failed && !ferror(stream); step++)
+        if (walk_includes(printing, step))
+            visit(&walk, step);
+    app_close(walk.app);
+    return !walk.failed;
+}
+
+static bool is_blank_line(const Canvas *canvas, int y)
+{
+    for (int x = 0; x < canvas->width; x++) {
+        const Glyph *glyph = canvas_at(canvas, x, y);
+        if (strcmp(glyph->text, " ") != 0 || glyph->style.paper != INK_PLAIN)
+            return false;
+    }
+    return true;
+}
+
+static void remove_line(Canvas *canvas, int y)
+{
+    Glyph *line = canvas_at(canvas, 0, y);
+    canvas->height--;
+    memmove(line, line + canvas->width,
+            (size_t)(canvas->height - y) * (size_t)canvas->width * sizeof *line);
+}
+
+Slide walk_parse(const Moment *moment, const char *text)
+{
+    return moment->is_slide ? slide_parse(text) : slide_parse_lists(text);
+}
+
+Canvas walk_picture(const Moment *moment, int width, ColourDepth colours)
+{
+    Canvas canvas = {.colours = colours};
+    canvas_resize(&canvas, width, PICTURE_LINES);
+    frame_draw_picture(&canvas, (Rect){0, 0, width, PICTURE_LINES}, moment->app);
+    while (canvas.height > 1 && is_blank_line(&canvas, canvas.height - 1))
+        canvas.height--;
+    /* One blank line stays below the header. */
+    while (canvas.height > 2 && is_blank_line(&canvas, 1) && is_blank_line(&canvas, 2))
+        remove_line(&canvas, 1);
+    while (canvas.height > 1 && is_blank_line(&canvas, 0))
+        remove_line(&canvas, 0);
+    return canvas;
+}
