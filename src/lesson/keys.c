@@ -14,7 +14,7 @@
 
 // clang-format off
 #define DATASET_KEYS(needs_data) \
-    {"data", TENSOR, "A nested list, a data file's path relative to this file, or a generator", needs_data}, \
+    {"data", TENSOR, "A nested list, a data file's path relative to this file, a built-in's name, or a generator", needs_data}, \
     {"tensor", TEXT, "Which tensor, where the data file holds several"}, \
     {"header", "'type': 'boolean'", "Whether the data file's table has a header line; guessed if left out"}, \
     {"labels", "'type': 'boolean'", "Whether the data file's table has a label column; guessed if left out"}, \
@@ -38,7 +38,7 @@ static const KeyInfo scenario_keys[] = {
     {"title", TEXT, "Shown at the top of the screen"},
     {"summary", TEXT, "One line, for lists of scenarios"},
     {"lesson", COUNT, "A built-in scenario's place in the course"},
-    {"minutes", COUNT, "About how long the lesson takes, for the contents"},
+    {"minutes", COUNT, "About how long it takes, for the contents and the speaker's clock"},
     {"core", "'type': 'boolean'", "Whether a built-in lesson is on the course's core path"},
     {"next", TEXT, "The scenario to offer at the end: a built-in's name, or a relative path"},
     {"settings", REF("file_settings"),
@@ -50,6 +50,7 @@ static const KeyInfo scenario_keys[] = {
 };
 
 static const KeyInfo step_keys[] = {
+    {"name", TEXT, "What expressions call this step, as in `output@name`"},
     {"title", TEXT, "Shown above the text"},
     {"text", LINES, "What the step says, with live values in braces"},
     {"caption", TEXT, "One line that replaces the text in lecture mode"},
@@ -163,6 +164,11 @@ const KeySet key_sets[KEYS_COUNT] = {
     [KEYS_TASK] = {"task", NAMES_OF(task_keys)},
     [KEYS_SOLUTION] = {"solution", NAMES_OF(solution_keys)},
 };
+
+bool keys_is_comment(const char *key)
+{
+    return key && *key == '_';
+}
 
 static KeyInfo key_of_option(const Option *option, Pool *memory)
 {
