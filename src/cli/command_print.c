@@ -5,6 +5,7 @@
 #include "cli/opening.h"
 #include "cli/writers.h"
 #include "formats/npy.h"
+#include "formats/source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,10 +88,35 @@ static bool load_course(const Arguments *arguments, const Writer *writer, Openin
     return loaded;
 }
 
+static bool is_same_file(const char *input, const struct stat *output)
+{
+    struct stat status;
+    char *file = source_file_of(input);
+    int failed = strcmp(file, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(file, &status);
+    free(file);
+    return !failed && status.st_dev == output->st_dev && status.st_ino == output->st_ino;
+}
+
+static bool spares_inputs(const char *path, const Stamps *inputs, Error *error)
+{
+    struct stat output;
+    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return true;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (is_same_file(inputs->at[i].path, &output))
+            return FAIL(error, "--output %s would overwrite its own input; choose another name",
+                        text_shorten(path, 200).text);
+    return true;
+}
+
 static bool print(const Arguments *arguments, const Writer *writer, Printing printing, Error *error)
 {
     const char *path = arguments->values[FLAG_OUTPUT];
     const Opening *opening = printing.opening;
+    if (path && strcmp(path, "-") == 0)
+        path = NULL;
+    if (!spares_inputs(path, &printing.scenario->files, error))
+        return false;
     warn_of_surprises(arguments, printing.scenario);
     Scene now = {0};
     Playback *playback = playback_start(printing.scenario);
@@ -100,8 +126,7 @@ static bool print(const Arguments *arguments, const Writer *writer, Printing pri
         printing.now = &now;
     else
         scene_free(&now);
-    printed = printed && output_write(path && strcmp(path, "-") != 0 ? path : NULL, OUTPUT_REPLACE,
-                                      writer->write, &printing, error);
+    printed = printed && output_write(path, OUTPUT_REPLACE, writer->write, &printing, error);
     scene_free(&now);
     playback_free(playback);
     return printed;
@@ -125,7 +150,8 @@ static int run(const Arguments *arguments, Error *error)
         error_set(error, "--answers off needs --format html, markdown or svg");
         return EXIT_BAD_INPUT;
     }
-    Scenario **lessons = (Scenario **)memory_small(built_in_scenarios_count + 1, sizeof(Scenario *));
+    Scenario **lessons =
+        (Scenario **)memory_small(built_in_scenarios_count + 1, sizeof(Scenario *));
     bool loaded = asks_for_course(arguments)
                       ? load_course(arguments, writer, &opening, lessons, error)
                       : (lessons[0] = opening_from_arguments(arguments, &opening, error)) != NULL;
@@ -146,7 +172,8 @@ const Command print_command = {
     .help = "Print the same numbers without a terminal, or export them",
     .run = run,
     .most_words = 1,
-    .flags = FLAG(STEP) | FLAG(FORMAT) | FLAG(OUTPUT) | FLAG(ANSWERS) | FLAGS_OF_READING | FLAG(THEME),
+    .flags =
+        FLAG(STEP) | FLAG(FORMAT) | FLAG(OUTPUT) | FLAG(ANSWERS) | FLAGS_OF_READING | FLAG(THEME),
     .options = &settings_options,
     .formats = &format_names,
 };

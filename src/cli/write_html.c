@@ -31,8 +31,9 @@ static void write_drawing(FILE *stream, const Moment *moment, const char *class,
 {
     const Session *session = &moment->app->session;
     Canvas canvas = walk_picture(moment, columns, COLOURS_256);
-    fprintf(stream, "<svg class=\"%s\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s view\">\n",
-            class, canvas.width * DRAWING_CELL_WIDTH, canvas.height * DRAWING_CELL_HEIGHT,
+    fprintf(stream,
+            "<svg class=\"%s\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s view\">\n", class,
+            canvas.width * DRAWING_CELL_WIDTH, canvas.height * DRAWING_CELL_HEIGHT,
             session->views.at[deck_shown(session)]->title);
     drawing_write(stream, &canvas, NULL);
     fputs("</svg>", stream);
@@ -63,7 +64,8 @@ static void write_choice(FILE *stream, const Moment *moment, size_t index)
 {
     const Guess *choice = &moment->choices[index];
     if (moment->covered) {
-        write_element(stream, "<li><p><span class=\"number\">☐</span> ", choice->text, "</p></li>\n");
+        write_element(stream, "<li><p><span class=\"number\">☐</span> ", choice->text,
+                      "</p></li>\n");
         return;
     }
     fprintf(stream, "<li><details><summary><span class=\"number\">%zu</span> ", index + 1);
@@ -94,12 +96,9 @@ static void write_question(FILE *stream, const Moment *moment)
 
 static void write_task(FILE *stream, const Moment *moment)
 {
-    const Scenario *scenario = moment->printing->scenario;
     fputs("<div class=\"task\">", stream);
     html_write_prose(stream, moment, "<b class=\"label\">Task.</b>", moment->task);
-    if (scenario->built_in)
-        fprintf(stream, "<p class=\"aside\">To try it: <code>normlab %s --step %zu</code></p>\n",
-                scenario->name, moment->step);
+    write_element(stream, "<p class=\"aside\">To try it: <code>", moment->command, "</code></p>\n");
     fputs("</div>\n", stream);
     for (size_t i = 0; i < moment->hints.count; i++)
         write_fold(stream, moment, i ? "Another hint" : "Hint", moment->hints.names[i]);
@@ -126,7 +125,8 @@ static void open_step(FILE *stream, const Moment *moment)
             anchor_of(moment->printing, moment->step).text);
     if (moment->step == 0)
         return;
-    fprintf(stream, "<h%d class=\"heading\"><span class=\"number\">%zu</span> ", level, moment->step);
+    fprintf(stream, "<h%d class=\"heading\"><span class=\"number\">%zu</span> ", level,
+            moment->step);
     html_write_text(stream, moment->kind == MOMENT_ASKED ? "Predict" : moment->title);
     fprintf(stream, "</h%d>\n", level);
 }

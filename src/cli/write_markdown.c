@@ -202,20 +202,29 @@ static void write_grids(FILE *stream, const Scene *scene, const Look *look)
         write_sheet(stream, sheet);
     }
     Notes notes = notes_about(&scene->result);
-    for (size_t i = 0; i < notes.count; i++)
-        fprintf(stream, "\n> %s\n", notes.note[i].text);
+    for (size_t i = 0; i < notes.count; i++) {
+        fputs("\n> ", stream);
+        write_escaped(stream, notes.note[i].text);
+        fputc('\n', stream);
+    }
 }
 
-/* The tables say all that a plain grid does, and give the numbers behind any other picture. */
+/* A step's words speak of what is lit and drawn. Where nothing is, the tables say it all. */
+static bool needs_picture(const Moment *moment)
+{
+    const Session *session = &moment->app->session;
+    if (session->look.view > 0 || session->look.panel > 0)
+        return true;
+    return moment->step > 0 && (session_pass(session)->normalizes || session_extra_row(session) ||
+                                session_step_is_about(session, PART_PARAMETERS) ||
+                                session_step_is_about(session, PART_FLOW));
+}
+
 static bool write_screen(FILE *stream, const Moment *moment, Error *error)
 {
     const Session *session = &moment->app->session;
-    bool is_plain_grid = session->look.view == 0 && session->look.panel == 0 &&
-                         !session_extra_row(session) &&
-                         !session_step_is_about(session, PART_PARAMETERS) &&
-                         !session_step_is_about(session, PART_FLOW);
     bool has_tables = moment->kind == MOMENT_SHOWN && !moment->covered;
-    if (!is_plain_grid || !has_tables)
+    if (needs_picture(moment) || !has_tables)
         write_picture(stream, moment);
     if (!has_tables)
         return true;
@@ -250,6 +259,8 @@ static void write_words(FILE *stream, const Moment *moment)
     write_prose(stream, moment, "", moment->text);
     write_prose(stream, moment, "*More.*", moment->more);
     write_prose(stream, moment, "**Task.**", moment->task);
+    if (*moment->command)
+        fprintf(stream, "\nTo try it: `%s`\n", moment->command);
     for (size_t i = 0; i < moment->hints.count; i++)
         write_prose(stream, moment, "*Hint.*", moment->hints.names[i]);
 }
@@ -263,7 +274,8 @@ static bool write_moment(FILE *stream, const Moment *moment, Error *error)
         fputc('\n', stream);
     }
     if (moment->kind == MOMENT_SOLVED)
-        write_prose(stream, moment, "**Once it is done.**", *moment->done ? moment->done : "The screen is this:");
+        write_prose(stream, moment, "**Once it is done.**",
+                    *moment->done ? moment->done : "The screen is this:");
     /* Where the answer follows, so does its screen. */
     bool has_screen = moment->has_picture && (moment->kind != MOMENT_ASKED || moment->covered);
     if (has_screen && !write_screen(stream, moment, error))

@@ -12,7 +12,7 @@ enum { TEXT_LINES = 18, MOST_TEXT_LINES = 30, TITLE_LINES = 3 + SLIDE_TITLE_GAP,
 typedef struct {
     const Moment *moment;
     Canvas canvas;
-    Rect text; /* what is left for the words */
+    Rect text;    /* what is left for the words */
     bool drawing; /* or else only counting their lines */
 } Poster;
 
@@ -72,7 +72,8 @@ static bool holds_text(const Moment *moment, Rect area)
 /* Words that need more room make the whole slide's type smaller. */
 static bool choose_size(const Moment *moment, Rect *size, Error *error)
 {
-    for (int height = moment->has_picture ? LINES : TEXT_LINES;; height += 1 + height / MOST_TEXT_LINES) {
+    for (int height = moment->has_picture ? LINES : TEXT_LINES;;
+         height += 1 + height / MOST_TEXT_LINES) {
         *size = (Rect){0, 0, height * COLUMNS / LINES, height};
         Rect rest = *size;
         rest.height -= count_word_lines(moment, size->width);

@@ -7,7 +7,7 @@
 enum { FIRST_PATTERN = 0x2800, PATTERNS = 256, FEWEST_SIDES = 12, MOST_SIDES = 720 };
 
 static const uint32_t bits[BRAILLE_DOWN][BRAILLE_ACROSS] = {
-        {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
+    {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
 
 Braille braille_fit(Canvas *canvas, Rect area, Point low, Point high)
 {

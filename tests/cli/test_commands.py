@@ -95,7 +95,7 @@ def test_the_difference_from_fp64_is_located():
         ("print --mask", "--mask needs a value: on or off"),
         ("print --nrom layer", "did you mean --norm"),
         ("print --step 99", "has steps 1 to"),
-        ("print --format yaml", "use text, json"),
+        ("print --format parquet", "use text, json"),
         ("print --lengths 1,1", "expected 4 whole numbers"),
         ("print a b", 'unexpected argument "b"'),
         ("print rmsnrom", 'did you mean "rmsnorm"'),
@@ -132,7 +132,7 @@ def hostile_scenario():
     )
 
 
-@pytest.mark.parametrize("form", ["text", "json", "csv", "markdown", "svg", "torch"])
+@pytest.mark.parametrize("form", ["text", "json", "csv", "markdown", "html", "svg", "torch"])
 def test_no_export_holds_a_control_character(form):
     assert "\x1b" not in run("print", hostile_scenario(), "--step", 1, "--format", form).stdout
 
@@ -149,14 +149,14 @@ def test_markdown_and_svg_keep_labels_as_text():
     handout = run("print", hostile_scenario(), "--format", "markdown").stdout
     assert "<script>" not in handout and r"a\|b\*\_\[x\](y)" in handout
     slide = ET.fromstring(run("print", "s.json", "--step", 1, "--format", "svg").stdout)
-    assert {node.tag.split("}")[1] for node in slide.iter()} == {"svg", "g", "rect", "text"}
+    assert {node.tag.split("}")[1] for node in slide.iter()} == {"svg", "g", "rect", "path", "text"}
     assert HOSTILE[1] in slide.itertext() and "630.5" in slide.itertext()
 
 
 def test_a_handout_makes_no_code_or_links_of_its_text():
     name = write("s.json", {"data": [1], "steps": [{"text": "    http://a.example www.b.example"}]})
     assert (
-        "\n http\\://a.example www\\.b.example\n"
+        "\nhttp\\://a.example www\\.b.example\n"
         in run("print", name, "--format", "markdown").stdout
     )
 

@@ -88,6 +88,7 @@ def each_failure(variable, words, stride=1):
         (["print", DATA / "pasted" / "torch-grad.txt", "--format", "npy"], 1),
         (["print", DATA / "version-1" / "scenario.json", "--step", 2, "--format", "markdown"], 1),
         (["print", DATA / "lessons" / "tour.json", "--step", 7, "--format", "svg"], 13),
+        (["print", DATA / "version-1" / "scenario.json", "--format", "html"], 13),
         (["train", "batch", "--steps", 2, "--layers", 1], 1),
         (["diagnose", DATA / "arrays" / "f8.npy", DATA / "arrays" / "f4.npy"], 1),
     ],

@@ -46,7 +46,7 @@ def test_the_stack_is_quoted_now_from_earlier_steps_and_after_a_solution(tmp_pat
     path = lesson(tmp_path, steps, depth={"layers": 3}, settings={"norm": "layer"})
     run("check", path)
     handout = run("print", path, "--format", "markdown").stdout
-    assert "3 layers, gain 2" in handout and "| LayerNorm: signal |" in handout
+    assert "3 layers, weights ×2" in handout and "| LayerNorm: signal |" in handout
 
 
 def test_gamma_and_beta_move_only_by_training(tmp_path):

@@ -1,4 +1,5 @@
-/* An author's words as HTML. Nothing in them becomes a tag but their lists, and a slide's markup. */
+/* An author's words as HTML. Nothing in them becomes a tag but their lists, and a slide's markup.
+ */
 #ifndef NORMLAB_CLI_HANDOUT_HTML_PROSE_H
 #define NORMLAB_CLI_HANDOUT_HTML_PROSE_H
 

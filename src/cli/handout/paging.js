@@ -26,6 +26,16 @@ addEventListener("keydown", (event) => {
   turn(event.key === "ArrowRight");
 });
 
+// An answer tends to open below the window's edge.
+for (const summary of document.querySelectorAll(".reveal > summary")) {
+  const details = summary.parentElement;
+  summary.onclick = (event) => {
+    event.preventDefault();
+    details.open = !details.open;
+    details.scrollIntoView({ block: "nearest" });
+  };
+}
+
 const pager = document.getElementById("pager");
 const [back, contents, next, theme] = pager.children;
 back.onclick = () => turn(false);

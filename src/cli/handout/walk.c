@@ -120,8 +120,8 @@ static void fill_answer(Walk *walk, Moment *moment, const Prediction *prediction
 static void fill_step(Walk *walk, Moment *moment, const Step *step)
 {
     const Session *session = &walk->app->session;
-    const char **hints = (const char **)pool_small(&walk->texts, step->task.hints.count + 1,
-                                                   sizeof(const char *));
+    const char **hints =
+        (const char **)pool_small(&walk->texts, step->task.hints.count + 1, sizeof(const char *));
     for (size_t i = 0; i < step->task.hints.count; i++)
         hints[i] = fill(walk, step->task.hints.names[i]);
     moment->hints = (Labels){.names = hints, .count = step->task.hints.count};
@@ -184,8 +184,11 @@ static void visit(Walk *walk, size_t number)
     const Step *step = &printing->scenario->steps[number];
     Moment moment = {.printing = printing, .step = number, .first = true, .app = walk->app};
     moment.title = moment.text = moment.caption = moment.more = moment.detour = moment.hint =
-        moment.answer = moment.why = moment.task = moment.done = "";
+        moment.answer = moment.why = moment.task = moment.done = moment.command = "";
     moment.covered = printing->worksheet && (is_exercise(step) || number == 0);
+    Phrase command = phrase("normlab %s --step %zu", printing->scenario->name, number);
+    if (step->task.text && printing->scenario->built_in)
+        moment.command = command.text;
     walk->app->session.preferences.covering = moment.covered;
     /* The app opened at the first step. */
     if (number > MAX(printing->opening->step, 1))

@@ -33,6 +33,7 @@ typedef struct {
     Guess choices[MOST_CHOICES];
     size_t choice_count;
     const char *task, *done;
+    const char *command; /* that opens the task, where every reader has its file */
     Labels hints;
 } Moment;
 

@@ -1,0 +1,286 @@
+"""The web page, the Markdown handout and the SVG slides, with and without their answers."""
+
+import html
+import os
+import re
+import shutil
+import subprocess
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import pytest
+from browser import CHROMIUM, Browser
+from support import built_in, course, refusal, require, run, write
+
+FORMATS = ["html", "markdown", "svg"]
+SVG = "{http://www.w3.org/2000/svg}"
+MARKUP = "</script><img/src=x/onerror=alert(1)>]]>&amp;\"'"
+
+# Each word in capitals stands in one place only. LayerNorm makes -1.02, -0.34 and 1.36 of the data.
+QUIZ = {
+    "title": "Quiz",
+    "data": [[1, 3, 8]],
+    "settings": {"norm": "layer"},
+    "steps": [
+        {"title": "Agenda", "view": "text", "text": ["- *FIRST*", "- LAST"], "notes": "SPOKEN"},
+        {
+            "title": "HEADLINE",
+            "view": "grid",
+            "text": "FINDING",
+            "caption": "FINDING",
+            "more": "DEPTH",
+            "notes": "SPOKEN",
+            "predict": {
+                "question": "CHOOSE",
+                "hint": "CLUE",
+                "choices": [
+                    {"text": "ALPHA", "why": "MISTAKE"},
+                    {"text": "OMEGA", "why": "REASON", "correct": True},
+                ],
+            },
+        },
+        {"predict": {"question": "RECKON", "answer": "input[0][2] * 111", "why": "PRODUCT"}},
+        {
+            "notes": "SPOKEN",
+            "task": {
+                "text": "ATTEMPT",
+                "hints": ["NUDGE"],
+                "until": [{"value": "input[0][0]", "near": 7}],
+                "solution": {"edit": [{"value": 7}]},
+                "done": "PRAISE",
+            },
+        },
+    ],
+}
+ASKED = ["CHOOSE", "ALPHA", "OMEGA", "RECKON", "ATTEMPT"]
+TOLD = ["HEADLINE", "FINDING", "REASON", "PRODUCT", "888", "-1.02"]
+EXTRAS = ["DEPTH", "CLUE", "MISTAKE", "NUDGE", "PRAISE"]
+
+
+def export(name, form, *flags):
+    return run("print", name, "--format", form, *flags).stdout
+
+
+def export_steps(scenario, form, *flags):
+    """The one file that holds all the steps, or else a file for each."""
+    name = write("s.json", scenario)
+    if form != "svg":
+        return [export(name, form, *flags)]
+    return [export(name, form, "--step", i + 1, *flags) for i in range(len(scenario["steps"]))]
+
+
+def found(words, text):
+    return [word for word in words if re.search(rf"(?<![\w#.]){re.escape(word)}\b", text)]
+
+
+def words_on(slide):
+    return " ".join(node.text for node in ET.fromstring(slide).iter(SVG + "text"))
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_handout_has_the_questions_and_answers_but_not_the_notes(form):
+    text = "".join(export_steps(QUIZ, form))
+    wanted = ["FIRST", "LAST", *ASKED, *TOLD]
+    assert found([*wanted, "SPOKEN"], text) == wanted
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_worksheet_has_the_questions_and_nothing_that_answers_them(form):
+    files = export_steps(QUIZ, form, "--answers", "off")
+    # A path's coordinates could be any number.
+    text = re.sub(r' (d|x)="[^"]*"', "", "".join(files))
+    assert found([*ASKED, *TOLD, *EXTRAS, "SPOKEN"], text) == ASKED
+    assert "?" in text and "✓" not in text
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_worksheet_is_the_same_whichever_choice_is_right(form):
+    def worksheet(right):
+        choices = [{"text": text, "correct": text == right, "why": right} for text in "ab"]
+        steps = [{"predict": {"question": "Which?", "choices": choices}}]
+        return export_steps(QUIZ | {"steps": steps}, form, "--answers", "off")
+
+    assert worksheet("a") == worksheet("b")
+
+
+@pytest.mark.parametrize("form", ["text", "json", "csv", "torch"])
+def test_the_other_formats_have_no_notes_and_no_worksheet(form):
+    name = write("s.json", QUIZ)
+    assert "SPOKEN" not in export(name, form, "--step", 2)
+    assert "html, markdown or svg" in refusal("print", name, "--format", form, "--answers", "off")
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("name, content", [("t.csv", "a,b,c\n1,3,8\n"), ("t.txt", "[[1, 3, 8]]")])
+def test_data_without_steps_is_shown_or_covered(form, name, content):
+    words = [write(name, content), form, "--norm", "layer"]
+    assert "-1.02" in export(*words) and "-1.02" not in export(*words, "--answers", "off")
+
+
+def test_the_course_has_every_lesson_in_order_and_names_no_key_for_paging():
+    handout = export("course", "markdown")
+    assert re.findall("^# (.*)", handout, re.M) == [each["title"] for each in course().values()]
+    assert handout.count("\n## ") == sum(len(each["steps"]) for each in course().values())
+    assert not re.search(r"[Pp]ress (n|Space|PageDown)\b|n for more", handout)
+
+
+def test_the_course_needs_a_format_that_holds_many_lessons():
+    assert "--format html or markdown" in refusal("print", "course", "--format", "svg")
+    assert "--step needs one" in refusal("print", "course", "--format", "html", "--step", 1)
+
+
+def test_the_slides_of_the_lecture_have_one_size_and_no_keys():
+    for number, step in enumerate(built_in("lecture")["steps"], 1):
+        slide = export("lecture", "svg", "--step", number)
+        size = ET.fromstring(slide).attrib
+        assert (size["width"], size["height"]) == ("1024", "576")
+        words = words_on(slide)
+        assert "1 None" not in words and "Tab views" not in words
+        question = step.get("predict", {}).get("question", "").replace("*", "")
+        for part in re.split("{.*?}", question):
+            assert "".join(part.split()) in "".join(words.split())
+
+
+def test_a_long_caption_is_whole_on_its_slide():
+    caption = " ".join(f"word{i}" for i in range(200))
+    [slide] = export_steps({"data": [1, 2], "steps": [{"caption": caption}]}, "svg")
+    assert caption in words_on(slide) and ET.fromstring(slide).get("height") == "576"
+
+
+def test_markdown_draws_the_picture_that_a_step_speaks_of():
+    handout = export("images-and-groups", "markdown", "--step", 2)
+    picture = handout.split("```")[1]
+    assert "output" in picture and "face" in picture and "█" in picture
+
+
+def test_markdown_keeps_lists_and_a_slides_markup():
+    slide = ["$$ y = x $$", "- *a*", "  - `b<c`", "```", "x = 1", "```"]
+    steps = [{"text": "Two:\n1. one\n2. *two*\n- three"}, {"view": "text", "text": slide}]
+    [handout] = export_steps({"data": [1, 2], "steps": steps}, "markdown")
+    assert "\nTwo:\n\n1. one\n2. \\*two\\*\n- three\n" in handout
+    assert "\n> y = x\n\n- *a*\n  - `b<c`\n\n```text\nx = 1\n```\n" in handout
+
+
+def full_of(text):
+    choices = [{"text": text, "why": text, "correct": right} for right in (True, False)]
+    words = {"title": text, "text": text, "caption": text, "more": text}
+    task = QUIZ["steps"][3]["task"] | {"text": text, "hints": [text], "done": text}
+    steps = [
+        words | {"predict": {"question": text, "hint": text, "choices": choices}},
+        words | {"task": task},
+        words | {"view": "text", "text": [text, f"- *{text}*", f"$$ {text} $$"]},
+    ]
+    names = {"title": text, "summary": text, "samples": [text], "features": ["<b>", "```", "&"]}
+    return QUIZ | names | {"steps": steps}
+
+
+@pytest.mark.parametrize("answers", ["on", "off"])
+def test_an_authors_text_stays_text_on_slides(answers):
+    for slide in export_steps(full_of(MARKUP + " \ufffe\uffff\x01"), "svg", "--answers", answers):
+        tags = {node.tag.removeprefix(SVG) for node in ET.fromstring(slide).iter()}
+        assert tags <= {"svg", "rect", "g", "path", "text"} and MARKUP in words_on(slide)
+
+
+@pytest.mark.parametrize("answers", ["on", "off"])
+def test_an_authors_text_stays_text_in_markdown(answers):
+    text = f"# {MARKUP} ![a](b) | _c_"
+    [handout] = export_steps(full_of(text), "markdown", "--answers", answers)
+    prose = re.sub(r"^(`{3,})text\n.*?^\1$", "", handout, flags=re.S | re.M)
+    assert "<" not in prose and not re.search(r"(?<!\\)(\[a\]|_c|```)", prose)
+    assert prose.count("\n# ") == 0
+    assert f"# {text}\n" in html.unescape(prose.replace("\\", ""))
+
+
+@pytest.mark.parametrize("output", ["b.json", "./b.json", "link", "data.csv", "gamma.txt"])
+def test_print_refuses_to_overwrite_what_it_reads(output):
+    write("data.csv", "1,2\n3,4\n")
+    write("gamma.txt", "1 2")
+    os.symlink(write("b.json", {"data": "data.csv"}), "link")
+    before = Path(output).read_bytes()
+    message = refusal("print", "b.json", "--gamma", "gamma.txt", "--output", output)
+    assert f"--output {output} would overwrite its own input" in message
+    assert Path(output).read_bytes() == before
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    require(CHROMIUM, "chromium")
+    with Browser(tmp_path_factory.mktemp("chromium")) as started:
+        yield started
+
+
+def show(browser, scenario, *flags, **window):
+    name = scenario if isinstance(scenario, str) else write("s.json", scenario)
+    browser.open(write("page.html", export(name, "html", *flags)), **window)
+
+
+def assert_quiet(browser):
+    """The page has asked for nothing but itself, and its script has not failed."""
+    page = Path("page.html").resolve().as_uri()
+    asked = [each["request"]["url"] for each in browser.seen("Network.requestWillBeSent")]
+    assert [url for url in asked if not url.startswith("data:")] == [page]
+    assert not browser.seen("Runtime.exceptionThrown")
+
+
+def top_of(browser, anchor):
+    return round(browser.ask(f"document.getElementById('{anchor}').getBoundingClientRect().top"))
+
+
+def test_the_arrow_keys_page_and_enter_opens_the_answer(browser):
+    show(browser, QUIZ)
+    for key, step in [("Right", 1), ("Right", 2), ("Right", 3), ("Right", 4), ("Left", 3)]:
+        browser.press("Arrow" + key)
+        assert top_of(browser, f"step-{step}") == 0
+    assert "888" not in browser.text()
+    browser.press("Enter")
+    assert "888" in browser.text()
+    assert_quiet(browser)
+
+
+def test_an_opened_answer_comes_into_view(browser):
+    show(browser, QUIZ, height=700)
+    for key in ("ArrowRight", "ArrowRight", "Enter"):
+        browser.press(key)
+    box = browser.ask("document.querySelector('.reveal').getBoundingClientRect().toJSON()")
+    assert box["top"] >= 0 and box["bottom"] <= 700 and "FINDING" in browser.text()
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_question_opens_to_its_answer(browser, scripts):
+    show(browser, QUIZ, scripts=scripts)
+    assert found([*ASKED, "HEADLINE", "FINDING", "REASON", *EXTRAS], browser.text()) == ASKED
+    browser.click(".choices summary")
+    assert "Not quite. MISTAKE" in browser.text()
+    browser.click("#step-2 .reveal > summary")
+    assert found(["REASON", "FINDING", "PRODUCT"], browser.text()) == ["REASON", "FINDING"]
+
+
+@pytest.mark.parametrize("name", ["course", "lecture"])
+def test_a_built_in_fits_a_phone(browser, name):
+    show(browser, name, width=360, height=640)
+    lessons = course().values() if name == "course" else [built_in(name)]
+    steps = [step for lesson in lessons for step in lesson["steps"]]
+    assert browser.ask("document.querySelectorAll('.step').length") == len(steps)
+    browser.ask("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert browser.ask("document.documentElement.scrollWidth") == 360
+    links = "[...document.links].map(link => link.hash)"
+    assert browser.ask(f"{links}.filter(hash => !document.querySelector(hash))") == []
+    assert_quiet(browser)
+
+
+@pytest.mark.parametrize("answers", ["on", "off"])
+def test_an_authors_text_stays_text_on_the_page(browser, answers):
+    show(browser, full_of(MARKUP), "--answers", answers)
+    assert browser.ask("document.title") == MARKUP and MARKUP in browser.text()
+    assert browser.ask("[document.images.length, document.scripts.length]") == [0, 1]
+    assert_quiet(browser)
+
+
+def test_the_page_prints_with_everything_opened(browser):
+    require(shutil.which("pdftotext"), "pdftotext")
+    show(browser, QUIZ, dark=True)
+    browser.save("page.pdf", "Page.printToPDF")
+    text = subprocess.check_output(["pdftotext", "page.pdf", "-"], encoding="utf-8")
+    assert found([*ASKED, *TOLD, *EXTRAS], text) == [*ASKED, *TOLD, *EXTRAS]
+    assert any("CHOOSE" in page and "FINDING" in page for page in text.split("\f"))
+    assert "☰" not in text and "FINDING" not in browser.text()
