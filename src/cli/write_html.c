@@ -199,12 +199,10 @@ static const char *summary_of(const Printing *printing)
     return printing->worksheet ? "" : printing->scenario->summary;
 }
 
-static const char *entry_for(const Printing *printing, const Step *step)
+static const char *entry_for(const Step *step)
 {
     if (step->prediction.question)
         return "Predict";
-    if (printing->worksheet)
-        return "Your turn";
     return *step->title ? step->title : "Step";
 }
 
@@ -218,9 +216,8 @@ static void write_contents(FILE *stream, Printing printing)
                     summary_of(&printing));
     }
     for (size_t step = 1; !is_course(&printing) && step <= only->step_count; step++)
-        if (walk_includes(&printing, step))
-            write_entry(stream, anchor_of(&printing, step).text, step,
-                        entry_for(&printing, &only->steps[step]), "");
+        write_entry(stream, anchor_of(&printing, step).text, step, entry_for(&only->steps[step]),
+                    "");
     fputs("</ol></nav>\n", stream);
 }
 
@@ -240,9 +237,13 @@ static void write_top(FILE *stream, const Printing *printing)
     write_element(stream, "<p class=\"aside\">", is_course(printing) ? "" : summary_of(printing),
                   "</p>\n");
     fputs(printing->worksheet ? "<p class=\"aside\">Worksheet</p>\n" : "", stream);
-    if (!printing->opening->step && printing->scenario->step_count > 1)
-        write_contents(stream, *printing);
-    fputs("<p class=\"aside keys\" hidden>← and → go from step to step.</p>\n</header>\n", stream);
+    if (!printing->opening->step && printing->scenario->step_count > 1) {
+        fputs("<p class=\"aside keys\" hidden>← and → go from step to step.</p>\n", stream);
+        /* A worksheet's steps have no titles to list. */
+        if (is_course(printing) || !printing->worksheet)
+            write_contents(stream, *printing);
+    }
+    fputs("</header>\n", stream);
 }
 
 static bool write_lesson(FILE *stream, const Printing *printing, size_t number, Error *error)

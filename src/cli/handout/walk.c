@@ -26,7 +26,9 @@ static bool is_exercise(const Step *step)
     return step->prediction.question || step->task.text;
 }
 
-bool walk_includes(const Printing *printing, size_t step)
+/* The step that was asked for, or else all of them. A worksheet leaves out those that neither ask
+ * nor set anything, since they tend to show what the others ask for. */
+static bool includes(const Printing *printing, size_t step)
 {
     const Scenario *scenario = printing->scenario;
     if (printing->opening->step || step == 0)
@@ -37,7 +39,7 @@ bool walk_includes(const Printing *printing, size_t step)
 bool walk_is_empty(const Printing *printing)
 {
     for (size_t step = 0; step <= printing->scenario->step_count; step++)
-        if (walk_includes(printing, step))
+        if (includes(printing, step))
             return false;
     return true;
 }
@@ -223,7 +225,7 @@ bool walk(FILE *stream, const Printing *printing, MomentWriter *write, Error *er
     if (!walk.app)
         return false;
     for (size_t step = 0; step <= borrowed->step_count && !walk.failed && !ferror(stream); step++)
-        if (walk_includes(printing, step))
+        if (includes(printing, step))
             visit(&walk, step);
     app_close(walk.app);
     return !walk.failed;

@@ -39,9 +39,6 @@ typedef struct {
 
 typedef bool MomentWriter(FILE *stream, const Moment *moment, Error *error);
 
-/* The step that was asked for, or else all of them. A worksheet leaves out those that neither ask
- * nor set anything, since they tend to show what the others ask for. */
-bool walk_includes(const Printing *printing, size_t step);
 bool walk_is_empty(const Printing *printing);
 bool walk(FILE *stream, const Printing *printing, MomentWriter *write, Error *error);
 
