@@ -51,7 +51,11 @@ def test_a_slip_with_a_name_is_explained(step, said):
 
 
 def test_comments_may_stand_in_any_object():
-    step = {"_": 1, "set": {"_why": [None], "norm": "rms"}, "edit": [{"_": "", "row": 0, "scale": 2}]}
+    step = {
+        "_": 1,
+        "set": {"_why": [None], "norm": "rms"},
+        "edit": [{"_": "", "row": 0, "scale": 2}],
+    }
     data = {"_from": "nowhere", "shape": [2, 3]}
     name = write("s.json", {"_note": {"data": 1}, "data": data, "steps": [step]})
     assert result(name, "--step", 1)["settings"]["norm"] == "rms"
@@ -113,7 +117,10 @@ def test_latex_gets_the_way_to_write_it():
     assert run("check", with_steps({"text": "One line\nand\tanother"})).stderr == ""
 
 
-QUESTION = {"question": "Which?", "choices": [{"text": "a", "correct": True}, {"text": "b", "why": "no"}]}
+QUESTION = {
+    "question": "Which?",
+    "choices": [{"text": "a", "correct": True}, {"text": "b", "why": "no"}],
+}
 
 
 @pytest.mark.parametrize(

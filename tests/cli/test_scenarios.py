@@ -72,7 +72,7 @@ def test_check_fails_when_a_lesson_stops_being_true():
     lesson = json.loads(TOUR.read_text("utf-8"))
     lesson["steps"][1]["set"]["norm"] = "rms"
     done = run("check", write("s.json", lesson), status=1)
-    assert "s.json: steps[1].expect[0]: row_mean (element 0) is 0.91798" in done.stderr
+    assert "step 2: expect[0]: row_mean (element 0) is 0.91798" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -186,14 +186,15 @@ def test_page_down_alone_goes_through_the_whole_course(start, size, flags):
     app = start("--motion", "off", *flags, size=size, ready=None)
     titles = {step["title"] for each in course().values() for step in each["steps"]}
     app.wait_for(next(iter(course().values()))["steps"][0]["title"])
-    while "end of the course" not in app.text():
+    end = "That was the last step" if flags else "end of the course"
+    while end not in app.text():
         screen = app.text()
         assert not re.search(r"\{\w|\S\}\S|\w…\S|-0\.00\b", screen), screen
         assert not (flags and "more ▸" in screen), f"a caption needs two pages:\n{screen}"
         titles -= {title for title in titles if title in screen}
         app.send("PageDown")
         app.wait_until(lambda before=screen: app.text() != before)
-        if "end of the course" not in app.text():
+        if end not in app.text():
             # Opening and closing the help shows that the frame is complete.
             app.send("?")
             app.wait_for("[Keys]", "Esc close")
