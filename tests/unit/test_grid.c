@@ -282,7 +282,10 @@ TEST(the_switcher_lists_every_view_and_passes_other_keys_on)
     for (size_t view = 0; view < views_known.count; view++) {
         const View *listed = view_at((int)view);
         const char *obstacle = listed->obstacle ? listed->obstacle(&app->session) : NULL;
-        assert_shows(app, obstacle ? obstacle : views_known.at[view]->purpose);
+        if (views_known.at[view]->is_slide)
+            assert_hides(app, views_known.at[view]->purpose);
+        else
+            assert_shows(app, obstacle ? obstacle : views_known.at[view]->purpose);
     }
     app_press(app, PRESS_UP);
     driver_type(app, "2");
