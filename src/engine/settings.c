@@ -21,6 +21,8 @@ static const Option rows[] = {
      .high = INT_MAX, .help = "Only the first n samples are in the batch"},
     {FIELD(groups, COUNT), .initial = OPTION_AUTO, .automatic = "2, or 1 for an odd width",
      .low = 1, .high = INT_MAX, .help = "How many blocks GroupNorm cuts the features into"},
+    {FIELD(heads, COUNT), .initial = 1, .low = 1, .high = INT_MAX,
+     .help = "LayerNorm and RMSNorm take each head on its own"},
     {FIELD(eps, REAL), .initial = OPTION_AUTO, .automatic = "1e-5; 1e-6 for rms", .high = INFINITY,
      .help = "Keeps the divisor away from zero"},
     {FIELD(eps_position, CHOICE), .choices = NAMES_OF(eps_positions),
@@ -75,6 +77,13 @@ static Phrase list_divisors(size_t number)
     return list;
 }
 
+static bool check_divides(const char *key, int parts, size_t features, Error *error)
+{
+    return features % (size_t)parts == 0 ||
+           FAIL(error, "%s: %d does not divide %zu feature%s; use %s", key, parts, features,
+                plural(features), list_divisors(features).text);
+}
+
 bool settings_resolve(Settings *settings, const Shape *shape, Error *error)
 {
     if (settings->batch_size == OPTION_AUTO)
@@ -86,10 +95,8 @@ bool settings_resolve(Settings *settings, const Shape *shape, Error *error)
     if ((size_t)settings->batch_size > shape->samples)
         return FAIL(error, "batch_size: %d is more than the %zu sample%s in the data; use 1 to %zu",
                     settings->batch_size, shape->samples, plural(shape->samples), shape->samples);
-    if (shape->features % (size_t)settings->groups != 0)
-        return FAIL(error, "groups: %d does not divide %zu feature%s; use %s", settings->groups,
-                    shape->features, plural(shape->features), list_divisors(shape->features).text);
-    return true;
+    return check_divides("groups", settings->groups, shape->features, error) &&
+           check_divides("heads", settings->heads, shape->features, error);
 }
 
 Settings settings_standard(Settings settings)

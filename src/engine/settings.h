@@ -15,6 +15,7 @@ typedef enum { MODE_TRAIN, MODE_EVAL } Mode;
 typedef struct {
     Norm norm;
     int batch_size, groups; /* these two and eps may be OPTION_AUTO until resolved */
+    int heads;
     double eps;
     EpsPosition eps_position;
     Estimator variance;

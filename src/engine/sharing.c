@@ -21,7 +21,7 @@ Sharing sharing_make(const Shape *shape, const Settings *settings, const size_t 
         [DOWN_ROW] = sharing.rows, [DOWN_SAMPLE] = samples, [DOWN_BATCH] = sharing.shards};
     const size_t blocks[] = {[ACROSS_FEATURE] = shape->features,
                              [ACROSS_GROUP] = (size_t)settings->groups,
-                             [ACROSS_ALL] = 1};
+                             [ACROSS_ALL] = (size_t)settings->heads};
     sharing.bands = bands[sharing.down];
     sharing.blocks = blocks[sharing.across];
     sharing.block_width = shape->features / sharing.blocks;
