@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define UNLIKELY 0.05
+
 enum {
     MOST_VALUES_SAMPLED = 2048,
     FEWEST_DECIMALS = 1,
@@ -16,14 +18,17 @@ enum {
 
 static int digits_needed(double value)
 {
-    int digits = 1;
-    while (digits < DBL_DECIMAL_DIG && fabs(value) >= 1e6 &&
-           strtod(number_digits(value, digits).text, NULL) != value)
-        digits++;
-    for (; digits < DBL_DECIMAL_DIG && fabs(value) < 1e6; digits++)
+    /* More digits read back at least as well, so the fewest can be found by bisection. */
+    int fewest = 1;
+    int enough = DBL_DECIMAL_DIG;
+    while (fewest < enough) {
+        int digits = (fewest + enough) / 2;
         if (strtod(phrase("%.*e", digits - 1, value).text, NULL) == value)
-            break;
-    return digits;
+            enough = digits;
+        else
+            fewest = digits + 1;
+    }
+    return enough;
 }
 
 static int exponent_of(double value)
@@ -46,12 +51,25 @@ static bool all_fit(const double *values, size_t count, Dtype dtype)
     return has_long_fraction;
 }
 
+/* Whether printed values can be those of a 16-bit format. `*chance` is multiplied by the chance
+ * that this one would seem so by accident. */
+static bool could_be_printed_from(Dtype dtype, double value, int digits, double *chance)
+{
+    double last_place = pow(10, exponent_of(value) + 1 - digits);
+    *chance *= fmin(last_place / (2 * dtype_roundoff(dtype) * fabs(value)), 1);
+    return fabs(dtype_round(dtype, value) - value) <= 0.501 * last_place;
+}
+
 Precision precision_of(const double *values, size_t count, Dtype stated, bool binary)
 {
     Precision precision = {.dtype = stated};
     for (Dtype dtype = stated + 1; dtype < DTYPE_COUNT; dtype++)
         if (all_fit(values, count, dtype))
             precision.dtype = dtype;
+    if (binary && precision.dtype != DTYPE_FP64)
+        return precision;
+    bool could_be[DTYPE_COUNT] = {[DTYPE_FP16] = true, [DTYPE_BF16] = true};
+    double chance[DTYPE_COUNT] = {[DTYPE_FP16] = 1, [DTYPE_BF16] = 1};
     size_t sampled = MIN(count, MOST_VALUES_SAMPLED);
     for (size_t i = 0; i < sampled; i++) {
         double value = values[(size_t)((double)i / (double)sampled * (double)count)];
@@ -60,16 +78,26 @@ Precision precision_of(const double *values, size_t count, Dtype stated, bool bi
         int digits = digits_needed(value);
         precision.digits = MAX(precision.digits, digits);
         precision.decimals = MAX(precision.decimals, digits - 1 - exponent_of(value));
+        for (Dtype dtype = DTYPE_FP16; dtype < DTYPE_COUNT; dtype++)
+            could_be[dtype] =
+                could_be[dtype] && could_be_printed_from(dtype, value, digits, &chance[dtype]);
     }
-    bool whole = precision.decimals < FEWEST_DECIMALS;
-    precision.printed =
-        precision.digits < DBL_DIG && !(binary && (whole || precision.dtype != DTYPE_FP64));
-    if (whole)
-        precision = (Precision){precision.dtype, precision.printed, WHOLE_NUMBER_DECIMALS, DBL_DIG};
+    precision.whole = precision.decimals < FEWEST_DECIMALS;
+    precision.printed = precision.digits < DBL_DIG && !(binary && precision.whole);
+    if (precision.whole) {
+        precision.decimals = WHOLE_NUMBER_DECIMALS;
+        precision.digits = DBL_DIG;
+    }
     precision.digits = MAX(precision.digits, FEWEST_DIGITS);
-    /* Numbers printed with so few digits were most likely computed in fp32. */
-    if (precision.printed && precision.dtype == DTYPE_FP64 && precision.digits <= FLT_DECIMAL_DIG)
-        precision.dtype = DTYPE_FP32;
+    precision.last_place = pow(10, -precision.decimals);
+    precision.coarser_from = pow(10, precision.digits - precision.decimals);
+    if (!precision.printed || precision.dtype != DTYPE_FP64 || precision.digits > FLT_DECIMAL_DIG)
+        return precision;
+    /* Numbers printed with so few digits were most likely computed in fp32, or in less. NumPy
+     * prints fp16 so briefly that it leaves no trace, and to suppose it costs little. */
+    precision.dtype = could_be[DTYPE_FP16] ? DTYPE_FP16 : DTYPE_FP32;
+    if (could_be[DTYPE_BF16] && chance[DTYPE_BF16] < UNLIKELY)
+        precision.dtype = DTYPE_BF16;
     return precision;
 }
 
@@ -77,16 +105,9 @@ double precision_printing_error(const Precision *precision, double value)
 {
     if (!precision->printed)
         return 0;
-    int last_place = -precision->decimals;
-    if (value != 0 && isfinite(value))
-        last_place = MAX(last_place, exponent_of(value) + 1 - precision->digits);
-    return 0.5 * pow(10, last_place);
-}
-
-bool precision_rounds_to(const Precision *precision, double exact, double shown)
-{
-    return fabs(dtype_round(precision->dtype, exact) - shown) <=
-           1.01 * precision_printing_error(precision, shown);
+    if (fabs(value) < precision->coarser_from || !isfinite(value))
+        return precision->last_place / 2;
+    return pow(10, exponent_of(value) + 1 - precision->digits) / 2;
 }
 
 Phrase precision_describe(const Precision *precision)

@@ -4,21 +4,21 @@
 #ifndef NORMLAB_DIAGNOSE_PRECISION_H
 #define NORMLAB_DIAGNOSE_PRECISION_H
 
-#include "base/buffer.h"
+#include "base/phrase.h"
 #include "engine/dtype.h"
 
 typedef struct {
     Dtype dtype;
     bool printed; /* rounded to the digits below */
+    bool whole;   /* every value is an integer */
     int decimals, digits;
+    double last_place, coarser_from; /* the unit of the last decimal, and where digits run out */
 } Precision;
 
 /* `stated` and `binary` are what the file says of itself. */
 Precision precision_of(const double *values, size_t count, Dtype stated, bool binary);
 /* How far printing may have moved a value. */
 double precision_printing_error(const Precision *precision, double value);
-/* Whether a file of this precision could show `exact` as `shown`. */
-bool precision_rounds_to(const Precision *precision, double exact, double shown);
 /* "fp32", or "4 printed decimals". */
 Phrase precision_describe(const Precision *precision);
 

@@ -1,0 +1,14 @@
+/* Reads the files that `diagnose` is given, and checks that they go together. */
+#ifndef NORMLAB_CLI_DIAGNOSIS_EVIDENCE_H
+#define NORMLAB_CLI_DIAGNOSIS_EVIDENCE_H
+
+#include "cli/arguments.h"
+#include "diagnose/diagnose.h"
+
+/* `memory` owns the arrays. */
+bool evidence_gather(const Arguments *arguments, Pool *memory, Evidence *evidence, Error *error);
+/* A γ or β that fits only one head is a slip, unless the output proves to have such heads. */
+bool evidence_check_heads(const Arguments *arguments, const Evidence *evidence,
+                          const Diagnosis *diagnosis, Error *error);
+
+#endif

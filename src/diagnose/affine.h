@@ -1,0 +1,46 @@
+/* Where a candidate's scale and shift come from, and how a given γ or β lies on the tensor. */
+#ifndef NORMLAB_DIAGNOSE_AFFINE_H
+#define NORMLAB_DIAGNOSE_AFFINE_H
+
+#include "diagnose/sets.h"
+
+typedef enum { FROM_NOWHERE, FROM_GAMMA, FROM_BETA, FROM_FIT } Origin;
+
+typedef struct {
+    Origin origin;
+    Axes axes;      /* along which it varies */
+    size_t repeats; /* once for each head, if more than 1 */
+    const double *fitted;
+} Parameter;
+
+typedef struct {
+    Parameter scale, shift;
+    int offset; /* added to a given scale */
+    bool fits_factor;
+    double factor; /* multiplies the scale */
+} Affine;
+
+enum { MOST_AFFINES = 32, PLACEMENTS = 2 };
+
+/* The likeliest way in which the given tensor broadcasts, or the next (up to PLACEMENTS). One that
+ * was not given comes from nowhere. */
+bool affine_place(const Evidence *evidence, Origin origin, Sets sets, int features, int choice,
+                  Parameter *parameter);
+/* Every use of the two that is worth trying. What is fitted varies along `fitted_axes`. */
+size_t affine_list(Parameter gamma, Parameter beta, Axes fitted_axes, Affine list[MOST_AFFINES]);
+
+IndexMap parameter_map(Dims dims, const Parameter *parameter);
+/* NULL unless it was given. */
+const Tensor *parameter_tensor(const Evidence *evidence, const Parameter *parameter);
+/* NULL where there are none, or they are yet to be fitted. */
+const double *parameter_values(const Evidence *evidence, const Parameter *parameter);
+/* 0 unless something is fitted. */
+Axes affine_fitted_axes(const Affine *affine);
+size_t affine_free_values(Dims dims, const Affine *affine);
+
+static inline bool affine_is_fitted(const Affine *affine)
+{
+    return affine->scale.origin == FROM_FIT || affine->shift.origin == FROM_FIT;
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* What the user gave to `diagnose`. Every array is in the order of its file. */
+#ifndef NORMLAB_DIAGNOSE_EVIDENCE_H
+#define NORMLAB_DIAGNOSE_EVIDENCE_H
+
+#include "diagnose/precision.h"
+#include "engine/shape.h"
+
+typedef struct {
+    Dims dims;
+    const double *values; /* NULL where it was not given */
+    Precision precision;
+} Tensor;
+
+typedef struct {
+    Dims dims;
+    Tensor input; /* with the residual added */
+    Tensor output, residual, grad_output, grad_input;
+    Tensor gamma, beta, running_mean, running_var;
+    Layout layout;         /* LAYOUT_AUTO: any axis may hold the features */
+    const size_t *lengths; /* may be NULL */
+    size_t longest;        /* of the lengths */
+} Evidence;
+
+#endif

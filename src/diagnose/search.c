@@ -1,0 +1,406 @@
+#include "diagnose/search.h"
+
+#include "diagnose/sample.h"
+#include "diagnose/verify.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* In nats: a candidate that costs this much more than the best is not worth a mention. */
+#define RIVAL_MARGIN 16.0
+/* Once a correct layer explains the output, other sets must be about as usual to be tried. */
+#define SETS_MARGIN 1.0
+/* A one-pass variance could show where the mean is this many times the std. */
+#define CANCELLING_MEAN 2.0
+
+enum { GLANCE_CELLS = 81, SHORTLIST = 24, SECOND_THOUGHTS = 3 };
+
+typedef struct {
+    const Evidence *evidence;
+    Explanations *found;
+    Pool *memory;
+    Error *error;
+    double cost_of_value; /* of each that is fitted, in nats */
+    double nearest_misfit;
+
+    /* Of the sets that are being tried. */
+    Statistics statistics;
+    double least_variance;
+    bool may_cancel, may_overflow;
+    Sample glance, sample;
+    Candidate shortlist[SHORTLIST]; /* those that fit the sample, the likeliest first */
+    size_t listed;
+} Search;
+
+static double cost_of(const Search *search, const Candidate *candidate)
+{
+    return candidate_oddness(search->evidence, candidate) +
+           search->cost_of_value *
+               (double)affine_free_values(search->evidence->dims, &candidate->affine);
+}
+
+/* Between equals, the closer fit wins. It never outweighs a finding. */
+static double cost_of_errors(double rms_ratio)
+{
+    const double negligible = 0.05;
+    return 1.5 * log(fmax(rms_ratio, negligible) / negligible);
+}
+
+static bool is_worth_trying(const Search *search, const Candidate *candidate)
+{
+    return search->found->count == 0 ||
+           cost_of(search, candidate) < search->found->best[0].cost + RIVAL_MARGIN;
+}
+
+static void rank(Candidate *list, size_t *count, size_t most, const Candidate *candidate)
+{
+    size_t place = *count;
+    *count = MIN(*count + 1, most);
+    for (; place > 0 && list[place - 1].cost > candidate->cost; place--)
+        if (place < most)
+            list[place] = list[place - 1];
+    if (place < most)
+        list[place] = *candidate;
+}
+
+static void consider(Search *search, Candidate candidate)
+{
+    if (!is_worth_trying(search, &candidate) ||
+        sample_fit(&search->glance, &candidate).worst_ratio > 2)
+        return;
+    Fit fit = sample_fit(&search->sample, &candidate);
+    candidate.cost = cost_of(search, &candidate) + cost_of_errors(fit.rms_ratio);
+    if (fit.worst_ratio <= 1)
+        rank(search->shortlist, &search->listed, SHORTLIST, &candidate);
+}
+
+static bool is_plain(const Formula *formula)
+{
+    return formula->subtracts == formula->centred && formula->division == DIVIDE_BY_ROOT &&
+           !formula->mean_strays && !formula->spread_strays && !formula->unbiased &&
+           !formula->eps_outside && formula->arithmetic == ARITHMETIC_SOUND;
+}
+
+/* A fitted line for each set explains nothing, except that BatchNorm really is one. */
+static bool says_something(const Search *search, const Candidate *candidate)
+{
+    const Affine *affine = &candidate->affine;
+    if (candidate_is_identity(candidate))
+        return !affine->scale.origin && !affine->shift.origin;
+    if (!candidate_fits_any_line(search->evidence, candidate))
+        return !(candidate->sets.stored && affine->fits_factor) &&
+               !(candidate->sets.stored == STORED_FRESH && affine->shift.origin == FROM_FIT);
+    return candidate->is_a_norm && candidate->settings.norm == NORM_BATCH &&
+           !candidate_is_collapsed(candidate) && is_plain(&candidate->formula) &&
+           affine->scale.axes == (axes_all(search->evidence->dims) & AXIS(candidate->features)) &&
+           (!candidate->sets.stored ||
+            (candidate->sets.stored == STORED_FRESH && affine->shift.origin == FROM_FIT));
+}
+
+static void note_distance(Search *search, Candidate candidate)
+{
+    if (!candidate.is_a_norm || !is_plain(&candidate.formula) || search->found->count > 0 ||
+        candidate_is_collapsed(&candidate) || candidate_findings(search->evidence, &candidate) ||
+        (candidate.affine.scale.axes | candidate.affine.shift.axes) & ~AXIS(candidate.features))
+        return;
+    const double per_nat = 0.02;
+    double misfit = sample_try(&search->sample, &candidate).misfit +
+                    per_nat * candidate_oddness(search->evidence, &candidate);
+    if (misfit < search->nearest_misfit) {
+        search->nearest_misfit = misfit;
+        search->found->nearest = candidate;
+    }
+}
+
+/* If the freest scale and shift cannot make the formula fit, no other can. They absorb d − 1 too. */
+static bool could_fit(Search *search, Candidate candidate, Axes axes)
+{
+    candidate.affine = (Affine){{FROM_FIT, axes}, {FROM_FIT, axes}, .factor = 1};
+    return sample_fit(&search->glance, &candidate).rms_ratio < 2;
+}
+
+static void try_affines(Search *search, Candidate candidate, Parameter gamma, Parameter beta,
+                        Axes fitted_axes, bool only_fitted)
+{
+    Affine affines[MOST_AFFINES];
+    size_t count = affine_list(gamma, beta, fitted_axes, affines);
+    bool could = could_fit(search, candidate, fitted_axes);
+    bool has_variance = candidate.formula.centred && candidate.formula.division != DIVIDE_NOT &&
+                        !candidate.sets.stored && !candidate_is_collapsed(&candidate);
+    for (size_t i = 0; i < count * (has_variance ? 2 : 1); i++) {
+        candidate.affine = affines[i % count];
+        candidate.formula.unbiased = i >= count;
+        if ((only_fitted && !affine_is_fitted(&candidate.affine)) ||
+            !says_something(search, &candidate))
+            continue;
+        note_distance(search, candidate);
+        if (could)
+            consider(search, candidate);
+    }
+}
+
+/* A γ that was not given may also vary over all that a set spans, or from sample to sample. */
+static void try_formula(Search *search, Candidate candidate)
+{
+    const Evidence *evidence = search->evidence;
+    Axes all = axes_all(evidence->dims);
+    Axes features = all & AXIS(candidate.features);
+    for (int choice = 0; choice < PLACEMENTS && is_worth_trying(search, &candidate); choice++) {
+        Parameter gamma;
+        Parameter beta;
+        if (!affine_place(evidence, FROM_GAMMA, candidate.sets, candidate.features, choice, &gamma) ||
+            !affine_place(evidence, FROM_BETA, candidate.sets, candidate.features, choice, &beta) ||
+            (choice > 0 && !gamma.origin && !beta.origin))
+            return;
+        try_affines(search, candidate, gamma, beta, features | gamma.axes | beta.axes, false);
+        if (gamma.origin || beta.origin || !candidate.is_a_norm || !(candidate.sets.axes & features))
+            continue;
+        if (candidate.sets.axes != features)
+            try_affines(search, candidate, gamma, beta, candidate.sets.axes, true);
+        else if (all & AXIS(0) && evidence->dims.rank > 2)
+            try_affines(search, candidate, gamma, beta, features | AXIS(0), true);
+    }
+}
+
+static const Formula mistakes[] = {
+    {.subtracts = true, .centred = true, .eps_outside = true},
+    {.eps_outside = true},
+    {.centred = true},
+    {.centred = true, .eps_outside = true},
+    {.subtracts = true},
+    {true, true, DIVIDE_BY_VARIANCE},
+    {false, false, DIVIDE_BY_VARIANCE},
+    {true, true, DIVIDE_BY_RSQRT},
+    {false, false, DIVIDE_BY_RSQRT},
+    {true, true, DIVIDE_NOT},
+    {false, false, .spread_strays = true},
+    {true, true, .spread_strays = true},
+    {true, true, .mean_strays = true},
+    {true, true, .mean_strays = true, .spread_about_strays = true},
+    {true, true, .mean_strays = true, .spread_strays = true},
+    {true, true, .mean_strays = true, .spread_strays = true, .eps_outside = true},
+    {true, true, .mean_strays = true, .spread_strays = true, .spread_about_strays = true},
+    {true, true, .arithmetic = ARITHMETIC_ONE_PASS},
+    {true, true, .arithmetic = ARITHMETIC_16_BIT},
+    {false, false, .arithmetic = ARITHMETIC_16_BIT},
+};
+
+static bool could_be_made(const Search *search, const Candidate *candidate)
+{
+    const Formula *formula = &candidate->formula;
+    if (formula->mean_strays || formula->spread_strays)
+        return search->statistics.can_stray;
+    if (candidate_is_collapsed(candidate) || (candidate->sets.cut && !candidate->is_a_norm))
+        return false;
+    if (candidate->sets.stored)
+        return candidate->sets.stored == STORED_GIVEN && formula->arithmetic == ARITHMETIC_SOUND;
+    if (formula->arithmetic == ARITHMETIC_16_BIT)
+        return search->may_overflow || dtype_is_16_bit(search->evidence->output.precision.dtype);
+    return formula->arithmetic != ARITHMETIC_ONE_PASS || search->may_cancel;
+}
+
+/* A running variance that is worked out from the output cannot be negative. */
+static bool implies_the_impossible(const Evidence *evidence, const Candidate *candidate)
+{
+    size_t count = evidence->dims.size[candidate->features];
+    if (!candidate_implies_running(candidate) || !evidence->gamma.values ||
+        dims_count(evidence->gamma.dims) != count)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (evidence->gamma.values[i] * candidate->affine.scale.fitted[i] < 0)
+            return true;
+    return false;
+}
+
+/* A cell that fails may show an ε that the sample did not, so it joins the sample. */
+static bool confirm(Search *search, Candidate *candidate, bool *holds)
+{
+    const Candidate fresh = *candidate;
+    for (int round = 0;; round++) {
+        if (!verify(search->evidence, &search->statistics, candidate, search->sample.size,
+                    search->memory, search->error))
+            return false;
+        Outcome outcome = candidate->outcome;
+        *holds = outcome.worst_ratio <= 1 && outcome.beats_chance &&
+                 !implies_the_impossible(search->evidence, candidate);
+        if (outcome.worst_ratio <= 1 || round == SECOND_THOUGHTS)
+            return true;
+        double failed_eps = candidate->formula.eps;
+        *candidate = fresh;
+        sample_include(&search->sample, outcome.worst);
+        if (sample_fit(&search->sample, candidate).worst_ratio > 1 ||
+            candidate->formula.eps == failed_eps)
+            return true;
+    }
+}
+
+/* Beside a likelier explanation, only the engine's other conventions are worth the time. */
+static bool is_rival(const Search *search, const Candidate *candidate)
+{
+    const Candidate *best = search->found->best;
+    const Formula *formula = &candidate->formula;
+    return search->found->count == 0 || candidate->cost < best->cost + 2 ||
+           (candidate->cost < best->cost + RIVAL_MARGIN && candidate->is_a_norm &&
+            formula->division == DIVIDE_BY_ROOT && formula->arithmetic == ARITHMETIC_SOUND &&
+            formula->subtracts == best->formula.subtracts &&
+            formula->centred == best->formula.centred &&
+            candidate->affine.scale.origin == best->affine.scale.origin &&
+            candidate->affine.shift.origin == best->affine.shift.origin &&
+            candidate->affine.fits_factor == best->affine.fits_factor);
+}
+
+static bool confirm_shortlist(Search *search)
+{
+    for (Candidate *each = search->shortlist; each < search->shortlist + search->listed; each++) {
+        bool holds = false;
+        Candidate unfitted = *each;
+        if (is_rival(search, each) && !confirm(search, each, &holds))
+            return false;
+        if (!holds)
+            continue;
+        unfitted.formula = each->formula;
+        sample_find_eps_range(&search->sample, &unfitted);
+        each->eps_low = unfitted.eps_low;
+        each->eps_high = unfitted.eps_high;
+        each->least_variance = search->least_variance;
+        each->one_pass_would_show = search->may_cancel;
+        each->cost = cost_of(search, each) + cost_of_errors(each->outcome.rms_ratio);
+        rank(search->found->best, &search->found->count, MOST_EXPLANATIONS, each);
+    }
+    search->listed = 0;
+    return true;
+}
+
+static bool measure(Search *search, Sets sets)
+{
+    const Evidence *evidence = search->evidence;
+    Statistics *statistics = &search->statistics;
+    if (!statistics_measure(statistics, evidence, evidence->input.values, sets, search->error))
+        return false;
+    search->least_variance = INFINITY;
+    search->may_cancel = search->may_overflow = false;
+    for (const SetMoments *set = statistics->of; set < statistics->of + statistics->count; set++) {
+        if (set->variance > 0)
+            search->least_variance = fmin(search->least_variance, set->variance);
+        search->may_cancel |= fabs(set->mean) > CANCELLING_MEAN * sqrt(set->variance);
+        search->may_overflow |= set->mean_square * set->size > dtypes[DTYPE_FP16].largest;
+    }
+    sample_take(&search->glance, evidence, statistics, GLANCE_CELLS);
+    sample_take(&search->sample, evidence, statistics, CHUNK);
+    return true;
+}
+
+static bool could_rival(const Search *search, const Candidate *candidate)
+{
+    const Evidence *evidence = search->evidence;
+    const Candidate *best = search->found->best;
+    if (!candidate->is_a_norm && candidate_is_collapsed(candidate))
+        return false;
+    if (search->found->count == 0)
+        return true;
+    /* A line for each feature is beaten by anything with whole axes that says why. */
+    if (candidate_findings(evidence, best) ||
+        (candidate_fits_any_line(evidence, best) && !candidate->sets.cut))
+        return is_worth_trying(search, candidate);
+    /* A fitted γ can stand in for other sets where there are few of them. */
+    bool is_usual = affine_is_fitted(&best->affine) && !candidate->sets.cut && !candidate->sets.stored;
+    return (is_usual && !candidate_is_collapsed(candidate)) ||
+           candidate_oddness(evidence, candidate) <= candidate_oddness(evidence, best) + SETS_MARGIN;
+}
+
+/* Before its affine is chosen, a candidate must not be charged for leaving out a given γ. */
+static Candidate start_candidate(const Evidence *evidence, Sets sets, int features, bool centred)
+{
+    Candidate candidate = candidate_make(evidence, sets, features, centred);
+    candidate.affine.scale.origin = evidence->gamma.values ? FROM_GAMMA : FROM_NOWHERE;
+    candidate.affine.shift.origin = evidence->beta.values ? FROM_BETA : FROM_NOWHERE;
+    return candidate;
+}
+
+static bool try_sets(void *context, Sets sets)
+{
+    Search *search = context;
+    const Evidence *evidence = search->evidence;
+    Candidate starts[2 * SHAPE_MAX_RANK];
+    size_t count = 0;
+    for (int choice = 2 * evidence->dims.rank - 1; choice >= 0; choice--) {
+        bool centred = choice % 2;
+        starts[count] = start_candidate(evidence, sets, choice / 2, centred);
+        count += sets_allow_features(evidence, sets, choice / 2) && (centred || !sets.stored) &&
+                 could_rival(search, &starts[count]);
+    }
+    if (count > 0 && !measure(search, sets))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        try_formula(search, starts[i]);
+    if (!confirm_shortlist(search))
+        return false;
+    for (size_t i = 0; i < count * COUNT_OF(mistakes); i++) {
+        Candidate candidate = starts[i % count];
+        bool centred = candidate.formula.centred;
+        candidate.formula = mistakes[i / count];
+        if (candidate.formula.centred == centred && could_be_made(search, &candidate))
+            try_formula(search, candidate);
+    }
+    return confirm_shortlist(search);
+}
+
+static Candidate identity(const Evidence *evidence)
+{
+    Candidate candidate = {.sets.axes = axes_all(evidence->dims),
+                           .formula.division = DIVIDE_NOT,
+                           .affine.factor = 1,
+                           .settings = settings_default()};
+    Error ignored;
+    candidate.is_a_norm = shape_make(evidence->dims, evidence->layout, &candidate.shape, &ignored) &&
+                          settings_resolve(&candidate.settings, &candidate.shape, &ignored);
+    candidate.features = shape_feature_axis(&candidate.shape);
+    return candidate;
+}
+
+static bool try_identity(Search *search)
+{
+    Candidate candidate = search->found->nearest = identity(search->evidence);
+    if (!measure(search, candidate.sets))
+        return false;
+    /* To state a value is to pick one of so many that the output's precision can tell apart. */
+    const double usual_spread_of_gamma = 0.3;
+    const Batch *batch = &search->sample.batch;
+    double size = search->sample.size;
+    double precision = 4 * batch->storage +
+                       precision_printing_error(&search->evidence->output.precision, size) / size;
+    search->cost_of_value = fmax(log(usual_spread_of_gamma / precision), 1);
+    consider(search, candidate);
+    candidate.affine.fits_factor = true;
+    consider(search, candidate);
+    return confirm_shortlist(search);
+}
+
+bool search_explanations(const Evidence *evidence, Explanations *found, Pool *memory, Error *error)
+{
+    Search *search = memory_small(1, sizeof *search);
+    search->evidence = evidence;
+    search->found = found;
+    search->memory = memory;
+    search->error = error;
+    search->nearest_misfit = INFINITY;
+    bool done = try_identity(search) && sets_list(evidence, try_sets, search);
+    while (found->count > 0 && found->best[found->count - 1].cost > found->best[0].cost + RIVAL_MARGIN)
+        found->count--;
+    statistics_free(&search->statistics);
+    free(search);
+    return done;
+}
+
+bool search_run_nearest(const Evidence *evidence, Candidate *nearest, Pool *memory, Error *error)
+{
+    Search *search = memory_small(1, sizeof *search);
+    search->evidence = evidence;
+    search->error = error;
+    bool done = measure(search, nearest->sets) &&
+                verify(evidence, &search->statistics, nearest, search->sample.size, memory, error);
+    nearest->one_pass_would_show = search->may_cancel;
+    statistics_free(&search->statistics);
+    free(search);
+    return done;
+}

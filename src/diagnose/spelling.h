@@ -1,0 +1,12 @@
+/* Any candidate as PyTorch code that computes `y` from `x`, and from `gamma` and `beta` as they were
+ * given or fitted. The engine spells its own norms; this also spells what it has no setting for. */
+#ifndef NORMLAB_DIAGNOSE_SPELLING_H
+#define NORMLAB_DIAGNOSE_SPELLING_H
+
+#include "diagnose/candidate.h"
+#include "engine/python.h"
+
+/* Has no lines where the numbers rest on padding, shards or the order of a sum. */
+PythonCode spelling_of(const Evidence *evidence, const Candidate *candidate);
+
+#endif

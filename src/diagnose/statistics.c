@@ -1,0 +1,94 @@
+#include "diagnose/statistics.h"
+
+#include <math.h>
+#include <string.h>
+
+bool statistics_is_padding(const Evidence *evidence, int features, size_t index)
+{
+    Dims dims = evidence->dims;
+    size_t sample_size = axis_step(dims, 0);
+    size_t within = index % sample_size;
+    size_t position = features == dims.rank - 1 ? within / dims.size[features]
+                                                : within % axis_step(dims, features);
+    return position >= evidence->lengths[index / sample_size];
+}
+
+/* The first sweep finds the means. The second sums about them, and mends their rounding. */
+static void sweep(Statistics *statistics, const Evidence *evidence, const double *values,
+                  double *leftovers)
+{
+    uint32_t sets[CHUNK];
+    uint32_t strays[CHUNK];
+    size_t cells = dims_count(evidence->dims);
+    int masks = statistics->sets.masks_features;
+    for (size_t first = 0; first < cells; first += CHUNK) {
+        size_t count = MIN(cells - first, CHUNK);
+        index_map_fill(&statistics->map, first, count, sets);
+        if (statistics->can_stray)
+            index_map_fill(&statistics->stray_map, first, count, strays);
+        for (size_t i = 0; i < count; i++) {
+            if (masks && statistics_is_padding(evidence, masks, first + i))
+                continue;
+            SetMoments *set = &statistics->of[sets[i]];
+            double x = values[first + i];
+            if (!leftovers) {
+                set->size++;
+                set->mean += x;
+                set->mean_square += x * x;
+                continue;
+            }
+            leftovers[sets[i]] += x - set->mean;
+            set->variance += (x - set->mean) * (x - set->mean);
+            if (statistics->can_stray)
+                set->stray_variance += pow(x - statistics->of[strays[i]].mean, 2);
+        }
+    }
+}
+
+static void take_stored(Statistics *statistics, const Evidence *evidence)
+{
+    bool given = statistics->sets.stored == STORED_GIVEN;
+    const double *means = given ? evidence->running_mean.values : NULL;
+    const double *variances = given ? evidence->running_var.values : NULL;
+    for (size_t i = 0; i < statistics->count; i++)
+        statistics->of[i] = (SetMoments){1, means ? means[i] : 0, variances ? variances[i] : 1};
+}
+
+bool statistics_measure(Statistics *statistics, const Evidence *evidence, const double *values,
+                        Sets sets, Error *error)
+{
+    const size_t doubles_per_set = sizeof(SetMoments) / sizeof(double);
+    statistics->sets = sets;
+    statistics->map = sets_map(evidence->dims, sets);
+    statistics->can_stray = sets_stray_map(evidence->dims, sets, &statistics->stray_map);
+    size_t count = statistics->count = index_map_count(&statistics->map);
+    if (!doubles_reserve(&statistics->memory, count * (doubles_per_set + 1), error))
+        return false;
+    SetMoments *all = statistics->of = (SetMoments *)statistics->memory.at;
+    double *leftovers = statistics->memory.at + count * doubles_per_set;
+    if (sets.stored) {
+        take_stored(statistics, evidence);
+        return true;
+    }
+    doubles_fill(statistics->memory.at, count * (doubles_per_set + 1), 0);
+    sweep(statistics, evidence, values, NULL);
+    for (SetMoments *set = all; set < all + count; set++) {
+        set->mean /= fmax(set->size, 1);
+        set->mean_square /= fmax(set->size, 1);
+    }
+    sweep(statistics, evidence, values, leftovers);
+    for (size_t i = 0; i < count; i++) {
+        double size = fmax(all[i].size, 1);
+        double leftover = leftovers[i] / size;
+        double variance = all[i].variance / size - leftover * leftover;
+        all[i].mean += leftover;
+        all[i].variance = variance < 0 ? 0 : variance;
+        all[i].stray_variance /= size;
+    }
+    return true;
+}
+
+void statistics_free(Statistics *statistics)
+{
+    doubles_free(&statistics->memory);
+}

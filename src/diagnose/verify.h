@@ -1,0 +1,12 @@
+/* Running a candidate over the whole tensor. */
+#ifndef NORMLAB_DIAGNOSE_VERIFY_H
+#define NORMLAB_DIAGNOSE_VERIFY_H
+
+#include "diagnose/batch.h"
+
+/* Fits what the candidate leaves free, which `memory` then owns, and fills in its outcome. The
+ * statistics are those of its sets. `size` is that of a typical y. */
+bool verify(const Evidence *evidence, const Statistics *statistics, Candidate *candidate,
+            double size, Pool *memory, Error *error);
+
+#endif
