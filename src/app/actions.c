@@ -78,6 +78,12 @@ CONDITION(shows_groups)
            norms[session_pass(session)->settings.norm].across == ACROSS_GROUP;
 }
 
+CONDITION(shows_heads)
+{
+    return view_offers(session, binding) && !session_hidden(session).extras &&
+           sharing_has_heads(&session_pass(session)->sharing);
+}
+
 CONDITION(has_panels)
 {
     return session_view(session)->panels.count > 1 && !session->tutor.asking &&
@@ -108,7 +114,8 @@ static const Action actions[] = {
     {{SECTION_NORM, "b", "Batch size 1, on and off", {'b'}}, edits_toggle_batch},
     {{SECTION_NORM, "+ -", "Batch size up, down", {'+', '='}}, edits_step_batch, 1},
     {{SECTION_NORM, .keys = {'-'}}, edits_step_batch, -1},
-    {{SECTION_NORM, "g G", "More, fewer groups", {'g'}, "g/G groups", 7}, edits_step_groups, 1, shows_groups},
+    {{SECTION_NORM, "g G", "More, fewer groups; under LayerNorm and RMSNorm, heads", {'g'}, "g/G groups", 7}, edits_step_groups, 1, shows_groups},
+    {{SECTION_NORM, .keys = {'g'}, "g/G heads", 7}, edits_step_groups, 1, shows_heads},
     {{SECTION_NORM, .keys = {'G'}}, edits_step_groups, -1},
     {{SECTION_NORM, "e E", "ε ten times larger, smaller", {'e'}}, edits_step_eps, 1},
     {{SECTION_NORM, .keys = {'E'}}, edits_step_eps, -1},

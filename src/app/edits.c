@@ -144,9 +144,10 @@ void edits_step_batch(App *app, int direction)
 
 void edits_step_groups(App *app, int direction)
 {
-    edits_step_setting(app, settings_option("groups"), direction);
+    ReachAcross across = norms[settings_of(app)->norm].across;
+    edits_step_setting(app, settings_option(across == ACROSS_ALL ? "heads" : "groups"), direction);
     const Settings *settings = settings_of(app);
-    if (norms[settings->norm].across != ACROSS_GROUP)
+    if (across == ACROSS_FEATURE)
         session_say(&app->session, "groups = %d, which only GroupNorm (4) uses.", settings->groups);
 }
 

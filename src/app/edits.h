@@ -22,6 +22,7 @@ void edits_ask(App *app, int edit);
 void edits_choose_norm(App *app, int norm);
 void edits_toggle_batch(App *app, int unused);
 void edits_step_batch(App *app, int direction);
+/* Under LayerNorm and RMSNorm, the heads. */
 void edits_step_groups(App *app, int direction);
 void edits_step_eps(App *app, int direction);
 void edits_toggle_mode(App *app, int unused);

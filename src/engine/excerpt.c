@@ -50,7 +50,7 @@ bool excerpt_columns(Excerpt *excerpt, const Experiment *whole, Range columns, E
     Dims dims = whole->shape.dims;
     *feature_count(&dims, &whole->shape) = range_length(columns);
     bool taken = take(excerpt, whole, dims, columns.begin, error);
-    excerpt->experiment.settings.groups = 1;
+    excerpt->experiment.settings.groups = excerpt->experiment.settings.heads = 1;
     return taken;
 }
 
@@ -71,13 +71,25 @@ static Dims corner_of(const Shape *shape, size_t most)
     return dims;
 }
 
-/* Groups keep their width while two of them fit. Returns how many there are. */
-static int fit_groups(size_t *features, size_t all_features, size_t groups)
+/* Groups and heads keep their width while two of them fit. */
+static size_t block_width_in(size_t features, size_t all_features, size_t blocks)
 {
-    size_t width = CLAMP(*features / MIN(groups, 2), 1, all_features / groups);
-    groups = MIN(groups, *features / width);
-    *features = groups * width;
-    return (int)groups;
+    return CLAMP(features / MIN(blocks, 2), 1, all_features / blocks);
+}
+
+static size_t trim_to_blocks(size_t features, size_t all_features, size_t blocks)
+{
+    size_t width = block_width_in(features, all_features, blocks);
+    return MIN(blocks, features / width) * width;
+}
+
+/* The features can be trimmed to suit only one kind of block. The other narrows until it fits. */
+static int count_blocks(size_t features, size_t all_features, size_t blocks)
+{
+    size_t width = block_width_in(features, all_features, blocks);
+    while (features % width != 0)
+        width--;
+    return (int)(features / width);
 }
 
 static bool cut_lengths(Excerpt *excerpt, Error *error)
@@ -97,12 +109,15 @@ bool excerpt_corner(Excerpt *excerpt, const Experiment *whole, size_t most, Erro
     if (!settings_resolve(&resolved, &whole->shape, error))
         return false;
     Dims dims = corner_of(&whole->shape, most);
-    int groups = fit_groups(feature_count(&dims, &whole->shape), whole->shape.features,
-                            (size_t)resolved.groups);
+    size_t *features = feature_count(&dims, &whole->shape);
+    size_t all = whole->shape.features;
+    *features = trim_to_blocks(*features, all,
+                               (size_t)(resolved.heads > 1 ? resolved.heads : resolved.groups));
     if (!take(excerpt, whole, dims, 0, error))
         return false;
     Experiment *part = &excerpt->experiment;
-    part->settings.groups = groups;
+    part->settings.groups = count_blocks(*features, all, (size_t)resolved.groups);
+    part->settings.heads = count_blocks(*features, all, (size_t)resolved.heads);
     part->settings.batch_size = MIN(resolved.batch_size, (int)part->shape.samples);
     return !part->lengths || cut_lengths(excerpt, error);
 }

@@ -15,7 +15,8 @@ typedef struct {
 
 /* The first samples, positions and features: all, or few enough to make at most `most` cells. */
 bool excerpt_corner(Excerpt *excerpt, const Experiment *whole, size_t most, Error *error);
-/* Every row of some columns, as one group. BatchNorm does to them just what it does in the whole.
+/* Every row of some columns, as one group or head. BatchNorm does to them just what it does in the
+ * whole.
  */
 bool excerpt_columns(Excerpt *excerpt, const Experiment *whole, Range columns, Error *error);
 void excerpt_free(Excerpt *excerpt);

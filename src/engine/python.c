@@ -64,8 +64,8 @@ static Phrase per_feature(const Shape *shape, const char *vector)
     return phrase("%s[:, None%s]", vector, shape->dims.rank == 4 ? ", None" : "");
 }
 
-/* Groups need an axis of their own. So do sets that span no axis: given none, PyTorch would take
- * the statistics of the whole tensor. */
+/* Groups and heads need an axis of their own. So do sets that span no axis: given none, PyTorch
+ * would take the statistics of the whole tensor. */
 static bool splits_features(const Recipe *recipe)
 {
     const Shape *shape = &recipe->shape;
@@ -218,8 +218,9 @@ static void add_per_device(Writer w)
 static void add_in_groups(Writer w)
 {
     const Sharing *sharing = &w.recipe->sharing;
-    add(&w, phrase("g = x.reshape(%s)  # %zu group%s of %zu", split_sizes(w.recipe).text,
-                   sharing->blocks, plural(sharing->blocks), sharing->block_width));
+    add(&w,
+        phrase("g = x.reshape(%s)  # %zu %s%s of %zu", split_sizes(w.recipe).text, sharing->blocks,
+               sharing_block_noun(sharing), plural(sharing->blocks), sharing->block_width));
     w.x = "g";
     if (w.mask)
         w.mask = shape_is_in_grid_order(&w.recipe->shape) ? "mask[..., None]" : "mask[:, None]";

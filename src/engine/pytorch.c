@@ -30,7 +30,8 @@ static Phrase leading_arguments(const Recipe *recipe)
         if (axis != shape_feature_axis(shape) &&
             sharing_span(&recipe->sharing, shape, axis) == SPAN_WHOLE)
             phrase_add(&positions, "%zu, ", shape->dims.size[axis]);
-    return phrase(*positions.text ? "([%s%zu]" : "(%s%zu", positions.text, shape->features);
+    return phrase(*positions.text ? "([%s%zu]" : "(%s%zu", positions.text,
+                  recipe->sharing.block_width);
 }
 
 Phrase pytorch_layer(const Recipe *recipe)
@@ -78,9 +79,21 @@ static Rearrangement rearrangement(const Recipe *recipe)
     return rank == 2 ? (Rearrangement){"", ""} : (Rearrangement){"[None]", "[0]"};
 }
 
+/* The heads get an axis of their own, in front of all those that the layer spans. */
+static Phrase call_on_heads(const Recipe *recipe, const char *layer, Rearrangement axes)
+{
+    const Sharing *sharing = &recipe->sharing;
+    bool spans_positions = sharing->down == DOWN_SAMPLE && recipe->shape.dims.rank > 2;
+    return phrase("%s(x%s.unflatten(-1, (%zu, %zu))%s)%s.flatten(-2)%s", layer, axes.there,
+                  sharing->blocks, sharing->block_width, spans_positions ? ".movedim(-2, 1)" : "",
+                  spans_positions ? ".movedim(1, -2)" : "", axes.back);
+}
+
 Phrase pytorch_call(const Recipe *recipe, const char *layer)
 {
     Rearrangement axes = rearrangement(recipe);
+    if (sharing_has_heads(&recipe->sharing))
+        return call_on_heads(recipe, layer, axes);
     if (recipe->per_device)
         return phrase("torch.cat([%s(d) for d in x%s.tensor_split(%zu)])%s", layer, axes.there,
                       recipe->sharing.shards, axes.back);
@@ -90,7 +103,7 @@ Phrase pytorch_call(const Recipe *recipe, const char *layer)
 Phrase pytorch_nearest(const Recipe *recipe)
 {
     Phrase line = pytorch_layer(recipe);
-    if (recipe->per_device || *rearrangement(recipe).there)
+    if (recipe->per_device || sharing_has_heads(&recipe->sharing) || *rearrangement(recipe).there)
         line = pytorch_call(recipe, line.text);
     if (drops_beta(recipe) && !wants_features_last(recipe))
         phrase_add(&line, "  # bias held at 0");
@@ -146,9 +159,16 @@ bool pytorch_divides_to_nan(const Recipe *recipe)
            recipe->settings.norm != NORM_INSTANCE;
 }
 
+/* The layer has one γ and β for all heads, so it has no room for normlab's. */
+static bool heads_have_own_parameters(const Recipe *recipe)
+{
+    return sharing_has_heads(&recipe->sharing) && (recipe->scales || recipe->shifts);
+}
+
 bool pytorch_layer_suffices(const Recipe *recipe)
 {
-    return !recipe->divides_by_zero && only_the_division_differs(recipe);
+    return !recipe->divides_by_zero && only_the_division_differs(recipe) &&
+           !heads_have_own_parameters(recipe);
 }
 
 static Phrase caveat(const Recipe *recipe)
@@ -158,8 +178,11 @@ static Phrase caveat(const Recipe *recipe)
         return phrase("raises: %s", refused);
     Dtype dtype = recipe->settings.dtype;
     Phrase list = {{0}};
-    mention(&list, recipe->scales, recipe->shifts ? "γ and β values" : "γ values");
-    mention(&list, recipe->shifts && !recipe->scales, "β values");
+    const char *parameters = !recipe->scales ? "β" : (recipe->shifts ? "γ and β" : "γ");
+    mention(
+        &list, recipe->scales || recipe->shifts,
+        phrase(heads_have_own_parameters(recipe) ? "each head's own %s" : "%s values", parameters)
+            .text);
     mention(&list, recipe->running_moved, "the stored running statistics");
     mention_conventions(&list, recipe);
     mention(&list, recipe->divides_by_zero, "x/0 = 0");

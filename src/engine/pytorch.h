@@ -5,8 +5,9 @@
 #include "engine/recipe.h"
 
 /* The line that users see. It is a layer to call on `x`, as "nn.LayerNorm(6)", or, where the
- * layout or the devices need more, an expression in `x`, as "nn.BatchNorm1d(4)(x.mT).mT". Either it
- * gives the result's output, or it ends in a comment: "leaves out …", or "raises: …". */
+ * layout, the heads or the devices need more, an expression in `x`, as
+ * "nn.BatchNorm1d(4)(x.mT).mT". Either it gives the result's output, or it ends in a comment:
+ * "leaves out …", or "raises: …". */
 Phrase pytorch_line(const Result *result);
 /* The same, but silent about what it leaves out and whether it raises. */
 Phrase pytorch_nearest(const Recipe *recipe);

@@ -126,11 +126,12 @@ double settings_neighbour(const Settings *resolved, const Shape *shape, const Op
                           int direction)
 {
     double value = option_get(option, resolved);
-    if (option->offset == offsetof(Settings, groups)) {
-        for (int groups = resolved->groups + direction;
-             groups >= 1 && (size_t)groups <= shape->features; groups += direction)
-            if (shape->features % (size_t)groups == 0)
-                return groups;
+    if (option->offset == offsetof(Settings, groups) ||
+        option->offset == offsetof(Settings, heads)) {
+        for (int parts = (int)value + direction; parts >= 1 && (size_t)parts <= shape->features;
+             parts += direction)
+            if (shape->features % (size_t)parts == 0)
+                return parts;
         return value;
     }
     double next = option_neighbour(option, value, direction);

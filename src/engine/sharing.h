@@ -22,8 +22,8 @@ typedef struct {
     const size_t *lengths; /* NULL unless padding is masked */
 } Sharing;
 
-/* What one set is on the grid. A sample with a single position counts as a row, and a single group
- * as the whole row or sample. */
+/* What one set is on the grid. A sample with a single position counts as a row, a head as a group,
+ * and a single group as the whole row or sample. */
 typedef enum {
     SET_CELL,
     SET_ROW,
@@ -55,6 +55,17 @@ bool sharing_together(const Sharing *sharing, Cell a, Cell b);
 static inline size_t sharing_sets(const Sharing *sharing)
 {
     return sharing->bands * sharing->blocks;
+}
+
+static inline bool sharing_has_heads(const Sharing *sharing)
+{
+    return sharing->across == ACROSS_ALL && sharing->blocks > 1;
+}
+
+/* The user's word for a block of several features. */
+static inline const char *sharing_block_noun(const Sharing *sharing)
+{
+    return sharing_has_heads(sharing) ? "head" : "group";
 }
 
 static inline Region sharing_sample(const Sharing *sharing, size_t sample)

@@ -127,6 +127,8 @@ bool reshape(Scene *scene, Reshaping how, Error *error)
         settings->batch_size = OPTION_AUTO;
     if (settings->groups > 0 && shape.features % (size_t)settings->groups != 0)
         settings->groups = OPTION_AUTO;
+    if (shape.features % (size_t)settings->heads != 0)
+        settings->heads = 1;
     experiment->shape = shape;
     return true;
 }

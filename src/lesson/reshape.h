@@ -10,7 +10,7 @@ typedef struct {
     size_t index;
 } Reshaping;
 
-/* The batch then holds every sample, and a number of groups that no longer fits is dropped. */
+/* The batch then holds every sample, and groups or heads that no longer fit are dropped. */
 bool reshape(Scene *scene, Reshaping how, Error *error);
 
 #endif

@@ -75,7 +75,9 @@ static Phrase describe_norm(const Pass *pass)
         return phrase("each column uses its stored mean and std");
     if (notes_collapsed(pass))
         return phrase("each value is its own mean, and is lost");
-    return phrase("each %s has its own %s", sets[sharing_kind(&pass->sharing)],
+    SetKind kind = sharing_kind(&pass->sharing);
+    const char *head = kind == SET_GROUP_OF_ROW ? "head in a row" : "head in a sample";
+    return phrase("each %s has its own %s", sharing_has_heads(&pass->sharing) ? head : sets[kind],
                   pass->centred ? "mean and std" : "RMS");
 }
 
@@ -103,6 +105,8 @@ Phrase detour_describe(const Session *session)
     Settings own = own_settings(session);
     if (norms[own.norm].across != ACROSS_GROUP)
         own.groups = pass->settings.groups;
+    if (norms[own.norm].across != ACROSS_ALL)
+        own.heads = pass->settings.heads;
     Phrase changes = settings_describe_changes(&pass->settings, &own);
     Phrase text = phrase("On screen now is %s%s%s: %s.",
                          pass->normalizes ? norms[pass->settings.norm].title : "no norm",

@@ -65,6 +65,7 @@ def test_a_batch_of_one_collapses_and_says_what_pytorch_does():
         ([[3, 3], [1, 2]], "--norm layer --eps 0", "takes x/0 as 0. PyTorch gives NaN"),
         ([[1, 2]], "--norm group --groups 2", "PyTorch raises an error here"),
         ([[1, 2], [4, 8]], "--norm instance", "raises an error on shape (2, 2, 1)"),
+        ([[1, 2, 4, 8]], "--norm layer --heads 2", "(2)(x.unflatten(-1, (2, 2))).flatten(-2)"),
         ([[1e20, 8e20]], "--norm layer --dtype fp32", "leaves out how overflow is handled"),
     ],
 )
@@ -87,6 +88,7 @@ def test_the_difference_from_fp64_is_located():
     "words, message",
     [
         ("print --groups 4", "4 does not divide 6 features; use 1, 2, 3 or 6"),
+        ("print --heads 4", "heads: 4 does not divide 6 features; use 1, 2, 3 or 6"),
         ("print --batch-size 5", "use 1 to 4"),
         ("print --layout NCHW", "use NC"),
         ("print --norm layr", 'did you mean "layer"'),

@@ -115,6 +115,21 @@ def convention_cases():
         yield name, scenario, {"output": y}, 2 * torch.finfo(dtype).eps
 
 
+def head_case(norm, over):
+    """QK-norm, forwards and backwards: PyTorch's function on each of two heads, then γ."""
+    x, dy = (torch.randn(2, 3, 6).mul(3).round(decimals=2) for _ in range(2))
+    gamma = torch.rand(6).add(0.5).round(decimals=2)
+    scenario = {"data": plain(x), "gamma": plain(gamma), "grad_output": plain(dy)}
+    scenario["settings"] = {"norm": norm, "heads": 2, "layer_over": over, "eps": 1e-5}
+    function = nn.functional.layer_norm if norm == "layer" else nn.functional.rms_norm
+    span = [3, 3] if over == "sample" else [3]
+    heads = [function(head, span, eps=1e-5) for head in x.requires_grad_().chunk(2, -1)]
+    y = gamma.requires_grad_() * torch.cat(heads, -1)
+    y.backward(dy)
+    expected = {"output": y, "grad_input": x.grad, "grad_gamma": gamma.grad}
+    return f"{norm}-heads-{over}", scenario, expected, 1e-9
+
+
 def wave(count, phase, size):
     index = torch.arange(count).double()
     return size * torch.sin(phase + 0.7 * index * index)
@@ -180,8 +195,10 @@ def main():
     cases += [
         layer_case(n, "NCL", "train", poison) for n in NORMS for poison in (math.nan, math.inf)
     ]
+    cases += convention_cases()
+    cases += [head_case(n, over) for n in ("layer", "rms") for over in ("features", "sample")]
     with open(DATA / "pytorch-norms.jsonl", "w") as file:
-        for name, scenario, expected, tolerance in [*cases, *convention_cases()]:
+        for name, scenario, expected, tolerance in cases:
             case = {"name": name, "scenario": scenario, "tolerance": tolerance}
             case["expected"] = {key: plain(value) for key, value in expected.items()}
             print(json.dumps(case, separators=(",", ":")), file=file)

@@ -35,6 +35,7 @@ SHAPES = [
 ]
 CHOICES = {
     "groups": [1, 3, 6],
+    "heads": [2, 3, 6],
     "eps": [0, 0.1],
     "eps_position": ["outside"],
     "variance": ["unbiased"],
@@ -57,6 +58,8 @@ SUPPLIED = {
     "γ and β values": {"weight": "gamma", "bias": "beta"},
     "the stored running statistics": {"running_mean": "running_mean", "running_var": "running_var"},
 }
+# …applies these to its output, since the layer has one γ and β for all heads…
+APPLIED = {"each head's own γ", "each head's own β", "each head's own γ and β"}
 # …and takes these away from normlab.
 UNDONE = {
     "the mask": ["--mask", "off"],
@@ -145,12 +148,18 @@ def check_line(words, got):
         assert raises(line, got), line
         return
     omitted = line.partition("leaves out ")[2].split(", ") if "leaves out " in line else []
-    assert set(omitted) <= {*SUPPLIED, *UNDONE, "x/0 = 0", "how overflow is handled"}, line
+    assert set(omitted) <= {*SUPPLIED, *APPLIED, *UNDONE, "x/0 = 0", "how overflow is handled"}, (
+        line
+    )
     supplied = {k: v for what in omitted for k, v in SUPPLIED.get(what, {}).items()}
     flags = [flag for what in omitted for flag in UNDONE.get(what, [])]
     if flags:
         got = result(*words, *flags)
     y = run_line(line, got, supplied)
+    for what in APPLIED.intersection(omitted):
+        along = [-1 if axis == "C" else 1 for axis in got["layout"][-y.ndim :]]
+        y = y * got["gamma"].reshape(along) if "γ" in what else y
+        y = y + got["beta"].reshape(along) if "β" in what else y
     if "overflow" in got["pytorch_line"]:
         return
     # Without the mask, the padding too can divide by zero.
@@ -228,8 +237,8 @@ def built_in_steps():
                 break
 
 
-def random_scenario(norm, unusual):
-    layout, shape = random.choice(SHAPES)
+def random_scenario(norm, unusual, shapes=SHAPES):
+    layout, shape = random.choice(shapes)
     samples = shape[0] if len(shape) > 1 else 1
     positions = int(np.prod(shape)) // samples // 6
     choices = CHOICES | {"batch_size": [1, min(2, samples)]}
@@ -249,6 +258,16 @@ def random_scenarios(folder):
         path.write_text(json.dumps(random_scenario(NORMS[count % 6], count / RANDOM_SCENARIOS / 2)))
         yield check_all, path
         yield check_npy, path
+
+
+def heads(folder):
+    cases = itertools.product(SHAPES, ("layer", "rms"), ("features", "sample"), (2, 6), (0, 0.2))
+    for count, (shape, norm, over, how_many, unusual) in enumerate(cases):
+        scenario = random_scenario(norm, unusual, [shape])
+        scenario["settings"] |= {"heads": how_many, "layer_over": over}
+        path = folder / f"heads-{count}.json"
+        path.write_text(json.dumps(scenario))
+        yield check_all, path
 
 
 def small_shapes(folder):
@@ -324,6 +343,7 @@ def main(folder):
     for title, cases in {
         "built-in steps": built_in_steps(),
         "random scenarios": random_scenarios(folder),
+        "heads": heads(folder),
         "small shapes": small_shapes(folder),
         "extreme values": extreme_values(folder),
         "diagnoses": diagnoses(folder),

@@ -49,4 +49,5 @@ void support_draw_case(Case *drawn, uint64_t seed)
     settings->devices = 1 + (int)random_below(&random, 3);
     settings->batch_size = 1 + (int)random_below(&random, dims.size[0]);
     settings->eps = random_below(&random, 2) ? 0.1 * random_uniform(&random) : 0;
+    settings->heads = 1 + (int)random_below(&random, 3);
 }

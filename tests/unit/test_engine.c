@@ -120,7 +120,26 @@ TEST(one_group_is_layer_norm_over_the_sample_and_c_groups_are_instance_norm)
         group.settings.groups = seed % 2 ? 1 : (int)group.shape.features;
         other.settings.norm = seed % 2 ? NORM_LAYER : NORM_INSTANCE;
         other.settings.layer_over = OVER_SAMPLE;
+        other.settings.heads = 1;
         assert_same_output(&group, &other, 1e-12);
+    }
+}
+
+TEST(heads_over_the_sample_are_groups_and_only_layer_and_rms_norm_have_them)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Case drawn;
+        support_draw_case(&drawn, seed);
+        Experiment with = drawn.experiment;
+        Experiment without = drawn.experiment;
+        without.settings.heads = 1;
+        if (with.settings.norm == NORM_LAYER || with.settings.norm == NORM_RMS) {
+            with.settings.norm = NORM_LAYER;
+            with.settings.layer_over = OVER_SAMPLE;
+            without.settings.norm = NORM_GROUP;
+            without.settings.groups = with.settings.heads;
+        }
+        assert_same_output(&with, &without, 1e-12);
     }
 }
 
@@ -216,14 +235,14 @@ static void assert_agrees_with_plain(const Result *got, const Result *plain, uin
 }
 
 /* Mostly small and ragged. One in 50 is long or wide enough for several tiles, sums and tasks. */
-static Dims draw_dims(Random *random, uint64_t seed, size_t groups)
+static Dims draw_dims(Random *random, uint64_t seed, size_t blocks)
 {
     static const Dims large[] = {{3, {4, 1100, 36}}, {3, {5, 26, 2100}}, {3, {130, 1, 1050}}};
     if (seed % 50 == 0)
         return large[random_below(random, COUNT_OF(large))];
     return (Dims){3,
                   {1 + random_below(random, 9), 1 + random_below(random, 7),
-                   groups * (1 + random_below(random, 20))}};
+                   blocks * (1 + random_below(random, 20))}};
 }
 
 static double *draw_normals(Pool *pool, Random *random, size_t count)
@@ -241,7 +260,9 @@ static Experiment draw_experiment(Pool *pool, uint64_t seed)
     support_draw_case(&drawn, seed);
     Experiment experiment = {.settings = drawn.experiment.settings};
     Random random = random_seeded(seed, 1);
-    Dims dims = draw_dims(&random, seed, (size_t)experiment.settings.groups);
+    int groups = experiment.settings.groups;
+    int heads = experiment.settings.heads;
+    Dims dims = draw_dims(&random, seed, (size_t)(groups == heads ? groups : groups * heads));
     assert_ok(shape_make(dims, LAYOUT_NLC, &experiment.shape, &error));
     Shape shape = experiment.shape;
     experiment.settings.batch_size =
@@ -521,6 +542,7 @@ int main(void)
         cmocka_unit_test(backward_agrees_with_finite_differences_under_every_setting),
         cmocka_unit_test(a_jacobian_row_is_the_gradient_of_one_output_and_the_parts_add_up),
         cmocka_unit_test(one_group_is_layer_norm_over_the_sample_and_c_groups_are_instance_norm),
+        cmocka_unit_test(heads_over_the_sample_are_groups_and_only_layer_and_rms_norm_have_them),
         cmocka_unit_test(a_change_of_layout_permutes_the_result),
         cmocka_unit_test(without_eps_positive_scale_leaves_the_output_and_divides_the_gradient),
         cmocka_unit_test(the_tuned_code_agrees_with_the_plain_code_under_every_setting),

@@ -125,6 +125,7 @@ TEST(adding_and_removing_can_be_undone_redone_and_saved)
         "{\"data\": [5]}",
         "{\"data\": [1, 2, 4]}",
         "{\"data\": {\"shape\": [4, 6]}, \"settings\": {\"groups\": 3, \"devices\": 2}}",
+        "{\"data\": {\"shape\": [4, 6]}, \"settings\": {\"norm\": \"rms\", \"heads\": 2}}",
         "{\"data\": {\"shape\": [3, 2, 3]}, \"lengths\": [2, 1, 2], \"gamma\": [1, 2, 3], "
         "\"positions\": [\"a\", \"b\", \"c\", \"d\", \"e\", \"f\"], \"settings\": {\"mask\": "
         "true}}",

@@ -134,6 +134,24 @@ TEST(a_corner_keeps_its_cells_its_groups_and_its_padding)
     app_close(app);
 }
 
+TEST(a_corner_keeps_the_width_of_its_heads_and_fits_the_groups_to_them)
+{
+    App *app = open_random("2, 120");
+    Experiment whole = app->session.scene->experiment;
+    whole.settings.heads = 15;
+    whole.settings.groups = 12;
+    Excerpt corner = {0};
+    assert_ok(excerpt_corner(&corner, &whole, 60, &error));
+    assert_string_equal(dims_describe(corner.experiment.shape.dims).text, "2×24");
+    assert_int_equal(corner.experiment.settings.heads, 3);
+    assert_int_equal(corner.experiment.settings.groups, 3);
+    assert_ok(excerpt_corner(&corner, &whole, 240, &error));
+    assert_int_equal(corner.experiment.settings.heads, 15);
+    assert_int_equal(corner.experiment.settings.groups, 12);
+    excerpt_free(&corner);
+    app_close(app);
+}
+
 TEST(running_measures_the_features_around_the_cursor)
 {
     App *app = open_random("2, 3000");
@@ -219,6 +237,7 @@ int main(void)
         cmocka_unit_test(only_the_view_on_screen_keeps_anything),
         cmocka_unit_test(compare_says_when_it_takes_a_corner),
         cmocka_unit_test(a_corner_keeps_its_cells_its_groups_and_its_padding),
+        cmocka_unit_test(a_corner_keeps_the_width_of_its_heads_and_fits_the_groups_to_them),
         cmocka_unit_test(running_measures_the_features_around_the_cursor),
         cmocka_unit_test(the_columns_of_a_wide_grid_are_measured_in_tiles),
         cmocka_unit_test(one_sets_gradient_is_that_of_the_whole_backward_pass),

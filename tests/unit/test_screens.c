@@ -148,6 +148,7 @@ static const struct {
     {"left-the-step", "tour", 2, "2"},
     {"prompt", "tour", 2, "\n5x\n"},
     {"groups", "tour", 2, "4"},
+    {"heads", "tour", 2, "5g"},
     {"was", "parts", 4, ""},
     {"goal", "parts", 5, "3"},
     {"gamma-and-beta", "odd", 5, ""},

@@ -150,5 +150,5 @@ const char *blocks_noun(const Sharing *sharing)
                                         [SET_SAMPLE] = "sample",
                                         [SET_GROUP_OF_SAMPLE] = "group",
                                         [SET_FEATURE_OF_SAMPLE] = "sample's column"};
-    return nouns[sharing_kind(sharing)];
+    return sharing_has_heads(sharing) ? "head" : nouns[sharing_kind(sharing)];
 }

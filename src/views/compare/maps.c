@@ -4,7 +4,7 @@
 
 enum { NARROWEST = 17, WIDEST_PITCH = 9, TALLEST_PITCH = 6, TEXT_LINES = 5, SPACERS = 4 };
 
-/* Groups have an axis of their own, in a reshaped x that is called g. */
+/* Groups and heads have an axis of their own, in a reshaped x that is called g. */
 static Phrase code_of(const Pass *pass, const Shape *shape, const char *keyword)
 {
     int features = shape_feature_axis(shape);
@@ -15,13 +15,12 @@ static Phrase code_of(const Pass *pass, const Shape *shape, const char *keyword)
         if (sharing_span(&pass->sharing, shape, axis) != SPAN_ONE)
             phrase_add(&axes, "%s%d", count++ ? "," : "", axis + (grouped && axis >= features));
     if (!pass->normalizes || pass->uses_running || count == 0)
-        return phrase("%s", pass->uses_running ? "running_mean"
-                            : pass->normalizes ? "mean = x"
-                                               : "y = x");
+        return phrase("%s", pass->uses_running  ? "running_mean"
+                            : !pass->normalizes ? "y = x"
+                            : pass->centred     ? "mean = x"
+                                                : "rms = abs(x)");
     return phrase(count > 1 ? "%s%s(%s))" : "%s%s%s)",
-                  !pass->centred ? "rms(x, "
-                  : grouped      ? "g.mean("
-                                 : "x.mean(",
+                  phrase(pass->centred ? "%s.mean(" : "rms(%s, ", grouped ? "g" : "x").text,
                   keyword, axes.text);
 }
 
@@ -31,7 +30,7 @@ static Phrase words_of(const Pass *pass)
     if (!pass->normalizes || pass->uses_running)
         return phrase("%s", pass->uses_running ? "kept, per column" : "no statistics");
     if (kind == SET_GROUP_OF_ROW || kind == SET_GROUP_OF_SAMPLE)
-        return phrase("each group (g)");
+        return phrase("each %s (g)", blocks_noun(&pass->sharing));
     return phrase("%s%s",
                   kind == SET_COLUMN_ON_DEVICE || kind == SET_FEATURE_OF_SAMPLE ? "" : "each ",
                   blocks_noun(&pass->sharing));

@@ -107,11 +107,13 @@ static Phrase scope_of(const Drawing *drawing)
     size_t axes = points->features.count;
     Phrase scope = {{0}};
     if (axes < width_of(drawing->session)) {
-        bool grouped = points->result->pass.sharing.across == ACROSS_GROUP;
+        const Sharing *whole = &session_pass(drawing->session)->sharing;
+        bool grouped = whole->across == ACROSS_GROUP || sharing_has_heads(whole);
         phrase_add(&scope, "Normalizing");
         for (size_t axis = 0; axis < axes; axis++)
             phrase_add(&scope, "%s %s", axis ? "," : "", panels_axis_name(drawing, axis).text);
-        phrase_add(&scope, " alone%s. %s", grouped ? ", as one group" : "",
+        phrase_add(&scope, " alone%s. %s",
+                   grouped ? phrase(", as one %s", sharing_block_noun(whole)).text : "",
                    points->sampled || grouped
                        ? ""
                        : session_key_hint(drawing->session, "y picks others."));

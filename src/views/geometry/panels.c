@@ -43,8 +43,11 @@ Phrase panels_describe_norm(const Drawing *drawing)
         return phrase("In eval, stored statistics shift and scale each axis.");
     if (pass->centred && !pass->subtracts_mean)
         return phrase("The mean is kept here: %s only divides.", title);
-    if (kind == SET_CELL || (kind == SET_COLUMN && pass->sharing.rows == 1))
-        return phrase("Each value is its own mean, so all go to one point.");
+    /* Two or three features can only be cut into groups of one. */
+    if (kind == SET_CELL || kind == SET_GROUP_OF_ROW ||
+        (kind == SET_COLUMN && pass->sharing.rows == 1))
+        return phrase(pass->centred ? "Each value is its own mean, so all go to one point."
+                                    : "Each value is its own RMS, so only its sign is left.");
     if (kind == SET_ROW)
         return phrase("Rounding has thrown these outputs off course.");
     if (kind == SET_COLUMN || kind == SET_COLUMN_ON_DEVICE)

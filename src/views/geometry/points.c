@@ -40,7 +40,7 @@ static bool normalize_alone(Points *points, const Scene *scene, Pace *pace, Erro
                         .settings = scene->result.pass.settings,
                         .pace = pace};
     if (features.count < whole->features)
-        alone.settings.groups = 1;
+        alone.settings.groups = alone.settings.heads = 1;
     if (!shape_make((Dims){3, {whole->samples, whole->positions, features.count}}, LAYOUT_NLC,
                     &alone.shape, error) ||
         !doubles_reserve(&points->columns, shape_cells(&alone.shape), error))

@@ -114,7 +114,7 @@ static void draw_cell(const Drawing *d, Cell cell, Rect area)
     if (moved)
         canvas_put(d->canvas, place.x + place.width, place.y, style, "•");
     else if ((cell.column + 1) % sharing->block_width == 0 &&
-             cell.column + 1 < d->layout->columns.end && sharing->across == ACROSS_GROUP &&
+             cell.column + 1 < d->layout->columns.end && sharing->across != ACROSS_FEATURE &&
              !d->secret && !lit)
         canvas_fill(d->canvas, (Rect){area.x + area.width - 1, area.y, 1, area.height},
                     STYLE(FAINT), "▕");

@@ -167,7 +167,9 @@ static void draw_footer(const Drawing *d)
               phrase(" %s", remark.text).text);
     if (shows_groups(d) && !d->covered)
         canvas_put(d->canvas, margin_area(d, 0, 0).x + 1, top + 1, STYLE(DIM),
-                   phrase("↑ group %zu", d->grid->set % d->pass->sharing.blocks + 1).text);
+                   phrase("↑ %s %zu", sharing_block_noun(&d->pass->sharing),
+                          d->grid->set % d->pass->sharing.blocks + 1)
+                       .text);
 }
 
 void grid_margins_draw(const Drawing *d)

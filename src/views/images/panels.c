@@ -192,10 +192,13 @@ static void draw_caption(Canvas *canvas, Rect area, const Session *session)
                                        [SET_GROUP_OF_SAMPLE] = "a group of channels of one image",
                                        [SET_FEATURE_OF_SAMPLE] = "one channel of one image"};
     const Pass *pass = session_pass(session);
+    SetKind kind = sharing_kind(&pass->sharing);
+    const char *head = kind == SET_GROUP_OF_ROW ? "one pixel, in a head's channels"
+                                                : "a head's channels of one image";
+    const char *set = sharing_has_heads(&pass->sharing) ? head : sets[kind];
     area = rect_centre(area, area.width, CAPTION_LINES);
     canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, STYLE(DIM), "Statistics from");
-    canvas_paragraph(canvas, area, 0, BOLD(ACCENT),
-                     pass->uses_running ? "earlier batches" : sets[sharing_kind(&pass->sharing)]);
+    canvas_paragraph(canvas, area, 0, BOLD(ACCENT), pass->uses_running ? "earlier batches" : set);
 }
 
 static Phrase name_along(const Session *session, bool channels, size_t index)
