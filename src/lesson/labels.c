@@ -80,9 +80,10 @@ Phrase label_region(const Scene *scene, const Sharing *sharing, Region region)
     Phrase columns = brief(label_feature(scene, region.columns.begin));
     Phrase sample = brief(label_sample(scene, region.rows.begin / sharing->positions));
     if (sharing_has_heads(sharing))
-        return phrase("head %zu of %s", region.columns.begin / sharing->block_width + 1,
+        return phrase("%s, head %zu",
                       sharing->down == DOWN_ROW ? brief(label_row(scene, region.rows.begin)).text
-                                                : sample.text);
+                                                : sample.text,
+                      region.columns.begin / sharing->block_width + 1);
     switch (sharing_kind(sharing)) {
     case SET_COLUMN_ON_DEVICE:
         return phrase("%s on device %zu", columns.text,
