@@ -46,6 +46,14 @@ def test_what_is_saved_gives_the_same_result(start, name):
     assert result("copy.json") == result(name, "--norm", "group", "--groups", 1, "--eps", 0.25)
 
 
+@pytest.mark.parametrize("keys, saved", [("g", {"heads": 2}), ("gG", {})])
+def test_heads_are_saved_only_if_there_are_several(start, keys, saved):
+    app = start(write("x.csv", "1.5,2,4,8\n"), "--norm", "rms")
+    app.send(keys, "wcopy.json", "Enter")
+    app.wait_for("Saved copy.json")
+    assert json.loads(Path("copy.json").read_text())["settings"] == {"norm": "rms"} | saved
+
+
 def test_saving_invents_no_gradient_and_keeps_the_race(start):
     app = start(TOUR)
     app.open_view("Train")
