@@ -24,7 +24,7 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 SANITIZED := -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
 
 .PHONY: programs test test-unit test-binary sanitize threads fuzz fuzz-quick soak coverage lint format \
-        peers oracle test-peers bench screens blanking macos
+        peers oracle test-peers rates bench screens blanking macos
 
 test: test-unit test-binary ## run the tests
 
@@ -129,8 +129,12 @@ oracle: | $(PEER_PYTHON) ## regenerate the expected values and sample files from
 	$(PEER_PYTHON) tests/oracle/make_expected.py
 	$(PEER_PYTHON) tests/oracle/make_samples.py
 
-test-peers: $(NORMLAB) | $(PEER_PYTHON) ## run the generated Python under the real PyTorch and NumPy
+test-peers: $(NORMLAB) | $(PEER_PYTHON) ## test the generated Python and diagnose against the real PyTorch
 	$(PEER_PYTHON) tests/oracle/run_python.py $(NORMLAB)
+	$(PEER_PYTHON) tests/oracle/diagnose_rates.py $(NORMLAB) --brief
+
+rates: $(NORMLAB) | $(PEER_PYTHON) ## measure how often diagnose is right about PyTorch's layers
+	$(PEER_PYTHON) tests/oracle/diagnose_rates.py $(NORMLAB)
 
 $(BUILD)/tests/bench/kernels: $(BUILD)/tests/bench/kernels.o $(OBJECTS)
 	@$(LINK) -o $@ $^ $(LIBRARIES)

@@ -33,7 +33,8 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_RUNNING_MEAN] = {"--running-mean", "FILE", .help = "BatchNorm's running mean"},
     [FLAG_RUNNING_VAR] = {"--running-var", "FILE", .help = "BatchNorm's running variance"},
     [FLAG_RESIDUAL] = {"--residual", "FILE", .help = "What is added to INPUT before the norm"},
-    [FLAG_GRAD_OUTPUT] = {"--grad-output", "FILE", .help = "The gradient that arrives at the output"},
+    [FLAG_GRAD_OUTPUT] = {"--grad-output", "FILE",
+                          .help = "The gradient that arrives at the output"},
     [FLAG_GRAD_INPUT] = {"--grad-input", "FILE", .help = "Your gradient of INPUT, to be checked"},
     [FLAG_FROM] = {"--from", "NAME", .help = "Start from a copy of this built-in scenario"},
 };

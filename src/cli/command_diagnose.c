@@ -24,7 +24,7 @@ static int run(const Arguments *arguments, Error *error)
                 (!shows || terminal_check(true, error)) &&
                 evidence_gather(arguments, &memory, &evidence, error) &&
                 diagnose(&evidence, &diagnosis, error) &&
- evidence_check_heads(arguments, &evidence, &diagnosis, error) &&
+                evidence_check_heads(arguments, &evidence, &diagnosis, error) &&
                 (!shows || diagnosis_report_show(&report, arguments->unicode, error)) &&
                 output_write(arguments->values[FLAG_OUTPUT], OUTPUT_REPLACE, writers[format].write,
                              &report, error);
@@ -41,6 +41,7 @@ const Command diagnose_command = {
     .run = run,
     .fewest_words = 1,
     .most_words = 2,
-    .flags = FLAG(FORMAT) | FLAG(OUTPUT) | FLAGS_OF_READING | FLAG(SHOW) | FLAG(RUNNING_MEAN) | FLAG(RUNNING_VAR) | FLAG(RESIDUAL) | FLAG(GRAD_OUTPUT) | FLAG(GRAD_INPUT),
+    .flags = FLAG(FORMAT) | FLAG(OUTPUT) | FLAGS_OF_READING | FLAG(SHOW) | FLAG(RUNNING_MEAN) |
+             FLAG(RUNNING_VAR) | FLAG(RESIDUAL) | FLAG(GRAD_OUTPUT) | FLAG(GRAD_INPUT),
     .formats = &format_names,
 };

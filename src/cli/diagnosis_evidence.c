@@ -30,13 +30,15 @@ static bool read_tensor(const char *file, const LoadOptions *options, Pool *memo
     return values != NULL;
 }
 
-static bool read_like_input(const char *file, const Arguments *arguments, const LoadOptions *options,
-                            Pool *memory, Dims dims, Tensor *tensor, Error *error)
+static bool read_like_input(const char *file, const Arguments *arguments,
+                            const LoadOptions *options, Pool *memory, Dims dims, Tensor *tensor,
+                            Error *error)
 {
-    return !file || (read_tensor(file, options, memory, tensor, error) &&
-                     (dims_equal(dims, tensor->dims) ||
-                      FAIL(error, "%s is %s, but %s is %s; a norm keeps the shape", arguments->words[0],
-                           dims_describe(dims).text, file, dims_describe(tensor->dims).text)));
+    return !file ||
+           (read_tensor(file, options, memory, tensor, error) &&
+            (dims_equal(dims, tensor->dims) ||
+             FAIL(error, "%s is %s, but %s is %s; a norm keeps the shape", arguments->words[0],
+                  dims_describe(dims).text, file, dims_describe(tensor->dims).text)));
 }
 
 static bool read_parameter(const char *path, Pool *memory, Tensor *tensor, Error *error)
@@ -93,11 +95,13 @@ static bool check_placement(const Arguments *arguments, const Evidence *evidence
     for (Origin origin = FROM_GAMMA; origin <= FROM_BETA; origin++) {
         const Tensor *given = parameter_tensor(evidence, &(Parameter){origin});
         if (given->values && !can_place(evidence, origin, in_heads))
-            return FAIL(error, "%s has %zu values, but needs one for each feature of the %s tensor, or a "
+            return FAIL(error,
+                        "%s has %zu values, but needs one for each feature of the %s tensor, or a "
                         "shape that broadcasts to it%s",
                         arguments->values[origin == FROM_GAMMA ? FLAG_GAMMA : FLAG_BETA],
                         dims_count(given->dims), dims_describe(evidence->dims).text,
-                        can_place(evidence, origin, true) ? "; no norm for heads of that width fits" : "");
+                        can_place(evidence, origin, true) ? "; no norm for heads of that width fits"
+                                                          : "");
     }
     return true;
 }
@@ -109,7 +113,8 @@ bool evidence_check_heads(const Arguments *arguments, const Evidence *evidence,
     return layer->sets.cut == CUT_BLOCKS || check_placement(arguments, evidence, false, error);
 }
 
-static bool check_running(const Evidence *evidence, const Tensor *running, const char *path, Error *error)
+static bool check_running(const Evidence *evidence, const Tensor *running, const char *path,
+                          Error *error)
 {
     if (!running->values)
         return true;
@@ -119,7 +124,8 @@ static bool check_running(const Evidence *evidence, const Tensor *running, const
         if (running->values[i] < 0)
             return FAIL(error, "%s: value %zu: a variance cannot be negative", path, i);
     if (mean->values && dims_count(mean->dims) != count)
-        return FAIL(error, "%s has %zu values, but the running mean has %zu", path, count, dims_count(mean->dims));
+        return FAIL(error, "%s has %zu values, but the running mean has %zu", path, count,
+                    dims_count(mean->dims));
     for (int axis = 0; axis < evidence->dims.rank; axis++)
         if (evidence->dims.size[axis] == count && sets_allow_features(evidence, (Sets){0}, axis))
             return true;
@@ -144,7 +150,8 @@ static bool name_files(const Arguments *arguments, const char **output, const ch
     *output = arguments->words[1];
     *grad_input = arguments->values[FLAG_GRAD_INPUT];
     if (*grad_input && !grad_output)
-        return FAIL(error, "--grad-input needs --grad-output, the gradient that it was computed from");
+        return FAIL(error,
+                    "--grad-input needs --grad-output, the gradient that it was computed from");
     if (!*output && !*grad_input)
         return FAIL(error, "an argument is missing; usage: normlab %s", arguments->command->usage);
     if (grad_output && !*grad_input) {
@@ -176,7 +183,8 @@ bool evidence_gather(const Arguments *arguments, Pool *memory, Evidence *evidenc
                  {given[FLAG_GRAD_OUTPUT], &evidence->grad_output},
                  {grad_input, &evidence->grad_input}};
     for (size_t i = 0; i < COUNT_OF(alike); i++)
-        if (!read_like_input(alike[i].file, arguments, &options, memory, dims, alike[i].tensor, error))
+        if (!read_like_input(alike[i].file, arguments, &options, memory, dims, alike[i].tensor,
+                             error))
             return false;
     for (size_t i = 0; evidence->residual.values && i < dims_count(dims); i++)
         ((double *)evidence->input.values)[i] += evidence->residual.values[i];
@@ -184,8 +192,8 @@ bool evidence_gather(const Arguments *arguments, Pool *memory, Evidence *evidenc
            read_parameter(options.beta, memory, &evidence->beta, error) &&
            read_parameter(given[FLAG_RUNNING_MEAN], memory, &evidence->running_mean, error) &&
            read_parameter(given[FLAG_RUNNING_VAR], memory, &evidence->running_var, error) &&
-           read_lengths(options.lengths, memory, evidence, error) && check_lengths(evidence, error) &&
-           check_placement(arguments, evidence, true, error) &&
+           read_lengths(options.lengths, memory, evidence, error) &&
+           check_lengths(evidence, error) && check_placement(arguments, evidence, true, error) &&
            check_running(evidence, &evidence->running_mean, given[FLAG_RUNNING_MEAN], error) &&
            check_running(evidence, &evidence->running_var, given[FLAG_RUNNING_VAR], error);
 }

@@ -41,8 +41,8 @@ static bool reads_as_engine(const Diagnosis *diagnosis)
 {
     const Affine *affine = &diagnosis->best->affine;
     return diagnosis->matches[0].candidate == diagnosis->best && diagnosis->match_count > 0 &&
-           !affine->fits_factor && affine->scale.origin != FROM_BETA && affine->scale.repeats <= 1 &&
-           affine->shift.repeats <= 1;
+           !affine->fits_factor && affine->scale.origin != FROM_BETA &&
+           affine->scale.repeats <= 1 && affine->shift.repeats <= 1;
 }
 
 static void print_match(FILE *stream, const Evidence *evidence, const Match *match)
@@ -108,9 +108,11 @@ static void print_explanation(FILE *stream, const Evidence *evidence, const Diag
     Phrase frameworks = explain_frameworks(evidence, best);
     Buffer lines = {0};
     buffer_format(&lines, "The output is %s%s.\n", explain_what(evidence, best).text,
-                  has_findings && is_layer && !best->sets.stored ? ", but not PyTorch's default" : "");
+                  has_findings && is_layer && !best->sets.stored ? ", but not PyTorch's default"
+                                                                 : "");
     if (diagnosis->axes && is_layer)
-        buffer_format(&lines, "The statistics run along %s.\n", axes_describe(diagnosis->axes).text);
+        buffer_format(&lines, "The statistics run along %s.\n",
+                      axes_describe(diagnosis->axes).text);
     if (varying && (!best->is_a_norm || varying != AXIS(best->features)))
         buffer_format(&lines, "Its scale and shift vary along %s.\n", axes_describe(varying).text);
     buffer_format(&lines, "Largest error: %s. The tolerance follows the output's precision: %s.\n",
@@ -123,9 +125,11 @@ static void print_explanation(FILE *stream, const Evidence *evidence, const Diag
                       affine_is_fitted(&best->affine) ? ", once γ and β are taken from it" : "");
     print_lines(stream, NULL, &lines);
     explain_findings(evidence, best, &lines);
-    print_lines(stream, doubts_about_conventions(diagnosis)
+    print_lines(stream,
+                doubts_about_conventions(diagnosis)
                     ? "Against PyTorch's default, on the simplest of several readings that fit:"
-                    : "Against PyTorch's default:", &lines);
+                    : "Against PyTorch's default:",
+                &lines);
     doubts_remarks(evidence, diagnosis, &lines);
     print_lines(stream, "Worth knowing:", &lines);
     print_recipe(stream, evidence, diagnosis);
@@ -136,7 +140,8 @@ static void print_explanation(FILE *stream, const Evidence *evidence, const Diag
 static void print_two_outputs(FILE *stream, const Evidence *evidence, const Diagnosis *diagnosis)
 {
     Buffer lines = {0};
-    buffer_format(&lines, "INPUT is already normalized: it has %s. These are probably two outputs. "
+    buffer_format(&lines,
+                  "INPUT is already normalized: it has %s. These are probably two outputs. "
                   "To learn what each one is, pass the layer's input as INPUT.\n",
                   standardized_describe(diagnosis->input_is).text);
     print_lines(stream, NULL, &lines);
@@ -158,24 +163,29 @@ static void print_backward(FILE *stream, const Evidence *evidence, const Gradien
 {
     Buffer lines = {0};
     if (!check->checked) {
-        buffer_add(&lines, evidence->output.values
-                       ? "\nThe gradient is not checked: mend the forward pass first.\n"
-                       : "No match: the gradient is that of no default layer, even with a term missing. "
-                         "Pass the layer's OUTPUT too, and its --gamma.\n");
+        buffer_add(
+            &lines,
+            evidence->output.values
+                ? "\nThe gradient is not checked: mend the forward pass first.\n"
+                : "No match: the gradient is that of no default layer, even with a term missing. "
+                  "Pass the layer's OUTPUT too, and its --gamma.\n");
         print_lines(stream, NULL, &lines);
         return;
     }
     if (!evidence->output.values)
         fprintf(stream, "The layer is %s.\n", explain_what(evidence, &check->layer).text);
-    buffer_format(&lines, "%s\n", check->found ? check->found->words : "It is wrong, in no known way.");
+    buffer_format(&lines, "%s\n",
+                  check->found ? check->found->words : "It is wrong, in no known way.");
     if (!check->found || check->found->findings) {
         buffer_format(&lines, "At %s it should be %s, and yours is %s.\n",
                       explain_place(evidence->dims, check->worst).text,
                       number_digits(check->worst_expected, 7).text,
                       number_digits(evidence->grad_input.values[check->worst], 7).text);
         const char *mean = check->layer.formula.subtracts ? " − mean(g)" : "";
-        Phrase formula = check->layer.sets.stored ? phrase("g") : phrase("(g%s − x̂·mean(g·x̂))", mean);
-        buffer_format(&lines, "With g = γ·∂L/∂y, the default layer has ∂L/∂x = %s / σ.\n", formula.text);
+        Phrase formula =
+            check->layer.sets.stored ? phrase("g") : phrase("(g%s − x̂·mean(g·x̂))", mean);
+        buffer_format(&lines, "With g = γ·∂L/∂y, the default layer has ∂L/∂x = %s / σ.\n",
+                      formula.text);
     }
     print_lines(stream, "The backward pass:", &lines);
 }

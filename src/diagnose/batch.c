@@ -16,6 +16,13 @@ static double arithmetic_roundoff(const Evidence *evidence)
     return evidence->output.precision.dtype == DTYPE_FP64 ? FP64_NOISE : dtype_roundoff(DTYPE_FP32);
 }
 
+/* NumPy prints an fp16 number with the fewest digits that would round to it. */
+static double shortening_error(const Precision *precision, double value)
+{
+    bool is_short = precision->printed && !precision->whole && precision->dtype == DTYPE_FP16;
+    return is_short ? dtype_roundoff(DTYPE_FP16) * fabs(value) : 0;
+}
+
 /* A number that is printed short was probably typed, unless the output is printed no longer. A
  * layer also casts what it is given to its own format. */
 static double given_error(const Evidence *evidence, const Tensor *given, double value)
@@ -23,9 +30,11 @@ static double given_error(const Evidence *evidence, const Tensor *given, double 
     const Precision *own = &given->precision;
     const Precision *output = &evidence->output.precision;
     bool is_cast = dtype_is_16_bit(output->dtype) && own->dtype != output->dtype;
-    bool is_rounded = own->printed && !own->whole &&
-                      (own->decimals >= 3 || (output->printed && own->decimals >= output->decimals));
+    bool is_rounded =
+        own->printed && !own->whole &&
+        (own->decimals >= 3 || (output->printed && own->decimals >= output->decimals));
     return (is_rounded ? precision_printing_error(own, value) : 0) +
+           (output->dtype == DTYPE_FP16 ? shortening_error(own, value) : 0) +
            (is_cast ? dtype_roundoff(output->dtype) * fabs(value) : 0);
 }
 
@@ -48,8 +57,9 @@ void batch_load(Batch *batch, const Evidence *evidence)
                                 given_error(evidence, &evidence->residual, residual) +
                                 batch->storage * fabs(x);
         }
-        batch->y_error[i] = 1.01 * precision_printing_error(output, y) + subnormal +
-                            (isfinite(y) ? batch->storage * fabs(y) : 0);
+        batch->y_error[i] =
+            1.01 * precision_printing_error(output, y) + subnormal +
+            (isfinite(y) ? batch->storage * fabs(y) + shortening_error(output, y) : 0);
     }
 }
 
@@ -87,7 +97,8 @@ double formula_spread_doubt(const Formula *formula, const Evidence *evidence, co
     if (formula->arithmetic == ARITHMETIC_SOUND)
         return 0;
     return ROUNDINGS_IN_16_BITS * dtype_roundoff(dtype == DTYPE_BF16 ? DTYPE_BF16 : DTYPE_FP16) *
-               formula_spread(formula, set) + least_fp16;
+               formula_spread(formula, set) +
+           least_fp16;
 }
 
 bool formula_may_overflow(const Formula *formula, const SetMoments *set)
@@ -120,8 +131,9 @@ void batch_apply_sets(Batch *batch, const Evidence *evidence, const Statistics *
     }
 }
 
-static void apply_parameter(const Batch *batch, const Evidence *evidence, const Parameter *parameter,
-                            double otherwise, double *values, double *errors)
+static void apply_parameter(const Batch *batch, const Evidence *evidence,
+                            const Parameter *parameter, double otherwise, double *values,
+                            double *errors)
 {
     uint32_t numbers[CHUNK];
     const double *all = parameter_values(evidence, parameter);
@@ -183,8 +195,12 @@ void batch_normalize(Batch *batch, const Evidence *evidence, const Statistics *s
         double x_hat = batch->x_hat[i] = batch->masked[i] ? 0 : batch->offset[i] * scale;
         double std = sqrt(spread);
         double mean = fabs(batch->mean[i]);
-        /* The other cells of the set are about as uncertain as this one, or as a typical one. */
-        double x_error = batch->x_error[i] + given_error(evidence, &evidence->input, mean + std);
+        /* The statistics are as uncertain as the largest cells of the set. */
+        double x_error =
+            batch->x_error[i] + given_error(evidence, &evidence->input, mean + 2 * std);
+        if (evidence->residual.values)
+            x_error += batch->storage * (mean + std) +
+                       given_error(evidence, &evidence->residual, mean + 2 * std);
         double offset_error = x_error + ROUNDINGS_OF_X * batch->arithmetic * fabs(batch->x[i]) +
                               ROUNDINGS_OF_X * summing * (mean + std) + kept * mean;
         double spread_error = std * (x_error + 2 * batch->arithmetic * mean);
@@ -197,7 +213,8 @@ void batch_normalize(Batch *batch, const Evidence *evidence, const Statistics *s
             scale_error += spread_error / (spread + (formula->eps_outside ? 0 : formula->eps));
         double doubt = batch->spread_doubt[i];
         if (doubt > 0)
-            scale_error += isinf(doubt) ? 1 : scale_of(formula, fmax(spread - doubt, 0)) / scale - 1;
+            scale_error +=
+                isinf(doubt) ? 1 : scale_of(formula, fmax(spread - doubt, 0)) / scale - 1;
         double error = scale * offset_error + fabs(x_hat) * power * fabs(scale_error);
         batch->x_hat_error[i] = isfinite(error) ? error : 0;
     }

@@ -47,7 +47,8 @@ double batch_distance(const Batch *batch, size_t i, double expected);
 
 /* The set's variance or mean square, and how far that arithmetic may move it. */
 double formula_spread(const Formula *formula, const SetMoments *set);
-double formula_spread_doubt(const Formula *formula, const Evidence *evidence, const SetMoments *set);
+double formula_spread_doubt(const Formula *formula, const Evidence *evidence,
+                            const SetMoments *set);
 bool formula_may_overflow(const Formula *formula, const SetMoments *set);
 
 #endif

@@ -77,7 +77,7 @@ static bool has_wrong_groups(const Evidence *evidence, const Candidate *candidat
     Sets sets = candidate->sets;
     int last = evidence->dims.rank - 1;
     bool cuts_features = sets.cut == CUT_BLOCKS && sets.cut_axis == candidate->features;
-    bool batch_is_last = sets.cut_axis == last - 1 && sets.axes == AXIS(last - 1) - 1;
+    bool batch_is_last = last > 1 && sets.cut_axis == last - 1 && sets.axes == AXIS(last - 1) - 1;
     return sets.cut && !candidate->is_a_norm && !(cuts_features && batch_is_last);
 }
 

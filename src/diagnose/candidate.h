@@ -55,6 +55,7 @@ typedef struct {
 /* From running a candidate over the whole tensor. */
 typedef struct {
     double max_error;
+    double rms_error;              /* no less than what rounding hides */
     double worst_ratio, rms_ratio; /* of error to tolerance */
     size_t cells, cells_off;
     size_t worst; /* the cell with the largest ratio */

@@ -15,8 +15,10 @@ void clues_about_two_outputs(const Evidence *evidence, const Diagnosis *diagnosi
                       number_digits(likeness.factor, 5).text,
                       number_digits(likeness.max_beyond_factor, 2).text);
         if (fabs(fabs(log(likeness.factor)) / bessel - 1) < 0.1)
-            buffer_format(out, " That is %s(%.0f/%.0f): %s has a variance that divides by d − 1, and "
-                          "the other by d.", likeness.factor < 1 ? "√" : "1/√", size - 1, size,
+            buffer_format(out,
+                          " That is %s(%.0f/%.0f): %s has a variance that divides by d − 1, and "
+                          "the other by d.",
+                          likeness.factor < 1 ? "√" : "1/√", size - 1, size,
                           likeness.factor < 1 ? "OUTPUT" : "INPUT");
         buffer_add(out, "\n");
         return;
@@ -27,13 +29,21 @@ void clues_about_two_outputs(const Evidence *evidence, const Diagnosis *diagnosi
         buffer_format(out, "OUTPUT has %s.\n", standardized_describe(diagnosis->output_is).text);
 }
 
-/* Nothing is said of a candidate that fails nearly everywhere. */
+/* Nothing is said of a candidate that fails nearly everywhere. A fitted value agrees for free. */
+static bool mostly_agrees(const Evidence *evidence, const Candidate *nearest)
+{
+    const Outcome *outcome = &nearest->outcome;
+    return outcome->cells_off > 0 &&
+           4 * (outcome->cells - outcome->cells_off) >=
+               outcome->cells + 3 * affine_free_values(evidence->dims, &nearest->affine);
+}
+
 static void tell_agreement(const Evidence *evidence, const Candidate *nearest, Buffer *out)
 {
     const Outcome *outcome = &nearest->outcome;
     Dims dims = evidence->dims;
     size_t agreeing = outcome->cells - outcome->cells_off;
-    if (outcome->cells_off == 0 || 4 * agreeing < outcome->cells + 3 * affine_free_values(dims, &nearest->affine))
+    if (!mostly_agrees(evidence, nearest))
         return;
     Phrase box = {{0}};
     size_t in_box = 1;
@@ -51,7 +61,8 @@ static void tell_agreement(const Evidence *evidence, const Candidate *nearest, B
     if (in_box < dims_count(dims) && outcome->cells_off > 1)
         buffer_format(out, " The others all lie in [%s].", box.text);
     buffer_format(out, " The worst is %s: it gives %s, and yours is %s.\n",
-                  explain_place(dims, outcome->worst).text, number_digits(outcome->worst_expected, 7).text,
+                  explain_place(dims, outcome->worst).text,
+                  number_digits(outcome->worst_expected, 7).text,
                   number_digits(evidence->output.values[outcome->worst], 7).text);
 }
 
@@ -59,9 +70,10 @@ void clues_known(const Evidence *evidence, const Diagnosis *diagnosis, Buffer *o
 {
     const double nearly_equal = 1e-3;
     if (diagnosis->residual_use)
-        buffer_add(out, diagnosis->residual_use == RESIDUAL_AFTER
-                            ? "OUTPUT is a norm of INPUT alone, with the residual added afterwards.\n"
-                            : "OUTPUT is a norm of INPUT alone: the residual is not added.\n");
+        buffer_add(out,
+                   diagnosis->residual_use == RESIDUAL_AFTER
+                       ? "OUTPUT is a norm of INPUT alone, with the residual added afterwards.\n"
+                       : "OUTPUT is a norm of INPUT alone: the residual is not added.\n");
     if (diagnosis->input_is.scaled)
         buffer_format(out, "INPUT is already normalized: it has %s.\n",
                       standardized_describe(diagnosis->input_is).text);
@@ -70,7 +82,8 @@ void clues_known(const Evidence *evidence, const Diagnosis *diagnosis, Buffer *o
     else
         buffer_add(out, "OUTPUT has neither mean 0 nor std 1 along any axes.\n");
     if (diagnosis->likeness.share < nearly_equal)
-        buffer_format(out, "OUTPUT is within %s of INPUT times %s. If both files are outputs, pass "
+        buffer_format(out,
+                      "OUTPUT is within %s of INPUT times %s. If both files are outputs, pass "
                       "the layer's input as INPUT.\n",
                       number_digits(diagnosis->likeness.max_beyond_factor, 2).text,
                       number_digits(diagnosis->likeness.factor, 4).text);
@@ -79,15 +92,19 @@ void clues_known(const Evidence *evidence, const Diagnosis *diagnosis, Buffer *o
 
 void clues_wanted(const Evidence *evidence, const Diagnosis *diagnosis, Buffer *out)
 {
-    if (diagnosis->output_is.scaled && !evidence->residual.values)
-        buffer_add(out, "The tensor that enters the norm. If a residual is added to INPUT first, pass "
-                        "it as --residual.\n");
+    if (diagnosis->output_is.scaled && !evidence->residual.values &&
+        !mostly_agrees(evidence, &diagnosis->forward.nearest))
+        buffer_add(out,
+                   "The tensor that enters the norm. If a residual is added to INPUT first, pass "
+                   "it as --residual.\n");
     else
-        buffer_add(out, "The tensors just before and after the norm, with no activation, dropout or "
-                        "reshape in between.\n");
+        buffer_add(out,
+                   "The tensors just before and after the norm, with no activation, dropout or "
+                   "reshape in between.\n");
     if (!evidence->gamma.values && !diagnosis->output_is.scaled)
-        buffer_add(out, "The layer's weight and bias, as --gamma and --beta, or more rows to fit them "
-                        "from.\n");
+        buffer_add(out,
+                   "The layer's weight and bias, as --gamma and --beta, or more rows to fit them "
+                   "from.\n");
     if (!evidence->lengths && evidence->dims.rank == 3)
         buffer_add(out, "If some positions are padding, --lengths.\n");
     if (evidence->output.precision.printed)

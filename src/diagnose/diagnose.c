@@ -6,6 +6,7 @@
 
 /* Outputs of two implementations of one layer differ by less than this, in squares. */
 #define LARGEST_SHARE_OF_TWINS 0.1
+#define LARGEST_SHARE_OF_COPIES 1e-4
 
 enum { FEWEST_TELLING_CELLS = 16 };
 
@@ -31,27 +32,25 @@ static Likeness likeness_of(const Evidence *evidence)
 }
 
 /* A correct layer may well be fed a norm's output. A faulty one that only nudges it is more likely
- * a second output. */
+ * a second output, and so is one whose fitted γ is all the same. */
 static bool look_for_two_outputs(const Evidence *evidence, Diagnosis *diagnosis, Error *error)
 {
     const Candidate *best = diagnosis->best;
-    bool is_correct = best && !candidate_findings(evidence, best);
-    if (is_correct && (best->sets.cut || !best->sets.axes))
+    Likeness likeness = diagnosis->likeness = likeness_of(evidence);
+    bool are_twins = likeness.share < LARGEST_SHARE_OF_TWINS;
+    bool is_multiple = likeness.max_beyond_factor < likeness.max_difference / 4;
+    bool is_correct =
+        best && !candidate_findings(evidence, best) &&
+        !(is_multiple && best->affine.scale.origin == FROM_FIT && best->affine.scale.axes);
+    if (best && likeness.share >= (is_correct ? LARGEST_SHARE_OF_COPIES : LARGEST_SHARE_OF_TWINS))
         return true;
-    Axes only = is_correct && !candidate_is_identity(best) ? best->sets.axes : 0;
-    if (!standardized_find(evidence, &evidence->input, only, &diagnosis->input_is, error))
+    if (!standardized_find(evidence, &evidence->input, &diagnosis->input_is, error) ||
+        (!is_correct &&
+         !standardized_find(evidence, &evidence->output, &diagnosis->output_is, error)))
         return false;
-    if (best && !diagnosis->input_is.scaled)
-        return true;
-    if (!standardized_find(evidence, &evidence->output, 0, &diagnosis->output_is, error))
-        return false;
-    diagnosis->likeness = likeness_of(evidence);
-    bool are_twins = diagnosis->likeness.share < LARGEST_SHARE_OF_TWINS;
-    diagnosis->two_outputs =
-        diagnosis->input_is.scaled && !is_correct &&
-        (best ? are_twins && (best->sets.axes == diagnosis->input_is.axes ||
-                              candidate_is_identity(best) || best->sets.stored)
-              : are_twins || diagnosis->output_is.scaled);
+    diagnosis->two_outputs = diagnosis->input_is.scaled && !is_correct &&
+                             (best ? is_multiple || !(diagnosis->input_is.axes & ~best->sets.axes)
+                                   : are_twins || diagnosis->output_is.scaled);
     if (diagnosis->two_outputs) {
         diagnosis->best = NULL;
         diagnosis->forward.count = 0;
@@ -75,7 +74,8 @@ static bool look_for_16_bit_arithmetic(const Evidence *evidence, Diagnosis *diag
         (match.candidate && !match_count_misses(evidence, &match, &misses, error)))
         return false;
     match.settings.upcast = true;
-    if (match.candidate && misses == 0 && !match_count_misses(evidence, &match, &sound_misses, error))
+    if (match.candidate && misses == 0 &&
+        !match_count_misses(evidence, &match, &sound_misses, error))
         return false;
     if (sound_misses >= FEWEST_TELLING_CELLS)
         *best = narrow;
@@ -103,7 +103,8 @@ static bool gather_matches(const Evidence *evidence, Diagnosis *diagnosis, Error
     return match_make(evidence, &forward->nearest, &diagnosis->nearest, &diagnosis->memory, error);
 }
 
-static bool look_for_residual_elsewhere(const Evidence *evidence, Diagnosis *diagnosis, Error *error)
+static bool look_for_residual_elsewhere(const Evidence *evidence, Diagnosis *diagnosis,
+                                        Error *error)
 {
     size_t cells = dims_count(evidence->dims);
     double *x = pool_adopt(&diagnosis->memory, memory_try(2 * cells, sizeof(double), error));
@@ -151,7 +152,8 @@ static bool diagnose_backward(const Evidence *evidence, Diagnosis *diagnosis, Er
     if (!evidence->output.values)
         return gradient_search(evidence, &diagnosis->backward, error);
     GradientCheck *best = &diagnosis->backward;
-    for (size_t i = 0; i < diagnosis->forward.count && (!best->found || best->found->findings); i++) {
+    for (size_t i = 0; i < diagnosis->forward.count && (!best->found || best->found->findings);
+         i++) {
         const Candidate *layer = &diagnosis->forward.best[i];
         GradientCheck check;
         if (!has_known_gradient(layer) || !has_known_gradient(diagnosis->best) ||

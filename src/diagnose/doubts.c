@@ -57,22 +57,29 @@ void doubts_remarks(const Evidence *evidence, const Diagnosis *diagnosis, Buffer
     const Candidate *best = diagnosis->best;
     const Affine *affine = &best->affine;
     if (diagnosis->input_is.scaled)
-        buffer_format(out, "INPUT is already normalized: it has %s. If both files are outputs, they "
+        buffer_format(out,
+                      "INPUT is already normalized: it has %s. If both files are outputs, they "
                       "differ by at most %s; to learn why, pass the layer's input as INPUT.\n",
                       standardized_describe(diagnosis->input_is).text,
                       number_digits(diagnosis->likeness.max_difference, 2).text);
     if (candidate_is_identity(best)) {
-        buffer_add(out, "Nothing is normalized. A fresh BatchNorm in eval also returns nearly its input.\n");
+        buffer_add(
+            out,
+            "Nothing is normalized. A fresh BatchNorm in eval also returns nearly its input.\n");
         return;
     }
     if (affine->scale.origin == FROM_FIT && !best->sets.stored) {
         size_t count = axes_size(evidence->dims, affine->scale.axes);
-        buffer_format(out, "γ is fitted to the output, and has an RMS of %s. A constant factor would "
-                      "hide in it: compare it with your layer's.\n",
-                      number_digits(moments_rms(moments_of_run(affine->scale.fitted, count)), 3).text);
+        buffer_format(
+            out,
+            "γ is fitted to the output, and has an RMS of %s. A constant factor would "
+            "hide in it: compare it with your layer's.\n",
+            number_digits(moments_rms(moments_of_run(affine->scale.fitted, count)), 3).text);
     }
-    if (affine->scale.origin == FROM_GAMMA && !affine->offset && is_stored_around_zero(&evidence->gamma))
-        buffer_add(out, "Every γ that you gave is near 0. Such weights are usually meant for 1 + γ.\n");
+    if (affine->scale.origin == FROM_GAMMA && !affine->offset &&
+        is_stored_around_zero(&evidence->gamma))
+        buffer_add(out,
+                   "Every γ that you gave is near 0. Such weights are usually meant for 1 + γ.\n");
     if (evidence->beta.values && !best->formula.centred && !affine->shift.origin)
         buffer_add(out, "RMSNorm has no β, and yours is not applied.\n");
     if (evidence->lengths && !best->sets.masks_features && !best->sets.stored &&
@@ -116,7 +123,8 @@ static void doubt_conventions(const Evidence *evidence, const Diagnosis *diagnos
         buffer_add(out, "The place of ε: inside and outside the root both fit. Rows of very "
                         "different scales, some with a variance near ε, would tell.\n");
     if (alternative != best)
-        buffer_format(out, "These numbers are also %s.\n", explain_what(evidence, alternative).text);
+        buffer_format(out, "These numbers are also %s.\n",
+                      explain_what(evidence, alternative).text);
 }
 
 void doubts_about_best(const Evidence *evidence, const Diagnosis *diagnosis, Buffer *out)
@@ -132,9 +140,12 @@ void doubts_about_best(const Evidence *evidence, const Diagnosis *diagnosis, Buf
         buffer_add(out, "Train or eval: any per-feature affine map looks like this, and BatchNorm "
                         "in eval is one. Run the same samples in another batch: only in training "
                         "does their output change.\n");
-        buffer_format(out, "ε%s and the variance estimator: what is fitted absorbs them. The layer's "
-                      "own %s would tell.\n", evidence->lengths ? ", the padding's part" : "",
-                      best->sets.stored ? "--running-mean and --running-var" : "--gamma and --beta");
+        buffer_format(out,
+                      "ε%s and the variance estimator: what is fitted absorbs them. The layer's "
+                      "own %s would tell.\n",
+                      evidence->lengths ? ", the padding's part" : "",
+                      best->sets.stored ? "--running-mean and --running-var"
+                                        : "--gamma and --beta");
     } else {
         doubt_eps(best, out);
         doubt_conventions(evidence, diagnosis, out);

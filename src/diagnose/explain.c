@@ -40,7 +40,8 @@ bool explain_eps_fits(const Candidate *candidate, double eps)
 
 bool explain_is_all_zeros(const Evidence *evidence)
 {
-    for (size_t i = 0, cells = dims_count(evidence->dims); evidence->output.values && i < cells; i++)
+    for (size_t i = 0, cells = dims_count(evidence->dims); evidence->output.values && i < cells;
+         i++)
         if (evidence->output.values[i] != 0)
             return false;
     return evidence->output.values != NULL;
@@ -73,7 +74,8 @@ Phrase explain_frameworks(const Evidence *evidence, const Candidate *candidate)
                            formula->eps_outside == frameworks[i].std_plus_eps;
         bool summing = one_pass ? frameworks[i].one_pass
                                 : !(frameworks[i].one_pass && candidate->one_pass_would_show);
-        bool gamma = !evidence->gamma.values || candidate->affine.offset == frameworks[i].one_plus_gamma;
+        bool gamma =
+            !evidence->gamma.values || candidate->affine.offset == frameworks[i].one_plus_gamma;
         if (in_family[frameworks[i].family] && conventions && summing && gamma &&
             explain_eps_fits(candidate, frameworks[i].eps))
             phrase_add(&names, "%s%s", *names.text ? ", " : "", frameworks[i].name);
@@ -110,7 +112,8 @@ Phrase explain_what(const Evidence *evidence, const Candidate *candidate)
 {
     Sets sets = candidate->sets;
     if (candidate_is_identity(candidate))
-        return phrase(candidate->affine.fits_factor ? "the input times a constant" : "the input itself");
+        return phrase(candidate->affine.fits_factor ? "the input times a constant"
+                                                    : "the input itself");
     if (explain_is_all_zeros(evidence))
         return phrase("all zeros");
     if (candidate_fits_any_line(evidence, candidate) && !sets.stored)
@@ -139,11 +142,11 @@ static Phrase tell_eps(const Evidence *evidence, const Candidate *candidate)
 {
     double of_rms = evidence->output.precision.dtype == DTYPE_FP64 ? DBL_EPSILON : FLT_EPSILON;
     bool may_be_absent = candidate->eps_low == 0 && candidate->eps_high > 0;
-    return phrase("ε is %s%s, where PyTorch's default is %s.",
-                  may_be_absent ? "missing, or at most " : "",
-                  may_be_absent ? number_digits(candidate->eps_high, 2).text
-                                : number_digits(candidate->formula.eps, 6).text,
-                  number_digits(candidate->formula.centred ? norms[NORM_LAYER].eps : of_rms, 3).text);
+    return phrase(
+        "ε is %s%s, where PyTorch's default is %s.", may_be_absent ? "missing, or at most " : "",
+        may_be_absent ? number_digits(candidate->eps_high, 2).text
+                      : number_digits(candidate->formula.eps, 6).text,
+        number_digits(candidate->formula.centred ? norms[NORM_LAYER].eps : of_rms, 3).text);
 }
 
 static Phrase tell_uncentred(const Evidence *evidence, const Candidate *candidate)
@@ -206,7 +209,8 @@ static Phrase tell_shards(const Evidence *evidence, const Candidate *candidate)
 {
     (void)evidence;
     return phrase("The batch is cut into %zu shards, each normalized alone, as on so many devices "
-                  "without SyncBatchNorm.", candidate->sets.parts);
+                  "without SyncBatchNorm.",
+                  candidate->sets.parts);
 }
 
 static Phrase tell_eval(const Evidence *evidence, const Candidate *candidate)
@@ -227,10 +231,10 @@ static Phrase tell_eval(const Evidence *evidence, const Candidate *candidate)
     }
     const char *more = candidate->shape.features > VALUES_LISTED ? ", …" : "";
     bool given = evidence->running_mean.values || evidence->running_var.values;
-    return phrase("It does not use the batch's statistics. It is what eval gives with a running mean "
-                  "of [%s%s] and a running variance of [%s%s]%s.",
-                  means.text, more, variances.text, more,
-                  given ? ", which are not those that you gave" : "");
+    return phrase(
+        "It does not use the batch's statistics. It is what eval gives with a running mean "
+        "of [%s%s] and a running variance of [%s%s]%s.",
+        means.text, more, variances.text, more, given ? ", which are not those that you gave" : "");
 }
 
 static Phrase tell_keepdim(const Evidence *evidence, const Candidate *candidate)
@@ -250,10 +254,11 @@ static Phrase tell_factor(const Evidence *evidence, const Candidate *candidate)
     static const struct {
         double power;
         const char *meaning;
-    } known[] = {{-0.5, "1/√d: L2 normalization, which sums the squares where a norm averages them"},
-                 {-1, "1/d"},
-                 {0.5, "√d"},
-                 {1, "d"}};
+    } known[] = {
+        {-0.5, "1/√d: L2 normalization, which sums the squares where a norm averages them"},
+        {-1, "1/d"},
+        {0.5, "√d"},
+        {1, "d"}};
     double factor = candidate->affine.factor;
     double size = set_size(evidence, candidate);
     Phrase text = phrase("It is multiplied by a constant %s", number_digits(factor, 4).text);
@@ -272,14 +277,16 @@ static Phrase tell_groups(const Evidence *evidence, const Candidate *candidate)
     Sets sets = candidate->sets;
     if (sets.cut == CUT_FLAT)
         return phrase("Each sample is cut into %zu groups as it lies in memory, and not by its "
-                      "features. Move the features to axis 1 before the reshape.", sets.parts);
+                      "features. Move the features to axis 1 before the reshape.",
+                      sets.parts);
     if (sets.cut == CUT_INTERLEAVED)
-        return phrase("The groups are interleaved along axis %d: 0, %zu, %zu… go together, where "
-                      "GroupNorm takes neighbours. Reshape to (groups, width), not (width, groups).",
-                      sets.cut_axis, sets.parts, 2 * sets.parts);
+        return phrase(
+            "The groups are interleaved along axis %d: 0, %zu, %zu… go together, where "
+            "GroupNorm takes neighbours. Reshape to (groups, width), not (width, groups).",
+            sets.cut_axis, sets.parts, 2 * sets.parts);
     return phrase("The groups are cut along axis %d, and each spans %s whole. GroupNorm cuts the "
-                  "features, and stays within a sample.", sets.cut_axis,
-                  sets.axes ? axes_describe(sets.axes).text : "no other axis");
+                  "features, and stays within a sample.",
+                  sets.cut_axis, sets.axes ? axes_describe(sets.axes).text : "no other axis");
 }
 
 static const struct {
@@ -302,10 +309,12 @@ static const struct {
     [FINDING_KEEPDIM] = {.tell = tell_keepdim},
     [FINDING_CONSTANT_FACTOR] = {.tell = tell_factor},
     [FINDING_NO_ROOT] = {"The root is missing: it divides by σ² + ε, not by √(σ² + ε)."},
-    [FINDING_INVERTED] = {"It multiplies by √(σ² + ε) where it should divide, as x / rsqrt(…) does. "
-                          "Multiply by rsqrt, or divide by sqrt."},
+    [FINDING_INVERTED] =
+        {"It multiplies by √(σ² + ε) where it should divide, as x / rsqrt(…) does. "
+         "Multiply by rsqrt, or divide by sqrt."},
     [FINDING_NO_DIVISION] = {"Nothing is divided by σ: each set keeps its own spread."},
-    [FINDING_SWAPPED_AFFINE] = {"Scale and shift are swapped: your β multiplies, and your γ is added."},
+    [FINDING_SWAPPED_AFFINE] =
+        {"Scale and shift are swapped: your β multiplies, and your γ is added."},
     [FINDING_WRONG_GROUPS] = {.tell = tell_groups},
 };
 
@@ -315,5 +324,6 @@ void explain_findings(const Evidence *evidence, const Candidate *candidate, Buff
     for (int i = 0; i < FINDING_COUNT; i++)
         if (found & 1U << i)
             buffer_format(out, "%s\n",
-                          tellers[i].tell ? tellers[i].tell(evidence, candidate).text : tellers[i].words);
+                          tellers[i].tell ? tellers[i].tell(evidence, candidate).text
+                                          : tellers[i].words);
 }

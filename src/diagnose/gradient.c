@@ -103,17 +103,17 @@ static Terms terms_of(const Checker *checker, size_t i, bool lacks_gamma)
     double size = checker->statistics.of[batch->set[i]].size;
     double scale = batch->scale[i];
     bool through_statistics = !checker->statistics.sets.stored && !batch->masked[i];
-    double over_root = formula->eps_outside && batch->spread[i] > 0 ? 1 / sqrt(batch->spread[i]) : scale;
+    double over_root =
+        formula->eps_outside && batch->spread[i] > 0 ? 1 / sqrt(batch->spread[i]) : scale;
     double direction = through_statistics * (batch->x[i] - batch->mean[i]) * over_root *
                        (formula->unbiased && size > 1 ? size / (size - 1) : 1);
     Terms terms = {checker->dy[i] * (lacks_gamma ? 1 : batch->gamma[i]),
                    through_statistics && formula->subtracts ? means->g[lacks_gamma] : 0,
                    direction * means->along[lacks_gamma]};
     double sizes = fabs(terms.incoming) + fabs(terms.mean_part) + fabs(terms.along_part);
-    terms.tolerance = checker->g_error[i] + sqrt(means->g_error) +
-                      fabs(direction) * sqrt(means->along_error) +
-                      batch->x_hat_error[i] * fabs(means->along[lacks_gamma]) +
-                      sizes * means->scale_error;
+    terms.tolerance =
+        checker->g_error[i] + sqrt(means->g_error) + fabs(direction) * sqrt(means->along_error) +
+        batch->x_hat_error[i] * fabs(means->along[lacks_gamma]) + sizes * means->scale_error;
     return terms;
 }
 
@@ -177,7 +177,8 @@ static void judge(Checker *checker, const Candidate *layer, bool patient, Gradie
 static bool measure(Checker *checker, Sets sets, Error *error)
 {
     const Evidence *evidence = checker->evidence;
-    return statistics_measure(&checker->statistics, evidence, evidence->input.values, sets, error) &&
+    return statistics_measure(&checker->statistics, evidence, evidence->input.values, sets,
+                              error) &&
            doubles_reserve(&checker->means,
                            checker->statistics.count * (sizeof(SetMeans) / sizeof(double)), error);
 }

@@ -38,8 +38,8 @@ void lines_add(Line *lines, const uint32_t *numbers, const Batch *batch, double 
         if (batch->masked[i])
             continue;
         double precision = size / batch_tolerance(batch, i, size, size);
-        line_add(&lines[numbers[i]], batch->gamma[i] * batch->x_hat[i], batch->y[i] - batch->beta[i],
-                 precision * precision);
+        line_add(&lines[numbers[i]], batch->gamma[i] * batch->x_hat[i],
+                 batch->y[i] - batch->beta[i], precision * precision);
     }
 }
 

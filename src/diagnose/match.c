@@ -100,8 +100,12 @@ bool match_count_misses(const Evidence *evidence, const Match *match, size_t *mi
     double *y = x + cells;
     Pass pass = {0};
     shape_to_grid_order(shape, evidence->input.values, x);
-    Experiment experiment = {*shape, x, .gamma = match->gamma, .beta = match->beta,
-                             .lengths = evidence->lengths, .settings = match->settings};
+    Experiment experiment = {*shape,
+                             x,
+                             .gamma = match->gamma,
+                             .beta = match->beta,
+                             .lengths = evidence->lengths,
+                             .settings = match->settings};
     bool done = pass_prepare(&pass, &experiment, error);
     if (done)
         compute_statistics(&pass);
@@ -126,6 +130,7 @@ void match_implied_running(const Evidence *evidence, const Candidate *candidate,
 {
     double eps = candidate->formula.eps;
     double slope = candidate->affine.scale.fitted[feature] / sqrt(1 + eps);
-    *mean = (entry_of(&evidence->beta, feature, 0) - candidate->affine.shift.fitted[feature]) / slope;
+    *mean =
+        (entry_of(&evidence->beta, feature, 0) - candidate->affine.shift.fitted[feature]) / slope;
     *variance = pow(entry_of(&evidence->gamma, feature, 1) / slope, 2) - eps;
 }

@@ -85,7 +85,8 @@ void sample_take(Sample *sample, const Evidence *evidence, const Statistics *sta
                 lattice->size[axis] = along;
     for (int axis = 0; axis < dims.rank; axis++) {
         for (size_t i = 0; i < lattice->size[axis]; i++) {
-            /* The offset keeps a regular stride from always landing on the same place in a group. */
+            /* The offset keeps a regular stride from always landing on the same place in a group.
+             */
             Range part = range_part(dims.size[axis], lattice->size[axis], i);
             sample->coordinates[axis][i] = part.begin + i % range_length(part);
         }
@@ -109,7 +110,8 @@ static void start(Trial *trial, Sample *sample, const Candidate *candidate)
     trial->lines = index_map_count(&map);
     trial->free_values = affine_free_values(sample->lattice, &candidate->affine);
     index_map_fill(&map, 0, sample->batch.count, trial->line_of);
-    batch_apply_sets(&sample->batch, sample->evidence, sample->statistics, &candidate->formula, NULL);
+    batch_apply_sets(&sample->batch, sample->evidence, sample->statistics, &candidate->formula,
+                     NULL);
     batch_apply_affine(&sample->batch, sample->evidence, &candidate->affine);
 }
 
@@ -134,7 +136,8 @@ static Fit judge(const Trial *trial, double eps, bool wants_misfit)
         double beta = batch->beta[i] + shifts[trial->line_of[i]];
         double distance =
             batch->masked[i] ? 0 : batch_distance(batch, i, gamma * batch->x_hat[i] + beta);
-        double ratio = distance > 0 ? distance / (slack * batch_tolerance(batch, i, gamma, beta)) : 0;
+        double ratio =
+            distance > 0 ? distance / (slack * batch_tolerance(batch, i, gamma, beta)) : 0;
         ratio = isnan(ratio) ? INFINITY : ratio;
         fit.worst_ratio = MAX(fit.worst_ratio, ratio);
         fit.rms_ratio += ratio * ratio;
@@ -188,7 +191,7 @@ static double best_eps(const Trial *trial)
     visible_eps(trial, &low, &high);
     int strides = (int)fmin(ceil((high - low) / log(30)) + 1, MOST_STRIDES);
     double stride = (high - low) / strides;
-    double errors[MOST_STRIDES + 1];
+    double errors[MOST_STRIDES + 1] = {0};
     int best = 0;
     for (int step = 0; step <= strides; step++) {
         errors[step] = try_eps(trial, exp(low + step * stride)).rms_ratio;
@@ -199,7 +202,8 @@ static double best_eps(const Trial *trial)
     double inner = best == 0 || best == strides ? (ends[0] + ends[1]) / 2 : low + best * stride;
     double inner_error = try_eps(trial, exp(inner)).rms_ratio;
     /* An error that has stopped falling will not reach 0. */
-    for (int i = 0; i < REFINEMENTS && fmax(end_errors[0], end_errors[1]) > 1.02 * inner_error; i++) {
+    for (int i = 0; i < REFINEMENTS && fmax(end_errors[0], end_errors[1]) > 1.02 * inner_error;
+         i++) {
         int far = ends[1] - inner > inner - ends[0];
         double probe = inner + (1 - INVERSE_GOLDEN_RATIO) * (ends[far] - inner);
         double error = try_eps(trial, exp(probe)).rms_ratio;

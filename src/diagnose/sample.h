@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     double worst_ratio, rms_ratio; /* of error to tolerance; it fits if the worst is at most 1 */
-    double misfit;                 /* the mean logarithm of the errors, allowing for what is fitted */
+    double misfit; /* the mean logarithm of the errors, allowing for what is fitted */
 } Fit;
 
 /* Of at most `cells`, among them the set that varies least, where ε shows best. */

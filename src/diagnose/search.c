@@ -1,5 +1,6 @@
 #include "diagnose/search.h"
 
+#include "diagnose/repertoire.h"
 #include "diagnose/sample.h"
 #include "diagnose/verify.h"
 
@@ -10,8 +11,7 @@
 #define RIVAL_MARGIN 16.0
 /* Once a correct layer explains the output, other sets must be about as usual to be tried. */
 #define SETS_MARGIN 1.0
-/* A one-pass variance could show where the mean is this many times the std. */
-#define CANCELLING_MEAN 2.0
+#define COST_OF_IMPLIED 10.0
 
 enum { GLANCE_CELLS = 81, SHORTLIST = 24, SECOND_THOUGHTS = 3 };
 
@@ -25,8 +25,6 @@ typedef struct {
 
     /* Of the sets that are being tried. */
     Statistics statistics;
-    double least_variance;
-    bool may_cancel, may_overflow;
     Sample glance, sample;
     Candidate shortlist[SHORTLIST]; /* those that fit the sample, the likeliest first */
     size_t listed;
@@ -34,9 +32,13 @@ typedef struct {
 
 static double cost_of(const Search *search, const Candidate *candidate)
 {
+    double values = (double)affine_free_values(search->evidence->dims, &candidate->affine);
+    /* Eval is expected to have statistics of its own. It should lose to a wrong γ or a wrong β, but
+     * not to a string of mistakes that happens to give the same slopes. */
+    bool is_implied = candidate_implies_running(candidate) && search->evidence->gamma.values;
     return candidate_oddness(search->evidence, candidate) +
-           search->cost_of_value *
-               (double)affine_free_values(search->evidence->dims, &candidate->affine);
+           (is_implied ? search->cost_of_value * values / 2 + COST_OF_IMPLIED
+                       : search->cost_of_value * values);
 }
 
 /* Between equals, the closer fit wins. It never outweighs a finding. */
@@ -70,36 +72,13 @@ static void consider(Search *search, Candidate candidate)
         return;
     Fit fit = sample_fit(&search->sample, &candidate);
     candidate.cost = cost_of(search, &candidate) + cost_of_errors(fit.rms_ratio);
-    if (fit.worst_ratio <= 1)
+    if (fit.worst_ratio <= 1 && !repertoire_is_any_factor(&search->statistics, &candidate))
         rank(search->shortlist, &search->listed, SHORTLIST, &candidate);
-}
-
-static bool is_plain(const Formula *formula)
-{
-    return formula->subtracts == formula->centred && formula->division == DIVIDE_BY_ROOT &&
-           !formula->mean_strays && !formula->spread_strays && !formula->unbiased &&
-           !formula->eps_outside && formula->arithmetic == ARITHMETIC_SOUND;
-}
-
-/* A fitted line for each set explains nothing, except that BatchNorm really is one. */
-static bool says_something(const Search *search, const Candidate *candidate)
-{
-    const Affine *affine = &candidate->affine;
-    if (candidate_is_identity(candidate))
-        return !affine->scale.origin && !affine->shift.origin;
-    if (!candidate_fits_any_line(search->evidence, candidate))
-        return !(candidate->sets.stored && affine->fits_factor) &&
-               !(candidate->sets.stored == STORED_FRESH && affine->shift.origin == FROM_FIT);
-    return candidate->is_a_norm && candidate->settings.norm == NORM_BATCH &&
-           !candidate_is_collapsed(candidate) && is_plain(&candidate->formula) &&
-           affine->scale.axes == (axes_all(search->evidence->dims) & AXIS(candidate->features)) &&
-           (!candidate->sets.stored ||
-            (candidate->sets.stored == STORED_FRESH && affine->shift.origin == FROM_FIT));
 }
 
 static void note_distance(Search *search, Candidate candidate)
 {
-    if (!candidate.is_a_norm || !is_plain(&candidate.formula) || search->found->count > 0 ||
+    if (!candidate.is_a_norm || !formula_is_plain(&candidate.formula) || search->found->count > 0 ||
         candidate_is_collapsed(&candidate) || candidate_findings(search->evidence, &candidate) ||
         (candidate.affine.scale.axes | candidate.affine.shift.axes) & ~AXIS(candidate.features))
         return;
@@ -112,7 +91,8 @@ static void note_distance(Search *search, Candidate candidate)
     }
 }
 
-/* If the freest scale and shift cannot make the formula fit, no other can. They absorb d − 1 too. */
+/* If the freest scale and shift cannot make the formula fit, no other can. They absorb d − 1 too.
+ */
 static bool could_fit(Search *search, Candidate candidate, Axes axes)
 {
     candidate.affine = (Affine){{FROM_FIT, axes}, {FROM_FIT, axes}, .factor = 1};
@@ -131,7 +111,7 @@ static void try_affines(Search *search, Candidate candidate, Parameter gamma, Pa
         candidate.affine = affines[i % count];
         candidate.formula.unbiased = i >= count;
         if ((only_fitted && !affine_is_fitted(&candidate.affine)) ||
-            !says_something(search, &candidate))
+            !repertoire_says_something(search->evidence, &candidate))
             continue;
         note_distance(search, candidate);
         if (could)
@@ -148,68 +128,20 @@ static void try_formula(Search *search, Candidate candidate)
     for (int choice = 0; choice < PLACEMENTS && is_worth_trying(search, &candidate); choice++) {
         Parameter gamma;
         Parameter beta;
-        if (!affine_place(evidence, FROM_GAMMA, candidate.sets, candidate.features, choice, &gamma) ||
+        if (!affine_place(evidence, FROM_GAMMA, candidate.sets, candidate.features, choice,
+                          &gamma) ||
             !affine_place(evidence, FROM_BETA, candidate.sets, candidate.features, choice, &beta) ||
             (choice > 0 && !gamma.origin && !beta.origin))
             return;
         try_affines(search, candidate, gamma, beta, features | gamma.axes | beta.axes, false);
-        if (gamma.origin || beta.origin || !candidate.is_a_norm || !(candidate.sets.axes & features))
+        if (gamma.origin || beta.origin || !candidate.is_a_norm ||
+            !(candidate.sets.axes & features))
             continue;
         if (candidate.sets.axes != features)
             try_affines(search, candidate, gamma, beta, candidate.sets.axes, true);
         else if (all & AXIS(0) && evidence->dims.rank > 2)
             try_affines(search, candidate, gamma, beta, features | AXIS(0), true);
     }
-}
-
-static const Formula mistakes[] = {
-    {.subtracts = true, .centred = true, .eps_outside = true},
-    {.eps_outside = true},
-    {.centred = true},
-    {.centred = true, .eps_outside = true},
-    {.subtracts = true},
-    {true, true, DIVIDE_BY_VARIANCE},
-    {false, false, DIVIDE_BY_VARIANCE},
-    {true, true, DIVIDE_BY_RSQRT},
-    {false, false, DIVIDE_BY_RSQRT},
-    {true, true, DIVIDE_NOT},
-    {false, false, .spread_strays = true},
-    {true, true, .spread_strays = true},
-    {true, true, .mean_strays = true},
-    {true, true, .mean_strays = true, .spread_about_strays = true},
-    {true, true, .mean_strays = true, .spread_strays = true},
-    {true, true, .mean_strays = true, .spread_strays = true, .eps_outside = true},
-    {true, true, .mean_strays = true, .spread_strays = true, .spread_about_strays = true},
-    {true, true, .arithmetic = ARITHMETIC_ONE_PASS},
-    {true, true, .arithmetic = ARITHMETIC_16_BIT},
-    {false, false, .arithmetic = ARITHMETIC_16_BIT},
-};
-
-static bool could_be_made(const Search *search, const Candidate *candidate)
-{
-    const Formula *formula = &candidate->formula;
-    if (formula->mean_strays || formula->spread_strays)
-        return search->statistics.can_stray;
-    if (candidate_is_collapsed(candidate) || (candidate->sets.cut && !candidate->is_a_norm))
-        return false;
-    if (candidate->sets.stored)
-        return candidate->sets.stored == STORED_GIVEN && formula->arithmetic == ARITHMETIC_SOUND;
-    if (formula->arithmetic == ARITHMETIC_16_BIT)
-        return search->may_overflow || dtype_is_16_bit(search->evidence->output.precision.dtype);
-    return formula->arithmetic != ARITHMETIC_ONE_PASS || search->may_cancel;
-}
-
-/* A running variance that is worked out from the output cannot be negative. */
-static bool implies_the_impossible(const Evidence *evidence, const Candidate *candidate)
-{
-    size_t count = evidence->dims.size[candidate->features];
-    if (!candidate_implies_running(candidate) || !evidence->gamma.values ||
-        dims_count(evidence->gamma.dims) != count)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (evidence->gamma.values[i] * candidate->affine.scale.fitted[i] < 0)
-            return true;
-    return false;
 }
 
 /* A cell that fails may show an ε that the sample did not, so it joins the sample. */
@@ -222,7 +154,7 @@ static bool confirm(Search *search, Candidate *candidate, bool *holds)
             return false;
         Outcome outcome = candidate->outcome;
         *holds = outcome.worst_ratio <= 1 && outcome.beats_chance &&
-                 !implies_the_impossible(search->evidence, candidate);
+                 !repertoire_rules_out(search->evidence, candidate);
         if (outcome.worst_ratio <= 1 || round == SECOND_THOUGHTS)
             return true;
         double failed_eps = candidate->formula.eps;
@@ -240,6 +172,8 @@ static bool is_rival(const Search *search, const Candidate *candidate)
     const Candidate *best = search->found->best;
     const Formula *formula = &candidate->formula;
     return search->found->count == 0 || candidate->cost < best->cost + 2 ||
+           (candidate_findings(search->evidence, best) &&
+            !candidate_findings(search->evidence, candidate)) ||
            (candidate->cost < best->cost + RIVAL_MARGIN && candidate->is_a_norm &&
             formula->division == DIVIDE_BY_ROOT && formula->arithmetic == ARITHMETIC_SOUND &&
             formula->subtracts == best->formula.subtracts &&
@@ -262,8 +196,8 @@ static bool confirm_shortlist(Search *search)
         sample_find_eps_range(&search->sample, &unfitted);
         each->eps_low = unfitted.eps_low;
         each->eps_high = unfitted.eps_high;
-        each->least_variance = search->least_variance;
-        each->one_pass_would_show = search->may_cancel;
+        each->least_variance = search->statistics.least_variance;
+        each->one_pass_would_show = search->statistics.may_cancel;
         each->cost = cost_of(search, each) + cost_of_errors(each->outcome.rms_ratio);
         rank(search->found->best, &search->found->count, MOST_EXPLANATIONS, each);
     }
@@ -277,14 +211,6 @@ static bool measure(Search *search, Sets sets)
     Statistics *statistics = &search->statistics;
     if (!statistics_measure(statistics, evidence, evidence->input.values, sets, search->error))
         return false;
-    search->least_variance = INFINITY;
-    search->may_cancel = search->may_overflow = false;
-    for (const SetMoments *set = statistics->of; set < statistics->of + statistics->count; set++) {
-        if (set->variance > 0)
-            search->least_variance = fmin(search->least_variance, set->variance);
-        search->may_cancel |= fabs(set->mean) > CANCELLING_MEAN * sqrt(set->variance);
-        search->may_overflow |= set->mean_square * set->size > dtypes[DTYPE_FP16].largest;
-    }
     sample_take(&search->glance, evidence, statistics, GLANCE_CELLS);
     sample_take(&search->sample, evidence, statistics, CHUNK);
     return true;
@@ -303,9 +229,11 @@ static bool could_rival(const Search *search, const Candidate *candidate)
         (candidate_fits_any_line(evidence, best) && !candidate->sets.cut))
         return is_worth_trying(search, candidate);
     /* A fitted γ can stand in for other sets where there are few of them. */
-    bool is_usual = affine_is_fitted(&best->affine) && !candidate->sets.cut && !candidate->sets.stored;
+    bool is_usual =
+        affine_is_fitted(&best->affine) && !candidate->sets.cut && !candidate->sets.stored;
     return (is_usual && !candidate_is_collapsed(candidate)) ||
-           candidate_oddness(evidence, candidate) <= candidate_oddness(evidence, best) + SETS_MARGIN;
+           candidate_oddness(evidence, candidate) <=
+               candidate_oddness(evidence, best) + SETS_MARGIN;
 }
 
 /* Before its affine is chosen, a candidate must not be charged for leaving out a given γ. */
@@ -335,11 +263,12 @@ static bool try_sets(void *context, Sets sets)
         try_formula(search, starts[i]);
     if (!confirm_shortlist(search))
         return false;
-    for (size_t i = 0; i < count * COUNT_OF(mistakes); i++) {
+    for (size_t i = 0; i < count * repertoire_count; i++) {
         Candidate candidate = starts[i % count];
         bool centred = candidate.formula.centred;
-        candidate.formula = mistakes[i / count];
-        if (candidate.formula.centred == centred && could_be_made(search, &candidate))
+        candidate.formula = repertoire[i / count];
+        if (candidate.formula.centred == centred &&
+            repertoire_could_show(evidence, &search->statistics, &candidate))
             try_formula(search, candidate);
     }
     return confirm_shortlist(search);
@@ -352,8 +281,9 @@ static Candidate identity(const Evidence *evidence)
                            .affine.factor = 1,
                            .settings = settings_default()};
     Error ignored;
-    candidate.is_a_norm = shape_make(evidence->dims, evidence->layout, &candidate.shape, &ignored) &&
-                          settings_resolve(&candidate.settings, &candidate.shape, &ignored);
+    candidate.is_a_norm =
+        shape_make(evidence->dims, evidence->layout, &candidate.shape, &ignored) &&
+        settings_resolve(&candidate.settings, &candidate.shape, &ignored);
     candidate.features = shape_feature_axis(&candidate.shape);
     return candidate;
 }
@@ -367,13 +297,33 @@ static bool try_identity(Search *search)
     const double usual_spread_of_gamma = 0.3;
     const Batch *batch = &search->sample.batch;
     double size = search->sample.size;
-    double precision = 4 * batch->storage +
-                       precision_printing_error(&search->evidence->output.precision, size) / size;
+    double precision =
+        (batch->storage +
+         precision_printing_error(&search->evidence->output.precision, size) / size) /
+        3;
     search->cost_of_value = fmax(log(usual_spread_of_gamma / precision), 1);
     consider(search, candidate);
     candidate.affine.fits_factor = true;
     consider(search, candidate);
     return confirm_shortlist(search);
+}
+
+/* The tolerance is generous, so a mistake may pass where a correct layer fits far more closely.
+ * Only a correct layer gains by that. */
+static void acquit(const Evidence *evidence, Explanations *found)
+{
+    const Candidate accused = found->best[0];
+    for (size_t i = 1; i < found->count && candidate_findings(evidence, &accused); i++) {
+        Candidate correct = found->best[i];
+        double gain = (double)correct.outcome.cells *
+                          log(accused.outcome.rms_error / correct.outcome.rms_error) -
+                      (double)affine_free_values(evidence->dims, &correct.affine);
+        if (!candidate_findings(evidence, &correct) && gain > correct.cost - accused.cost) {
+            found->best[0] = correct;
+            found->best[i] = accused;
+            return;
+        }
+    }
 }
 
 bool search_explanations(const Evidence *evidence, Explanations *found, Pool *memory, Error *error)
@@ -385,8 +335,10 @@ bool search_explanations(const Evidence *evidence, Explanations *found, Pool *me
     search->error = error;
     search->nearest_misfit = INFINITY;
     bool done = try_identity(search) && sets_list(evidence, try_sets, search);
-    while (found->count > 0 && found->best[found->count - 1].cost > found->best[0].cost + RIVAL_MARGIN)
+    while (found->count > 0 &&
+           found->best[found->count - 1].cost > found->best[0].cost + RIVAL_MARGIN)
         found->count--;
+    acquit(evidence, found);
     statistics_free(&search->statistics);
     free(search);
     return done;
@@ -399,7 +351,6 @@ bool search_run_nearest(const Evidence *evidence, Candidate *nearest, Pool *memo
     search->error = error;
     bool done = measure(search, nearest->sets) &&
                 verify(evidence, &search->statistics, nearest, search->sample.size, memory, error);
-    nearest->one_pass_would_show = search->may_cancel;
     statistics_free(&search->statistics);
     free(search);
     return done;

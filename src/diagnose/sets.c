@@ -40,7 +40,8 @@ static bool offer(const Listing *listing, Sets sets)
     bool going = listing->visit(listing->context, sets);
     for (int axis = 1; going && evidence->lengths && axis < evidence->dims.rank; axis++) {
         sets.masks_features = axis;
-        going = !sets_allow_features(evidence, sets, axis) || listing->visit(listing->context, sets);
+        going =
+            !sets_allow_features(evidence, sets, axis) || listing->visit(listing->context, sets);
     }
     return going;
 }
@@ -49,8 +50,8 @@ static bool list_stored(const Listing *listing, int features)
 {
     const Evidence *evidence = listing->evidence;
     Sets sets = {axes_all(evidence->dims) & ~AXIS(features), .stored = STORED_FRESH};
-    const Tensor *given = evidence->running_mean.values ? &evidence->running_mean
-                                                        : &evidence->running_var;
+    const Tensor *given =
+        evidence->running_mean.values ? &evidence->running_mean : &evidence->running_var;
     if (!offer(listing, sets))
         return false;
     sets.stored = STORED_GIVEN;
@@ -194,7 +195,8 @@ bool sets_as_settings(Sets sets, const Shape *shape, bool centred, Settings *set
         if (norm->centred != centred || (norm->across == ACROSS_GROUP && !cuts_features))
             continue;
         if (cuts_features)
-            *(norm->across == ACROSS_GROUP ? &settings->groups : &settings->heads) = (int)sets.parts;
+            *(norm->across == ACROSS_GROUP ? &settings->groups : &settings->heads) =
+                (int)sets.parts;
         else if (sets.cut)
             settings->devices = (int)sets.parts;
         if (settings_resolve(settings, shape, &ignored) && has_same_spans(sets, shape, settings))

@@ -34,7 +34,8 @@ static Phrase spell_view(Dims dims, Sets sets, PythonCode *code)
 
 static Phrase spell_parameter(Dims dims, const Parameter *parameter, const char *fitted_name)
 {
-    const char *const names[] = {[FROM_GAMMA] = "gamma", [FROM_BETA] = "beta", [FROM_FIT] = fitted_name};
+    const char *const names[] = {
+        [FROM_GAMMA] = "gamma", [FROM_BETA] = "beta", [FROM_FIT] = fitted_name};
     Phrase text = phrase("%s", names[parameter->origin]);
     if (parameter->repeats > 1)
         phrase_add(&text, ".flatten().repeat(%zu)", parameter->repeats);
@@ -52,7 +53,8 @@ static void spell_affine(Dims dims, const Affine *affine, PythonCode *code)
     if (affine->fits_factor)
         phrase_add(&line, "%s * ", number_digits(affine->factor, 7).text);
     if (affine->offset)
-        phrase_add(&line, "(%d + %s) * ", affine->offset, spell_parameter(dims, &affine->scale, "").text);
+        phrase_add(&line, "(%d + %s) * ", affine->offset,
+                   spell_parameter(dims, &affine->scale, "").text);
     else if (affine->scale.origin)
         phrase_add(&line, "%s * ", spell_parameter(dims, &affine->scale, "gamma").text);
     phrase_add(&line, "y");
@@ -63,7 +65,8 @@ static void spell_affine(Dims dims, const Affine *affine, PythonCode *code)
 }
 
 /* Returns what x − μ is to be divided or multiplied by. */
-static Phrase spell_spread(const Formula *formula, const char *x, const char *over, PythonCode *code)
+static Phrase spell_spread(const Formula *formula, const char *x, const char *over,
+                           PythonCode *code)
 {
     const char *keep = formula->spread_strays ? "" : ", keepdim=True";
     Number eps = number_exact(formula->eps);
@@ -75,10 +78,12 @@ static Phrase spell_spread(const Formula *formula, const char *x, const char *ov
         add(code, phrase("var = ((x - mu)**2).mean(dim=%s%s)%s", over, keep,
                          formula->unbiased ? " / (1 - mu.numel() / x.numel())" : ""));
     else
-        add(code, phrase("var = %s.var(dim=%s%s, correction=%d)", x, over, keep, formula->unbiased));
+        add(code,
+            phrase("var = %s.var(dim=%s%s, correction=%d)", x, over, keep, formula->unbiased));
     if (formula->eps_outside)
         return phrase(" / (torch.sqrt(var) + %s)", eps.text);
-    const char *const functions[] = {"torch.sqrt", [DIVIDE_BY_VARIANCE] = "", [DIVIDE_BY_RSQRT] = "torch.rsqrt"};
+    const char *const functions[] = {
+        "torch.sqrt", [DIVIDE_BY_VARIANCE] = "", [DIVIDE_BY_RSQRT] = "torch.rsqrt"};
     return phrase(" / %s(var + %s)", functions[formula->division], eps.text);
 }
 
@@ -95,7 +100,8 @@ PythonCode spelling_of(const Evidence *evidence, const Candidate *candidate)
     const char *x = sets.cut ? "g" : "x";
     Phrase over = spell_view(dims, sets, &code);
     if (formula->subtracts)
-        add(&code, phrase("mu = %s.mean(dim=%s%s)", x, over.text, formula->mean_strays ? "" : ", keepdim=True"));
+        add(&code, phrase("mu = %s.mean(dim=%s%s)", x, over.text,
+                          formula->mean_strays ? "" : ", keepdim=True"));
     Phrase division = spell_spread(formula, x, over.text, &code);
     add(&code, phrase(formula->subtracts ? "y = (%s - mu)%s" : "y = %s%s", x, division.text));
     if (sets.cut)

@@ -1,5 +1,6 @@
-/* Any candidate as PyTorch code that computes `y` from `x`, and from `gamma` and `beta` as they were
- * given or fitted. The engine spells its own norms; this also spells what it has no setting for. */
+/* Any candidate as PyTorch code that computes `y` from `x`, and from `gamma` and `beta` as they
+ * were given or fitted. The engine spells its own norms; this also spells what it has no setting
+ * for. */
 #ifndef NORMLAB_DIAGNOSE_SPELLING_H
 #define NORMLAB_DIAGNOSE_SPELLING_H
 

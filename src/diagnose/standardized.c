@@ -28,8 +28,8 @@ static double surprise_of(Closeness closeness, size_t sets)
                : 0;
 }
 
-bool standardized_find(const Evidence *evidence, const Tensor *tensor, Axes only,
-                       Standardized *found, Error *error)
+bool standardized_find(const Evidence *evidence, const Tensor *tensor, Standardized *found,
+                       Error *error)
 {
     Statistics statistics = {0};
     Axes all = axes_all(evidence->dims);
@@ -39,8 +39,6 @@ bool standardized_find(const Evidence *evidence, const Tensor *tensor, Axes only
     bool done = true;
     *found = (Standardized){0};
     for (Axes axes = all; done && axes > 0; axes = (axes - 1) & all) {
-        if (only && axes != only)
-            continue;
         done = statistics_measure(&statistics, evidence, tensor->values, (Sets){axes}, error);
         Closeness mean = {0};
         Closeness rms = {0};

@@ -10,9 +10,9 @@ typedef struct {
     bool scaled;  /* the RMS is 1, perhaps with d − 1 */
 } Standardized;
 
-/* Tries every choice of axes, or only those given where they are not 0. */
-bool standardized_find(const Evidence *evidence, const Tensor *tensor, Axes only,
-                       Standardized *found, Error *error);
+/* Tries every choice of axes. */
+bool standardized_find(const Evidence *evidence, const Tensor *tensor, Standardized *found,
+                       Error *error);
 /* "mean 0 and std 1 along axis 1" */
 Phrase standardized_describe(Standardized standardized);
 

@@ -1,7 +1,9 @@
 #include "diagnose/statistics.h"
 
 #include <math.h>
-#include <string.h>
+
+/* A one-pass variance could show where the mean is this many times the std. */
+#define CANCELLING_MEAN 2.0
 
 bool statistics_is_padding(const Evidence *evidence, int features, size_t index)
 {
@@ -54,6 +56,18 @@ static void take_stored(Statistics *statistics, const Evidence *evidence)
         statistics->of[i] = (SetMoments){1, means ? means[i] : 0, variances ? variances[i] : 1};
 }
 
+static void summarize(Statistics *statistics)
+{
+    statistics->least_variance = INFINITY;
+    statistics->may_cancel = statistics->may_overflow = false;
+    for (const SetMoments *set = statistics->of; set < statistics->of + statistics->count; set++) {
+        if (set->variance > 0)
+            statistics->least_variance = fmin(statistics->least_variance, set->variance);
+        statistics->may_cancel |= fabs(set->mean) > CANCELLING_MEAN * sqrt(set->variance);
+        statistics->may_overflow |= set->mean_square * set->size > dtypes[DTYPE_FP16].largest;
+    }
+}
+
 bool statistics_measure(Statistics *statistics, const Evidence *evidence, const double *values,
                         Sets sets, Error *error)
 {
@@ -68,6 +82,7 @@ bool statistics_measure(Statistics *statistics, const Evidence *evidence, const 
     double *leftovers = statistics->memory.at + count * doubles_per_set;
     if (sets.stored) {
         take_stored(statistics, evidence);
+        summarize(statistics);
         return true;
     }
     doubles_fill(statistics->memory.at, count * (doubles_per_set + 1), 0);
@@ -85,6 +100,7 @@ bool statistics_measure(Statistics *statistics, const Evidence *evidence, const 
         all[i].variance = variance < 0 ? 0 : variance;
         all[i].stray_variance /= size;
     }
+    summarize(statistics);
     return true;
 }
 

@@ -19,6 +19,8 @@ typedef struct {
     bool can_stray;
     size_t count;
     SetMoments *of;
+    double least_variance;         /* that is not 0 */
+    bool may_cancel, may_overflow; /* in a one-pass variance; in fp16 */
     Doubles memory;
 } Statistics;
 

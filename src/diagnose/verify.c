@@ -97,7 +97,7 @@ static void note_miss(Outcome *outcome, Dims dims, size_t index)
 
 /* Sums of squares over the cells, for telling an explanation from luck. */
 typedef struct {
-    Line signal; /* of y − β */
+    Line output, signal; /* of y, and of y − β */
     double unexplained;
     bool beyond_rounding;
 } Tally;
@@ -126,6 +126,7 @@ static void judge_cell(const Run *run, size_t i, Outcome *outcome, Tally *tally)
         note_miss(outcome, run->evidence->dims, batch->index[i]);
     double signal = (batch->y[i] - batch->beta[i]) / run->size;
     line_add(&tally->signal, signal, signal, 1);
+    line_add(&tally->output, batch->y[i] / run->size, 0, 1);
     double unexplained = MAX(distance, batch->y_error[i] / 2) / run->size;
     tally->unexplained += unexplained * unexplained;
     tally->beyond_rounding |= distance > batch->y_error[i];
@@ -146,7 +147,8 @@ static bool beats_chance(const Run *run, const Tally *tally)
         return !candidate->other_eps;
     if (spare <= 0)
         return false;
-    double share = sqrt(tally->unexplained / spare / (tally->signal.xx / tally->signal.weight));
+    double left_by_constant = fmin(tally->signal.xx, tally->output.xx) / tally->signal.weight;
+    double share = sqrt(tally->unexplained / spare / left_by_constant);
     double oddness = candidate_oddness(run->evidence, candidate);
     return share < LARGEST_UNEXPLAINED_SHARE &&
            -spare * log(share) >
@@ -166,6 +168,7 @@ static void judge(Run *run)
         }
     }
     outcome->rms_ratio = sqrt(outcome->rms_ratio / (double)MAX(outcome->cells, 1));
+    outcome->rms_error = run->size * sqrt(tally.unexplained / (double)MAX(outcome->cells, 1));
     outcome->beats_chance = beats_chance(run, &tally);
 }
 

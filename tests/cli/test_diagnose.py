@@ -117,7 +117,7 @@ def test_one_wrong_cell_is_located():
     got = make_pair({"data": MATRIX, "settings": {"norm": "layer"}})
     got["output"][5][7] += 0.01
     text = diagnose("x.json", write("y.json", got["output"]), status=1)
-    assert "nearest candidate is LayerNorm" in text and "The worst is [5][7]" in text
+    assert "95 of 96 cells agree with LayerNorm" in text and "The worst is [5][7]" in text
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_one_wrong_cell_is_located():
         ({"norm": "layer", "variance": "unbiased"}, {}, "divides by d − 1"),
         ({"norm": "layer", "eps_position": "outside"}, {}, "outside the root"),
         ({"norm": "layer", "eps": 3e-4}, {}, "ε is 0.0003"),
-        ({"norm": "batch"}, {}, "wrong axis"),
+        ({"norm": "batch"}, {}, "statistics run along axis 0"),
         ({"norm": "layer", "subtract_mean": False}, {}, "uncentred x"),
         (
             {"norm": "rms", "dtype": "fp16", "upcast": False},
@@ -235,9 +235,9 @@ def test_a_forgotten_division_and_a_forgotten_axis_are_named():
     cells = sum(x, [])
     mean, std = statistics.mean(cells), statistics.stdev(cells)
     write("y.json", [[v - statistics.mean(row) for v in row] for row in x])
-    assert "but without the division" in diagnose("x.json", "y.json")
+    assert "Nothing is divided by σ" in diagnose("x.json", "y.json")
     write("y.json", [[(v - mean) / std for v in row] for row in x])
-    assert "when the axis is forgotten" in diagnose("x.json", "y.json")
+    assert "as when no axis is named" in diagnose("x.json", "y.json")
 
 
 @pytest.mark.parametrize("spread", [statistics.pstdev, statistics.stdev])
@@ -246,7 +246,7 @@ def test_a_forgotten_axis_is_named_where_the_mean_is_far_from_zero(spread):
     cells = sum(x, [])
     mean, std = statistics.mean(cells), spread(cells)
     write("y.json", [[(v - mean) / std for v in row] for row in x])
-    assert "when the axis is forgotten" in diagnose("x.json", "y.json")
+    assert "as when no axis is named" in diagnose("x.json", "y.json")
 
 
 def test_a_gamma_of_the_wrong_length_is_named():

@@ -1,0 +1,22 @@
+/* The mistakes that people make in a formula, and which candidates are worth putting forward. */
+#ifndef NORMLAB_DIAGNOSE_REPERTOIRE_H
+#define NORMLAB_DIAGNOSE_REPERTOIRE_H
+
+#include "diagnose/candidate.h"
+#include "diagnose/statistics.h"
+
+/* Each is also tried with d − 1, and with every ε. */
+extern const Formula repertoire[];
+extern const size_t repertoire_count;
+
+/* Whether it is LayerNorm's or RMSNorm's own, leaving ε aside. */
+bool formula_is_plain(const Formula *formula);
+
+/* These are asked in turn: once the formula is chosen, the affine, ε, and once it is verified. */
+bool repertoire_could_show(const Evidence *evidence, const Statistics *statistics,
+                           const Candidate *candidate);
+bool repertoire_says_something(const Evidence *evidence, const Candidate *candidate);
+bool repertoire_is_any_factor(const Statistics *statistics, const Candidate *candidate);
+bool repertoire_rules_out(const Evidence *evidence, const Candidate *candidate);
+
+#endif
