@@ -1,5 +1,5 @@
-/* Which cells share statistics. The forward pass, the backward pass, the highlight, the labels,
- * the generated Python and `diagnose` all ask this one description, so none can disagree with the
+/* Which cells share statistics. The forward pass, the backward pass, the highlight, the labels
+ * and the generated Python all ask this one description, so none can disagree with the
  * numbers.
  *
  * The grid is cut down into bands of rows, and across into blocks of columns. Each band and block
