@@ -29,9 +29,9 @@ typedef struct {
     const char *name, *extension;
     OutputWriter *write;
     Scope scope;
-} Writer;
+} Format;
 
-static const Writer writers[] = {
+static const Format writers[] = {
     {"text", ".txt", write_text},
     {"json", ".json", write_json},
     {"csv", ".csv", write_csv},
@@ -71,7 +71,7 @@ static bool asks_for_course(const Arguments *arguments)
 }
 
 /* `lessons` has room for every built-in. */
-static bool load_course(const Arguments *arguments, const Writer *writer, Opening *opening,
+static bool load_course(const Arguments *arguments, const Format *writer, Opening *opening,
                         Scenario **lessons, Error *error)
 {
     *opening = (Opening){.flags = arguments->changes};
@@ -109,7 +109,7 @@ static bool spares_inputs(const char *path, const Stamps *inputs, Error *error)
     return true;
 }
 
-static bool print(const Arguments *arguments, const Writer *writer, Printing printing, Error *error)
+static bool print(const Arguments *arguments, const Format *writer, Printing printing, Error *error)
 {
     const char *path = arguments->values[FLAG_OUTPUT];
     const Opening *opening = printing.opening;
@@ -144,7 +144,7 @@ static int run(const Arguments *arguments, Error *error)
         !arguments_choice(arguments, FLAG_ANSWERS, &answers, error) ||
         !opening_theme(arguments, &printing.theme, error))
         return EXIT_BAD_INPUT;
-    const Writer *writer = &writers[format];
+    const Format *writer = &writers[format];
     printing.worksheet = answers == SWITCH_OFF;
     if (printing.worksheet && writer->scope == SCOPE_SCENE) {
         error_set(error, "--answers off needs --format html, markdown or svg");

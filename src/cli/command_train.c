@@ -14,6 +14,39 @@ static const char *remark_on(const Race *race, const Run *run)
     return race_far_above_baseline(race, run) ? "  far above predicting zero" : "";
 }
 
+static void write_sentence_table(FILE *stream, const Race *race)
+{
+    const Run *end = race->runs + race->run_count;
+    fprintf(stream, "%-12s %12s %14s %7s %21s\n", "run", "train loss", "word by word", "right", "right in train mode");
+    for (const Run *run = race->runs; run < end; run++)
+        fprintf(stream, "%-12s %12s %14s %6.0f%% %20.0f%%%s\n", run->racer.name,
+                number_decimals(race_train_loss(run), 2).text, number_decimals(race_final_loss(race, run), 2).text,
+                100 * run->writer->in[MODE_EVAL].right, 100 * run->writer->in[MODE_TRAIN].right,
+                race_diverged(race, run) ? "  diverged" : "");
+    fprintf(stream, "\nThe floor is %s: no model goes below it without seeing later words.\n"
+            "The first sentence that each wrote, with any wrong word in brackets:\n\n", number_decimals(race->floor, 2).text);
+    for (const Run *run = race->runs; run < end; run++) {
+        const Sentence *sentence = run->writer->in[MODE_EVAL].sentences;
+        fprintf(stream, "%-11s", run->racer.name);
+        for (size_t i = 0; i < sentence->length; i++)
+            fprintf(stream, language_mistakes(sentence) >> i & 1 ? " [%s]" : " %s", language_words[sentence->words[i]]);
+        fputc('\n', stream);
+    }
+}
+
+static void write_writing(JsonObject *object, const Writer *writer)
+{
+    const Writing *writing = &writer->in[MODE_EVAL];
+    json_write_number(json_key(object, "right"), writing->right);
+    json_write_number(json_key(object, "right_in_training"), writer->in[MODE_TRAIN].right);
+    fputc('[', json_key(object, "sentences"));
+    for (size_t i = 0; i < MIN(writing->written, WRITING_KEPT); i++) {
+        fputs(i ? ", " : "", object->stream);
+        json_write_string(object->stream, sentence_spell(&writing->sentences[i]).text);
+    }
+    fputc(']', object->stream);
+}
+
 static bool write_table(FILE *stream, const void *context, Error *error)
 {
     (void)error;
@@ -21,6 +54,10 @@ static bool write_table(FILE *stream, const void *context, Error *error)
     bool evaluates = race->settings.kind != RACE_DEPTH;
     fprintf(stream, "%s, %d steps\n\n", race_settings_describe(&race->settings).text,
             race->settings.steps);
+    if (race->settings.kind == RACE_SENTENCES) {
+        write_sentence_table(stream, race);
+        return true;
+    }
     fprintf(stream, "%-12s %6s %12s %12s\n", "run", "batch",
             evaluates ? "train loss" : "first loss", evaluates ? "eval loss" : "final loss");
     for (const Run *run = race->runs; run < race->runs + race->run_count; run++)
@@ -43,6 +80,8 @@ static void write_run(FILE *stream, const Race *race, const Run *run)
     json_write_number(json_key(&object, "train_loss"), race_train_loss(run));
     json_write_number(json_key(&object, "final_loss"), race_final_loss(race, run));
     fputs(race_diverged(race, run) ? "true" : "false", json_key(&object, "diverged"));
+    if (run->writer)
+        write_writing(&object, run->writer);
     json_close(&object);
 }
 
@@ -55,6 +94,8 @@ static bool write_runs(FILE *stream, const void *context, Error *error)
     json_add_options(&settings, race_options, &race->settings, NULL);
     json_close(&settings);
     json_write_number(json_key(&root, "baseline_loss"), race->baseline);
+    if (race->settings.kind == RACE_SENTENCES)
+        json_write_number(json_key(&root, "floor"), race->floor);
     fputc('[', json_key(&root, "runs"));
     for (size_t i = 0; i < race->run_count; i++) {
         fputs(i ? ", " : "", stream);
@@ -118,7 +159,7 @@ static int run(const Arguments *arguments, Error *error)
 
 const Command train_command = {
     .name = "train",
-    .usage = "train depth|batch|sweep",
+    .usage = "train depth|batch|sweep|sentences",
     .help = "Run a training race",
     .run = run,
     .fewest_words = 1,

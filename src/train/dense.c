@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-#define ADAM_BETA1 0.9
-#define ADAM_BETA2 0.999
-#define ADAM_EPS 1e-8
-
 enum { ROWS_AT_ONCE = 4 };
 
 /* y[row][:] = Σ a(row, k)·b[k][:], where a can be read either way round. */

@@ -5,6 +5,10 @@
 
 #include "base/common.h"
 
+#define ADAM_BETA1 0.9
+#define ADAM_BETA2 0.999
+#define ADAM_EPS 1e-8
+
 enum { DENSE_TILE = 8, DENSE_MAX_WIDTH = 32 };
 
 /* y = x·w, for `rows` rows of x, and w of `inputs` × `outputs`. */

@@ -2,85 +2,33 @@
 
 #include "base/parallel.h"
 #include "engine/moments.h"
+#include "train/task.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define TARGET_SCALE 0.88
-#define SECONDS_PER_ROW_AND_BLOCK 2e-7
+enum { FAR_FACTOR = 10 };
 
-enum { HELD_OUT_ROWS = 1024, LOSSES_AVERAGED = 20, FAR_FACTOR = 10, ROWS_OF_OVERHEAD = 8 };
-enum { STREAM_TARGET, STREAM_WEIGHTS, STREAM_DATA, STREAM_HELD_OUT };
-enum {
-    TARGET_MATRIX = NETWORK_WIDTH * NETWORK_WIDTH,
-    HELD_OUT_CELLS = HELD_OUT_ROWS * NETWORK_WIDTH
-};
-
-static void draw_examples(const Race *race, Random *random, size_t rows, double *x, double *y)
+static const RaceTask *task_of(const Race *race)
 {
-    random_normals(random, x, rows * NETWORK_WIDTH, 1);
-    Product one_row = {1, NETWORK_WIDTH, NETWORK_WIDTH};
-    for (size_t start = 0; start < rows * NETWORK_WIDTH; start += NETWORK_WIDTH) {
-        double hidden[NETWORK_WIDTH];
-        dense_forward(one_row, x + start, race->target_weights, hidden);
-        for (size_t i = 0; i < NETWORK_WIDTH; i++)
-            hidden[i] = tanh(hidden[i]) / TARGET_SCALE;
-        dense_forward(one_row, hidden, race->target_weights + TARGET_MATRIX, y + start);
-    }
-}
-
-static Random stream(const Race *race, uint64_t which)
-{
-    return random_seeded((uint64_t)race->settings.seed, which);
-}
-
-static bool prepare_data(Race *race, Error *error)
-{
-    if (!doubles_reserve(&race->memory, 2 * (size_t)(TARGET_MATRIX + HELD_OUT_CELLS), error))
-        return false;
-    race->held_out_x = race->memory.at;
-    race->held_out_y = race->held_out_x + HELD_OUT_CELLS;
-    race->target_weights = race->held_out_y + HELD_OUT_CELLS;
-    Random random = stream(race, STREAM_TARGET);
-    random_normals(&random, race->target_weights, 2 * (size_t)TARGET_MATRIX,
-                   1 / sqrt(NETWORK_WIDTH));
-    random = stream(race, STREAM_HELD_OUT);
-    draw_examples(race, &random, HELD_OUT_ROWS, race->held_out_x, race->held_out_y);
-    race->baseline =
-        moments_of_run(race->held_out_y, HELD_OUT_CELLS).squares / (double)HELD_OUT_CELLS;
-    return true;
-}
-
-/* Leaves the gradients ready for the next update, so that they can be shown before it. */
-static double run_next_batch(const Race *race, Run *run)
-{
-    Network *network = &run->network;
-    draw_examples(race, &run->data, network->rows, network->input, run->target);
-    double loss = network_forward(network, run->target, network->rows, MODE_TRAIN);
-    network_backward(network, run->target);
-    return loss;
+    return race->settings.kind == RACE_SENTENCES ? &task_sentences : &task_regression;
 }
 
 static bool start_run(const Race *race, Run *run, Error *error)
 {
-    LayerPlan layers[RACE_LONGEST_PLAN];
-    NetworkPlan plan = race_network_plan(&race->settings, &run->racer, layers);
-    Random weights = stream(race, STREAM_WEIGHTS);
     size_t blocks = (size_t)race->settings.layers;
     size_t steps = (size_t)race->settings.steps;
-    size_t total = plan.rows * NETWORK_WIDTH + 4 * blocks + steps;
-    if (!network_build(&run->network, &plan, &weights, error) ||
-        !doubles_reserve(&run->memory, total, error))
+    size_t total = 4 * blocks + steps;
+    if (!task_of(race)->build(race, run, error) || !doubles_reserve(&run->memory, total, error))
         return false;
     doubles_fill(run->memory.at, total, NAN);
     doubles_fill(run->evaluation, RACE_EVALUATIONS, NAN);
-    run->target = run->memory.at;
-    run->loss = run->target + plan.rows * NETWORK_WIDTH;
+    run->losses_averaged = task_of(race)->losses_averaged;
+    run->loss = run->memory.at;
     run->initial = (LayerSizes){run->loss + steps, run->loss + steps + blocks};
     run->live = (LayerSizes){run->initial.gradient + blocks, run->initial.gradient + 2 * blocks};
-    run->data = stream(race, STREAM_DATA);
-    run->loss[0] = run_next_batch(race, run);
+    run->data = task_stream(race, STREAM_DATA);
+    run->loss[0] = task_of(race)->run_next_batch(race, run);
     network_measure(&run->network, run->initial.activation, run->initial.gradient);
     network_measure(&run->network, run->live.activation, run->live.gradient);
     return true;
@@ -99,7 +47,7 @@ Race *race_start_paced(RaceSettings settings, Pace *pace, Error *error)
     *race = (Race){.settings = race_settings_resolve(settings),
                    .run_count = race_racer_count(&settings),
                    .pace = pace};
-    bool started = prepare_data(race, error);
+    bool started = race_settings_check(&race->settings, error) && task_of(race)->prepare(race, error);
     for (size_t i = 0; started && i < race->run_count; i++) {
         race->runs[i].racer = race_racer(&race->settings, i);
         started = pace_count(pace, 1) && start_run(race, &race->runs[i], error);
@@ -116,24 +64,13 @@ void race_free(Race *race)
         return;
     for (size_t i = 0; i < race->run_count; i++) {
         network_free(&race->runs[i].network);
+        writer_free(race->runs[i].writer);
+        doubles_free(&race->runs[i].target);
         doubles_free(&race->runs[i].memory);
     }
     doubles_free(&race->memory);
+    free(race->held_out_sentences);
     free(race);
-}
-
-static double evaluate(const Race *race, Network *network)
-{
-    double total = 0;
-    for (size_t first = 0; first < HELD_OUT_ROWS && pace_count(race->pace, 1);
-         first += network->rows) {
-        size_t rows = MIN(network->rows, HELD_OUT_ROWS - first);
-        memcpy(network->input, race->held_out_x + first * NETWORK_WIDTH,
-               rows * NETWORK_WIDTH * sizeof(double));
-        total += (double)rows * network_forward(network, race->held_out_y + first * NETWORK_WIDTH,
-                                                rows, MODE_EVAL);
-    }
-    return total / (double)HELD_OUT_ROWS;
 }
 
 int race_evaluation_step(const Race *race, int evaluation)
@@ -144,10 +81,9 @@ int race_evaluation_step(const Race *race, int evaluation)
 static void update_weights(const Race *race, Run *run)
 {
     run->stopped = run->stopped || !isfinite(run->loss[run->steps_done]);
-    int step = ++run->steps_done;
-    double warmup_factor = step < run->racer.warmup ? (double)step / run->racer.warmup : 1;
+    run->steps_done++;
     if (!run->stopped)
-        dense_adam(&run->network.parameters, race->settings.lr * warmup_factor, step);
+        task_of(race)->update(race, run, run->steps_done);
 }
 
 static void take_step(const Race *race, Run *run)
@@ -158,13 +94,14 @@ static void take_step(const Race *race, Run *run)
     int step = run->steps_done;
     while (race->settings.kind != RACE_DEPTH && run->evaluations_done < RACE_EVALUATIONS &&
            race_evaluation_step(race, run->evaluations_done) <= step) {
-        double loss = run->stopped ? NAN : evaluate(race, &run->network);
+        bool is_last = run->evaluations_done + 1 == RACE_EVALUATIONS;
+        double loss = run->stopped ? NAN : task_of(race)->evaluate(race, run, is_last);
         if (pace_stopped(race->pace))
             return;
         run->evaluation[run->evaluations_done++] = loss;
     }
     if (step < race->settings.steps && !run->stopped)
-        run->loss[step] = run_next_batch(race, run);
+        run->loss[step] = task_of(race)->run_next_batch(race, run);
     run->midway = false;
 }
 
@@ -197,16 +134,17 @@ bool race_finished(const Race *race)
 
 int race_steps_in(const Race *race, double seconds)
 {
-    double rows = 0;
+    const RaceTask *task = task_of(race);
+    double samples = 0;
     for (size_t i = 0; i < race->run_count; i++)
-        rows += race->runs[i].racer.batch_size + ROWS_OF_OVERHEAD;
-    return (int)MAX(1, seconds / (rows * race->settings.layers * SECONDS_PER_ROW_AND_BLOCK));
+        samples += race->runs[i].racer.batch_size + task->samples_of_overhead;
+    return (int)MAX(1, seconds / (samples * race->settings.layers * task->seconds_per_sample_and_block));
 }
 
 double race_train_loss(const Run *run)
 {
     int end = MAX(run->steps_done, 1);
-    int count = MIN(end, LOSSES_AVERAGED);
+    int count = MIN(end, run->losses_averaged);
     return moments_of_run(run->loss + end - count, (size_t)count).mean;
 }
 
@@ -231,14 +169,16 @@ bool race_diverged(const Race *race, const Run *run)
 
 RaceOutcome race_outcome(const Race *race)
 {
-    RaceOutcome outcome = {.settings = race->settings, .baseline = race->baseline};
+    RaceOutcome outcome = {.settings = race->settings, .baseline = race->baseline, .floor = race->floor};
     for (size_t i = 0; i < race->run_count; i++) {
         const Run *run = &race->runs[i];
         outcome.of_run[OUTCOME_FINAL_LOSS][i] = race_final_loss(race, run);
         outcome.of_run[OUTCOME_TRAIN_LOSS][i] = race_train_loss(run);
         outcome.of_run[OUTCOME_FIRST_GRADIENT][i] = run->live.gradient[0];
         outcome.of_run[OUTCOME_LAST_GRADIENT][i] = run->live.gradient[race->settings.layers - 1];
-        const Pass *norm = network_last_norm(&run->network);
+        outcome.of_run[OUTCOME_RIGHT][i] = run->writer ? run->writer->in[MODE_EVAL].right : NAN;
+        outcome.of_run[OUTCOME_RIGHT_IN_TRAINING][i] = run->writer ? run->writer->in[MODE_TRAIN].right : NAN;
+        const Pass *norm = run->writer ? &run->writer->model.norms[2 * (size_t)race->settings.layers].pass : network_last_norm(&run->network);
         outcome.of_run[OUTCOME_GAMMA_SPREAD][i] =
             norm ? moments_std(moments_of_run(norm->gamma, norm->sharing.features)) : NAN;
         outcome.of_run[OUTCOME_BETA_SIZE][i] =

@@ -1,11 +1,11 @@
 /* A training race: several networks that start from the same weights and see the same data.
  *
- * All learn y = tanh(x·T₁)·T₂ / 0.88 from fresh Gaussian x. A run depends only on the settings,
- * never on the number of threads or on how race_advance is called. */
+ * What they learn is in task.h. A run depends only on the settings, never on the number of threads or on how race_advance is called. */
 #ifndef NORMLAB_TRAIN_RACE_H
 #define NORMLAB_TRAIN_RACE_H
 
 #include "train/race_settings.h"
+#include "train/writer.h"
 
 enum { RACE_EVALUATIONS = 20 };
 
@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     Racer racer;
-    Network network;
+    Network network; /* empty in the sentence race, */
+    Writer *writer;  /* and this NULL in the others */
     Random data;
     int steps_done;
     bool midway;  /* the last of those has made its update, and was stopped before the rest */
@@ -24,8 +25,8 @@ typedef struct {
     double evaluation[RACE_EVALUATIONS]; /* the loss in eval mode, at evenly spaced steps */
     int evaluations_done;
     LayerSizes initial, live;
-    double *target;
-    Doubles memory;
+    int losses_averaged;
+    Doubles target, memory;
 } Run;
 
 typedef struct {
@@ -35,7 +36,9 @@ typedef struct {
     int steps_done, goal;
     double *target_weights; /* T₁, then T₂ */
     double *held_out_x, *held_out_y;
-    double baseline; /* the loss of predicting zero */
+    Sentence *held_out_sentences;
+    double baseline; /* the loss of predicting zero, or of guessing words blindly */
+    double floor;    /* the least that a model can reach honestly */
     Pace *pace;
     Doubles memory;
 } Race;
@@ -47,6 +50,8 @@ typedef enum {
     OUTCOME_LAST_GRADIENT,
     OUTCOME_GAMMA_SPREAD, /* the std of the last norm's γ; NaN without a norm */
     OUTCOME_BETA_SIZE,    /* the RMS of its β */
+    OUTCOME_RIGHT,        /* the share of the sentences that it writes */
+    OUTCOME_RIGHT_IN_TRAINING, /* the same, when it is left in train mode */
     OUTCOME_COUNT
 } OutcomeId;
 
@@ -54,7 +59,7 @@ typedef enum {
 typedef struct {
     RaceSettings settings;
     double of_run[OUTCOME_COUNT][RACE_MOST_RUNS];
-    double baseline;
+    double baseline, floor;
 } RaceOutcome;
 
 /* NULL on failure. */
@@ -70,7 +75,7 @@ bool race_finished(const Race *race);
 int race_steps_in(const Race *race, double seconds);
 RaceOutcome race_outcome(const Race *race);
 
-/* The mean of the last 20 training losses. */
+/* The mean of the last 20 training losses, or of 50 in the sentence race. */
 double race_train_loss(const Run *run);
 /* That for the depth race; the latest loss in eval mode for the others. */
 double race_final_loss(const Race *race, const Run *run);

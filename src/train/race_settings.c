@@ -1,15 +1,16 @@
 #include "train/race_settings.h"
 
 #include "base/number.h"
+#include "train/transformer.h"
 
 #include <limits.h>
 
 /* The variance that PyTorch gives a Linear layer's weights. */
 #define DEFAULT_GAIN (1.0 / 3)
 
-enum { PLAIN_WIDTH = 32, PLAIN_GROUPS = 4 };
+enum { PLAIN_WIDTH = 32, PLAIN_GROUPS = 4, FEWEST_FOR_A_HIGH_RATE = 8 };
 
-static const char *const kinds[] = {"depth", "batch", "sweep"};
+static const char *const kinds[] = {"depth", "batch", "sweep", "sentences"};
 static const char *const depth_norms[] = {"layer", "rms"};
 
 static int find_depth_norm(const char *typed)
@@ -23,12 +24,12 @@ static int find_depth_norm(const char *typed)
 
 static const Option rows[] = {
     {FIELD(kind, CHOICE), .choices = NAMES_OF(kinds),
-     .help = "Race norm placements, norms, or batch sizes"},
-    {FIELD(layers, COUNT), .initial = OPTION_AUTO, .automatic = "24 for depth, else 3", .low = 1,
+     .help = "Race placements, norms, batch sizes or transformers"},
+    {FIELD(layers, COUNT), .initial = OPTION_AUTO, .automatic = "24 for depth, 2 for sentences, else 3", .low = 1,
      .high = RACE_MOST_LAYERS, .help = "How many blocks each network has"},
-    {FIELD(batch_size, COUNT), .initial = OPTION_AUTO, .automatic = "32 for depth, else 2",
+    {FIELD(batch_size, COUNT), .initial = OPTION_AUTO, .automatic = "32 for depth, 16 for sentences, else 2",
      .low = 1, .high = 256, .help = "Samples in each step; a sweep tries 1 to 32"},
-    {FIELD(lr, REAL), .initial = OPTION_AUTO, .automatic = "0.01 for depth, else 0.003",
+    {FIELD(lr, REAL), .initial = OPTION_AUTO, .automatic = "0.01, or 0.003 for small batches",
      .high = 1000, .help = "Adam's learning rate"},
     {FIELD(warmup, COUNT), .initial = 150, .high = 100000,
      .help = "Steps over which post-warmup reaches its rate"},
@@ -36,7 +37,7 @@ static const Option rows[] = {
      .help = "The norm that the depth race uses"},
     {FIELD(seed, COUNT), .initial = 1, .high = INT_MAX,
      .help = "Chooses the weights, the task and the data"},
-    {FIELD(steps, COUNT), .initial = OPTION_AUTO, .automatic = "300 for depth, else 1000", .low = 1,
+    {FIELD(steps, COUNT), .initial = OPTION_AUTO, .automatic = "300 to 3000, by the race", .low = 1,
      .high = 100000, .help = "How long to train"},
 };
 
@@ -54,11 +55,20 @@ RaceSettings race_settings_resolve(RaceSettings settings)
 {
     static const RaceSettings depth = {.layers = 24, .batch_size = 32, .lr = 1e-2, .steps = 300};
     static const RaceSettings batch = {.layers = 3, .batch_size = 2, .lr = 3e-3, .steps = 1000};
+    static const RaceSettings sentences = {.layers = 2, .batch_size = 16, .lr = 1e-2, .steps = 600};
+    static const RaceSettings few_sentences = {.layers = 2, .lr = 3e-3, .steps = 3000};
+    bool is_few = settings.batch_size != OPTION_AUTO && settings.batch_size < FEWEST_FOR_A_HIGH_RATE;
+    const RaceSettings *const usual[] = {&depth, &batch, &batch, is_few ? &few_sentences : &sentences};
     for (const Option *option = rows; option < rows + COUNT_OF(rows); option++)
         if (option_get(option, &settings) == OPTION_AUTO)
-            option_set(option, &settings,
-                       option_get(option, settings.kind == RACE_DEPTH ? &depth : &batch));
+            option_set(option, &settings, option_get(option, usual[settings.kind]));
     return settings;
+}
+
+bool race_settings_check(const RaceSettings *settings, Error *error)
+{
+    return settings->kind != RACE_SENTENCES || settings->layers <= TRANSFORMER_MOST_BLOCKS ||
+           FAIL(error, "layers: %d is more than the sentence race takes; use 1 to %d", settings->layers, TRANSFORMER_MOST_BLOCKS);
 }
 
 Phrase race_settings_describe(const RaceSettings *settings)
@@ -87,17 +97,33 @@ Racer race_racer(const RaceSettings *settings, size_t index)
         {.name = "post-warmup", .placement = PLACE_AFTER, .warmup = 1},
         {.name = "pre", .placement = PLACE_BEFORE},
     };
+    static const Racer sentence_lanes[RACE_LANES] = {
+        {"layer", PLACE_BEFORE, NORM_LAYER},
+        {"rms", PLACE_BEFORE, NORM_RMS},
+        {"batch", PLACE_BEFORE, NORM_BATCH},
+        {"wrong-axis", PLACE_BEFORE, NORM_LAYER, .over = OVER_SAMPLE},
+    };
     static const Norm batch_lanes[RACE_LANES] = {NORM_BATCH, NORM_LAYER, NORM_GROUP, NORM_RMS};
     Racer racer = depth_lanes[index % RACE_LANES];
     racer.norm = settings->norm ? NORM_RMS : NORM_LAYER;
     racer.warmup *= settings->warmup;
-    if (settings->kind != RACE_DEPTH) {
+    if (settings->kind == RACE_SENTENCES) {
+        racer = sentence_lanes[index % RACE_LANES];
+    } else if (settings->kind != RACE_DEPTH) {
         Norm norm = batch_lanes[index % RACE_LANES];
         racer = (Racer){.name = norms[norm].key, .placement = PLACE_PLAIN, .norm = norm};
     }
     racer.batch_size =
         settings->kind == RACE_SWEEP ? 1 << index / RACE_LANES : settings->batch_size;
     return racer;
+}
+
+Settings racer_settings(const Racer *racer)
+{
+    Settings settings = settings_default();
+    settings.norm = racer->norm;
+    settings.layer_over = racer->over;
+    return settings;
 }
 
 /* x + f(x), with f(h) = relu(h·W₁)·W₂, and the norm where the racer wants it. */
@@ -142,8 +168,7 @@ NetworkPlan race_network_plan(const RaceSettings *settings, const Racer *racer, 
     NetworkPlan plan = {.layers = layers,
                         .layer_count = (size_t)(at - layers),
                         .rows = (size_t)racer->batch_size,
-                        .norm = settings_default()};
-    plan.norm.norm = racer->norm;
+                        .norm = racer_settings(racer)};
     plan.norm.groups = PLAIN_GROUPS;
     return plan;
 }

@@ -12,7 +12,7 @@ enum {
 };
 enum { RACE_LONGEST_PLAN = 6 * RACE_MOST_LAYERS + 3 };
 
-typedef enum { RACE_DEPTH, RACE_BATCH, RACE_SWEEP } RaceKind;
+typedef enum { RACE_DEPTH, RACE_BATCH, RACE_SWEEP, RACE_SENTENCES } RaceKind;
 
 typedef struct {
     RaceKind kind;
@@ -31,6 +31,7 @@ typedef struct {
     Placement placement; /* of the norm in a residual block; PLACE_PLAIN has no skip path */
     Norm norm;
     int batch_size, warmup;
+    LayerOver over;
 } Racer;
 
 extern const Options race_options;
@@ -38,10 +39,13 @@ extern const Names race_kinds;
 
 RaceSettings race_settings_default(void);
 RaceSettings race_settings_resolve(RaceSettings settings);
+bool race_settings_check(const RaceSettings *settings, Error *error);
 /* "24 layers, batch 32, …", for resolved settings. */
 Phrase race_settings_describe(const RaceSettings *settings);
 size_t race_racer_count(const RaceSettings *settings);
 Racer race_racer(const RaceSettings *settings, size_t index);
+/* Of its norms, in training. */
+Settings racer_settings(const Racer *racer);
 /* `layers` has room for RACE_LONGEST_PLAN. */
 NetworkPlan race_network_plan(const RaceSettings *settings, const Racer *racer, LayerPlan *layers);
 
