@@ -128,6 +128,7 @@ $(PEER_PYTHON):
 oracle: | $(PEER_PYTHON) ## regenerate the expected values and sample files from the peers
 	$(PEER_PYTHON) tests/oracle/make_expected.py
 	$(PEER_PYTHON) tests/oracle/make_samples.py
+	$(PEER_PYTHON) tests/oracle/make_printings.py
 
 test-peers: $(NORMLAB) | $(PEER_PYTHON) ## run the generated Python under the real PyTorch and NumPy
 	$(PEER_PYTHON) tests/oracle/run_python.py $(NORMLAB)

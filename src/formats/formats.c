@@ -9,6 +9,15 @@
 
 #include <string.h>
 
+/* Only the whole text tells a printed array from a table: libtorch names itself on the last line. */
+static bool text_read(Source *source, const ReadOptions *options, Array *array, Error *error)
+{
+    if (text_has_extension(source->name, ".json"))
+        return pasted_read(source, options, array, error);
+    const char *text = source_peek_text(source, table_limit, error);
+    return text && (pasted_recognize(text) ? pasted_read : table_read)(source, options, array, error);
+}
+
 /* The first to recognize a file reads it. `preview` is NULL unless the file is text. */
 static const struct {
     bool (*recognize)(const Source *source, const char *preview);
@@ -16,8 +25,7 @@ static const struct {
 } formats[] = {
     {npy_recognize, npy_read},
     {safetensors_recognize, safetensors_read},
-    {pasted_recognize, pasted_read},
-    {table_recognize, table_read},
+    {table_recognize, text_read},
 };
 
 #define PICKLE_ADVICE                                                                              \
@@ -60,7 +68,9 @@ bool formats_is_scenario(const Source *source)
     if (!encoding_preview(source->head, source->head_size, preview))
         return false;
     char first = preview[strspn(preview, " \t\r\n")];
-    return first == '{' || (first != '[' && text_has_extension(source->name, ".json"));
+    if (text_has_extension(source->name, ".json"))
+        return first != '[';
+    return first == '{' && !pasted_in_braces(preview);
 }
 
 bool formats_read(Source *source, const ReadOptions *options, Array *array, Error *error)

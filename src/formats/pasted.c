@@ -1,154 +1,110 @@
 #include "formats/pasted.h"
 
-#include "base/number.h"
 #include "base/text.h"
 #include "formats/json.h"
 #include "formats/node.h"
+#include "formats/printed/display.h"
+#include "formats/printed/list.h"
+#include "formats/printed/scan.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define SPACE " \t\r\n"
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
+enum { NUMBERS_OF_A_TABLE = 1 << 14 };
 
-typedef struct {
-    const char *text, *at;
-    Array *array;
-    Error *error;
-} Reader;
-
-#define REJECT(reader, spot, ...) FAIL_IN_TEXT((reader)->error, (reader)->text, spot, __VA_ARGS__)
-
-/* Past "name(", or else where it started. */
-static const char *skip_call(const char *at)
+/* Tables have brackets too, in titles, headers and labels, but most of their numbers are outside. */
+bool pasted_recognize(const char *text)
 {
-    size_t length = strspn(at, NAME_CHARACTERS);
-    return isalpha((unsigned char)*at) && at[length] == '(' ? at + length + 1 : at;
+    if (display_recognize(text))
+        return true;
+    Survey survey = survey_text(text, NUMBERS_OF_A_TABLE);
+    const List *list = &survey.list;
+    bool opens_text = list->open == scan_space(text);
+    if (list->kind >= LIST_SIZES)
+        return list->called || opens_text || survey.stray || list->numbers > survey.row_numbers;
+    if (survey.loose_numbers == 0)
+        return list->kind != LIST_NONE || survey.shape_count || survey.wrapper ||
+               *scan_space(text) == '[';
+    return list->kind == LIST_TAG && !survey.rival && list->numbers > survey.loose_numbers;
 }
 
-/* Past what a prompt or a notebook prints before the array. */
-static const char *skip_preamble(const char *at)
+bool pasted_in_braces(const char *preview)
 {
-    static const char *const whole_lines[] = {
-        ">>>", "In [", "#", "Parameter containing:", "<tf.Tensor:", "```"};
-    for (size_t i = 0; i < COUNT_OF(whole_lines); i++) {
-        at += strspn(at, SPACE);
-        if (text_starts_with(at, whole_lines[i])) {
-            at += strcspn(at, "\n");
-            i = SIZE_MAX; /* start the list again */
-        }
-    }
-    size_t name = strspn(at, NAME_CHARACTERS " ");
-    if (text_starts_with(at, "Out[") && strchr(at, ':'))
-        at = strchr(at, ':') + 1;
-    else if (at[name] == '=')
-        at += name + 1;
-    at = skip_call(at + strspn(at, SPACE));
-    return at + strspn(at, SPACE);
-}
-
-bool pasted_recognize(const Source *source, const char *preview)
-{
-    if (!preview)
+    double value;
+    const char *brace = scan_space(preview);
+    if (*brace != '{')
         return false;
-    const char *start = skip_preamble(preview);
-    if (*start != '[')
-        return text_has_extension(source->name, ".json") || text_starts_with(preview, "tensor(");
-    /* A table's header may start with a bracket too: "[mm],[kg]". */
-    const char *first = skip_call(start + 1 + strspn(start + 1, SPACE));
-    double value;
-    return !isalpha((unsigned char)*first) || number_scan(first, &value) ||
-           text_has_extension(source->name, ".json");
+    const char *first = scan_space(brace + 1);
+    if (*first == '\'')
+        return strstr(first, "([");
+    return *first != '"' && scan_value(first + strspn(first, "{ \r\n"), &value);
 }
 
-static bool read_value(Reader *reader)
+/* What was typed is the array only if it printed nothing. */
+static bool has_output_below(const List *list)
 {
-    const char *start = skip_call(reader->at); /* np.float32(1.5) */
-    const char *closer = start == reader->at ? "" : ")";
-    if (*start == '"' && !*closer) {
-        closer = "\"";
-        start++;
-    }
-    double value;
-    const char *end = number_scan(start, &value);
-    if (!end || !text_starts_with(end, closer) || !strchr(SPACE ",]", end[strlen(closer)])) {
-        int length = (int)CLAMP(strcspn(reader->at, SPACE ",]"), 1, 24);
-        return REJECT(reader, reader->at, "expected a number, not '%.*s'", length, reader->at);
-    }
-    reader->at = end + strlen(closer);
-    return array_append(reader->array, value, reader->error);
+    for (const char *line = scan_space(scan_next_line(list->end)); *line;
+         line = scan_space(scan_next_line(line)))
+        if (!survey_is_typed(line) && !text_starts_with(line, "```"))
+            return true;
+    return false;
 }
 
-static bool read_list(Reader *reader, int depth);
-
-static bool read_item(Reader *reader, int depth)
+static bool check_found(const Survey *survey, Error *error)
 {
-    if (text_starts_with(reader->at, "...") || text_starts_with(reader->at, "…"))
-        return REJECT(
-            reader, reader->at,
-            "Python left values out here (...); save the tensor with np.save, or print it whole: "
-            "torch.set_printoptions(profile=\"full\"), np.set_printoptions(threshold=sys.maxsize)");
-    if (*reader->at == ',')
-        return REJECT(reader, reader->at, "a value is missing before this comma");
-    if (depth == reader->array->dims.rank)
-        return read_value(reader);
-    return *reader->at == '[' ? read_list(reader, depth)
-                              : REJECT(reader, reader->at, "expected '[', as in the rows before");
+    const List *list = &survey->list;
+    bool found = list->kind > LIST_TYPED || (list->kind == LIST_TYPED && !has_output_below(list));
+    if (found && list->kind == LIST_TAG && list->numbers == 1)
+        found = !survey->wrapper && !survey->shape_count;
+    if (found)
+        return true;
+    if (survey->wrapper)
+        return FAIL_IN_TEXT(error, survey->text, survey->wrapper,
+                            "this tensor shows no list of values; an array needs 1 to %d dimensions",
+                            SHAPE_MAX_RANK);
+    if (survey->shape_count)
+        return FAIL_IN_TEXT(error, survey->text, survey->shapes[0].at,
+                            "this is a shape, and no values come with it; print the tensor itself");
+    return list->kind == LIST_OF_WORDS || FAIL(error, "no array of numbers was found in it");
 }
 
-static bool read_list(Reader *reader, int depth)
+static bool check_alone(const Survey *survey, Dims dims, Error *error)
 {
-    const char *open = reader->at++;
-    size_t count = 0;
-    for (reader->at += strspn(reader->at, SPACE); *reader->at != ']'; count++) {
-        if (!*reader->at)
-            return REJECT(reader, open, "the text ends before this '[' is closed; copy all of it");
-        if (!read_item(reader, depth + 1))
-            return false;
-        reader->at += strspn(reader->at, SPACE);
-        reader->at += *reader->at == ',';
-        reader->at += strspn(reader->at, SPACE);
-    }
-    reader->at++;
-    size_t *expected = &reader->array->dims.size[depth];
-    if (count == 0)
-        return REJECT(reader, open, "this list holds no values");
-    if (*expected && count != *expected)
-        return REJECT(reader, open, "this list has %zu item%s, but the first one has %zu", count,
-                      plural(count), *expected);
-    *expected = count;
-    return true;
-}
-
-/* What follows the array: ", dtype=torch.float16, grad_fn=<…>)". */
-static bool read_tail(const Reader *reader)
-{
-    const char *named = strstr(reader->at, "dtype=");
-    for (int dtype = 0; named && dtype < DTYPE_COUNT; dtype++)
-        if (strstr(named, dtypes[dtype].torch_name))
-            reader->array->dtype = (Dtype)dtype;
-    for (const char *at = reader->at; *at; at += *at == '\n') {
-        at += strspn(at, " \t,");
-        double value;
-        if (*skip_call(at) == '[' || *at == ']' || number_scan(at, &value))
-            return REJECT(reader, at,
-                          "more follows the end of the array; keep one array to a file");
-        at += strcspn(at, "\n");
-    }
-    return true;
+    const char *open = survey->list.open;
+    const char *other = survey->rival ? survey->rival : survey->bare;
+    if (!other && survey->sizes.at != open && !survey_same_dims(survey->sizes.dims, dims))
+        other = survey->sizes.at;
+    if (survey->stray)
+        return FAIL_IN_TEXT(error, survey->text, survey->stray,
+                            "this ']' closes nothing; copy the array from its start");
+    if (other && other == survey->sizes.at && !survey->rival)
+        return FAIL_IN_TEXT(error, survey->text, other,
+                            "this is a second array, or a shape that does not fit the %s values; "
+                            "keep one array to a file",
+                            dims_describe(dims).text);
+    return !other || FAIL_IN_TEXT(error, survey->text, other, "%s",
+                                  other > open ? SCAN_SECOND_ARRAY
+                                               : "these numbers stand outside the array; keep one "
+                                                 "array to a file");
 }
 
 static bool read_printed(const char *text, Array *array, Error *error)
 {
-    Reader reader = {.text = text, .at = skip_preamble(text), .array = array, .error = error};
-    for (const char *at = reader.at; *at == '['; at += 1 + strspn(at + 1, SPACE))
-        if (array->dims.rank++ == SHAPE_MAX_RANK)
-            return REJECT(&reader, at, SHAPE_TOO_MANY_AXES);
-    if (array->dims.rank == 0)
-        return REJECT(&reader, reader.at,
-                      "expected a list in square brackets, or a scenario in curly ones");
-    return read_list(&reader, 0) && read_tail(&reader);
+    Survey survey = survey_text(text, SIZE_MAX);
+    const List *list = &survey.list;
+    bool has_list = list->kind == LIST_VALUES && list->numbers > 1;
+    array->dtype = survey.dtype;
+    if (display_recognize(text) && !(has_list && list->numbers > survey.loose_numbers)) {
+        if (!display_read(&survey, array, error))
+            return false;
+        if (has_list)
+            return FAIL_IN_TEXT(error, text, list->open,
+                                "this is a second array; keep one array to a file");
+    } else if (!check_found(&survey, error) || !list_read(&survey, array, error) ||
+               !check_alone(&survey, array->dims, error)) {
+        return false;
+    }
+    return survey_check_shape(&survey, array->dims, error);
 }
 
 bool pasted_read(Source *source, const ReadOptions *options, Array *array, Error *error)

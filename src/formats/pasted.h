@@ -1,11 +1,14 @@
-/* Nested lists as Python prints them: a list, a NumPy array, or tensor([[…]], grad_fn=…). A bare
- * JSON array is one of these too. */
+/* An array as a program printed it, with whatever was copied along: labels, prompts, shapes and a
+ * logger's prefixes. A bare JSON array is one of these too. The parts are in printed/. */
 #ifndef NORMLAB_FORMATS_PASTED_H
 #define NORMLAB_FORMATS_PASTED_H
 
 #include "formats/array.h"
 
-bool pasted_recognize(const Source *source, const char *preview);
+/* Whether the whole text is such a printing, and not a table. */
+bool pasted_recognize(const char *text);
+/* Whether a text that starts with a brace is Python's or C's, and so not a scenario. */
+bool pasted_in_braces(const char *preview);
 bool pasted_read(Source *source, const ReadOptions *options, Array *array, Error *error);
 
 #endif

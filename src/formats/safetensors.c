@@ -96,6 +96,35 @@ static bool choose_tensor(Node header, const char *wanted, Node *chosen, Error *
                                 count, listed.text, more);
 }
 
+/* A name goes into Python only if it cannot end the string there. */
+static bool is_script_safe(const char *name)
+{
+    return strlen(name) < LONGEST_SCRIPT_NAME && !name[strspn(name, SCRIPT_SAFE)];
+}
+
+/* Types that PyTorch saves but that are not read here, with what makes real numbers of each. */
+static bool refuse_convertible(const Node *entry, Error *error)
+{
+    static const struct {
+        const char *prefix, *kind, *conversion;
+    } types[] = {
+        {"F8_", "FP8", ".float()"},
+        {"C64", "complex", ".real"},
+        {"C128", "complex", ".real"},
+    };
+    const char *type = cJSON_GetStringValue(node_child(entry, "dtype").json);
+    const char *name = entry->json->string;
+    for (size_t i = 0; type && i < COUNT_OF(types); i++)
+        if (text_starts_with(type, types[i].prefix))
+            return FAIL(error,
+                        "holds %s values (%s), which are not read; in Python: from "
+                        "safetensors.torch import load_file; np.save(\"x.npy\", "
+                        "load_file(FILE)[\"%s\"]%s.numpy())",
+                        types[i].kind, text_shorten(type, 20).text,
+                        is_script_safe(name) ? name : "NAME", types[i].conversion);
+    return true;
+}
+
 static bool read_tensor(Source *source, const Node *entry, Array *array, Error *error)
 {
     Node type_name = node_child(entry, "dtype");
@@ -112,9 +141,8 @@ static bool read_tensor(Source *source, const Node *entry, Array *array, Error *
         return NODE_FAIL(
             &offsets, error, "bytes %zu to %zu, but a %s tensor of %s needs %zu; save it again",
             range[0], range[1], dims_describe(dims).text, item_types[type].name, needed);
-    /* The name goes into the script only if it cannot end the string there. */
     const char *name = entry->json->string;
-    if (strlen(name) < LONGEST_SCRIPT_NAME && !name[strspn(name, SCRIPT_SAFE)])
+    if (is_script_safe(name))
         array->python = phrase("read_safetensors(path, \"%s\")", name);
     return source_skip(source, range[0], error) &&
            binary_read(source, item_types[type].type, dims, array, error);
@@ -126,7 +154,7 @@ bool safetensors_read(Source *source, const ReadOptions *options, Array *array, 
     const char *wanted = source->tensor ? source->tensor : options->tensor;
     Node entry;
     bool read = header && choose_tensor(node_root(header, ""), wanted, &entry, error) &&
-                read_tensor(source, &entry, array, error);
+                refuse_convertible(&entry, error) && read_tensor(source, &entry, array, error);
     cJSON_Delete(header);
     return read;
 }

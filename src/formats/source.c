@@ -113,6 +113,8 @@ void source_close(Source *source)
     if (source->descriptor >= 0)
         close(source->descriptor);
     source->descriptor = -1;
+    free(source->text);
+    source->text = NULL;
 }
 
 bool source_starts_with(const Source *source, const char *magic, size_t length)
@@ -182,6 +184,12 @@ bool source_at_end(Source *source)
     return !read_up_to(source, &byte, 1, &got, &ignored) || got == 0;
 }
 
+static bool refuse_size(SizeLimit limit, Error *error)
+{
+    return FAIL(error, "is past the limit of %s; save the tensor as .npy instead",
+                limit.description);
+}
+
 static bool read_all(Source *source, SizeLimit limit, char **bytes, size_t *size, Error *error)
 {
     /* One byte more than expected shows whether the file really ends there. */
@@ -200,17 +208,29 @@ static bool read_all(Source *source, SizeLimit limit, char **bytes, size_t *size
             return true;
         capacity = (size_t)MIN(2 * (uint64_t)capacity, limit.bytes + 1);
     }
-    return FAIL(error, "is past the limit of %s; save the tensor as .npy instead",
-                limit.description);
+    return refuse_size(limit, error);
 }
 
 char *source_read_text(Source *source, SizeLimit limit, Error *error)
 {
-    char *bytes = NULL;
+    char *bytes = source->text;
+    if (bytes && source->position > limit.bytes) {
+        refuse_size(limit, error);
+        return NULL;
+    }
+    source->text = NULL;
+    if (bytes)
+        return bytes;
     size_t size = 0;
     source->share = TEXT_READING_SHARE;
     if (read_all(source, limit, &bytes, &size, error) && encoding_normalize(&bytes, size, error))
         return bytes;
     free(bytes);
     return NULL;
+}
+
+const char *source_peek_text(Source *source, SizeLimit limit, Error *error)
+{
+    source->text = source_read_text(source, limit, error);
+    return source->text;
 }

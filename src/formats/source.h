@@ -18,6 +18,7 @@ typedef struct {
     uint64_t size, position;
     char head[SOURCE_HEAD_BYTES + 1]; /* NUL-terminated */
     size_t head_size;
+    char *text; /* all of it, once peeked at */
     Watcher watcher;
     double share; /* of the whole load that reading the bytes stands for */
 } Source;
@@ -41,6 +42,8 @@ bool source_skip(Source *source, uint64_t count, Error *error);
 bool source_at_end(Source *source);
 /* The whole file as UTF-8 with line feeds, whatever its encoding. The caller frees it. */
 char *source_read_text(Source *source, SizeLimit limit, Error *error);
+/* The same, but the source keeps it for source_read_text. */
+const char *source_peek_text(Source *source, SizeLimit limit, Error *error);
 bool source_report(const Source *source, double fraction, Error *error);
 
 #endif

@@ -9,7 +9,7 @@
 
 enum { REPORT_EVERY_VALUES = 1 << 16 };
 
-static const SizeLimit table_limit = {(uint64_t)2 << 30, "2 GiB of CSV"};
+const SizeLimit table_limit = {(uint64_t)2 << 30, "2 GiB of CSV"};
 
 typedef struct {
     const Source *source;

@@ -4,6 +4,8 @@
 
 #include "formats/array.h"
 
+extern const SizeLimit table_limit;
+
 bool table_recognize(const Source *source, const char *preview);
 bool table_read(Source *source, const ReadOptions *options, Array *array, Error *error);
 

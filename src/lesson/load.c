@@ -132,8 +132,9 @@ Scenario *load_from_bytes(const char *name, const Buffer *bytes, const LoadOptio
 {
     Reader reader = {.scenario = new_scenario(name, options), .options = options, .error = error};
     Source source;
-    return finish(&reader,
-                  source_open_bytes(&source, name, bytes, error) && read_source(&reader, &source));
+    bool read = source_open_bytes(&source, name, bytes, error) && read_source(&reader, &source);
+    source_close(&source);
+    return finish(&reader, read);
 }
 
 Scenario *load_built_in(const char *name, const LoadOptions *options, Error *error)

@@ -154,7 +154,6 @@ def safetensors(header, data=b""):
         ('1,2\n"3,4\n', "x:2:1: this quote is never closed"),
         ("just,words\n", "no rows of numbers"),
         ("1,2\n3,10%\n", 'x:2:3: "10%" is not a plain number'),
-        ("ans =\n\n  1.0e+03 *\n\n  1.5 2.5 3\n  4 5 6\n", "a factor that MATLAB took out"),
         ("", "is empty"),
         ("tensor([[1., 2.,  ..., 9.]])", "x:1:19: Python left values out"),
         ("[[1 2]\n [3]]", "x:2:2: this list has 1 item, but the first one has 2"),
