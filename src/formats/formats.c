@@ -9,13 +9,15 @@
 
 #include <string.h>
 
-/* Only the whole text tells a printed array from a table: libtorch names itself on the last line. */
+/* Only the whole text tells a printed array from a table: libtorch names itself on the last line.
+ */
 static bool text_read(Source *source, const ReadOptions *options, Array *array, Error *error)
 {
     if (text_has_extension(source->name, ".json"))
         return pasted_read(source, options, array, error);
     const char *text = source_peek_text(source, table_limit, error);
-    return text && (pasted_recognize(text) ? pasted_read : table_read)(source, options, array, error);
+    return text &&
+           (pasted_recognize(text) ? pasted_read : table_read)(source, options, array, error);
 }
 
 /* The first to recognize a file reads it. `preview` is NULL unless the file is text. */

@@ -12,7 +12,8 @@
 
 enum { NUMBERS_OF_A_TABLE = 1 << 14 };
 
-/* Tables have brackets too, in titles, headers and labels, but most of their numbers are outside. */
+/* Tables have brackets too, in titles, headers and labels, but most of their numbers are outside.
+ */
 bool pasted_recognize(const char *text)
 {
     if (display_recognize(text))
@@ -59,9 +60,10 @@ static bool check_found(const Survey *survey, Error *error)
     if (found)
         return true;
     if (survey->wrapper)
-        return FAIL_IN_TEXT(error, survey->text, survey->wrapper,
-                            "this tensor shows no list of values; an array needs 1 to %d dimensions",
-                            SHAPE_MAX_RANK);
+        return FAIL_IN_TEXT(
+            error, survey->text, survey->wrapper,
+            "this tensor shows no list of values; an array needs 1 to %d dimensions",
+            SHAPE_MAX_RANK);
     if (survey->shape_count)
         return FAIL_IN_TEXT(error, survey->text, survey->shapes[0].at,
                             "this is a shape, and no values come with it; print the tensor itself");
@@ -117,9 +119,10 @@ bool pasted_read(Source *source, const ReadOptions *options, Array *array, Error
     Node data = node_root(json, "data");
     data.origin = json_place_first(text);
     bool read = false;
-    if (json)
+    bool named_json = text_has_extension(source->name, ".json");
+    if (cJSON_IsArray(json) || (json && named_json))
         read = node_array(&data, array, error);
-    else if (!text_has_extension(source->name, ".json") && strspn(text, "[") <= JSON_MAX_DEPTH)
+    else if (!named_json && strspn(text, "[") <= JSON_MAX_DEPTH)
         read = read_printed(text, array, error);
     cJSON_Delete(json);
     free(text);

@@ -92,6 +92,10 @@ PRINTINGS = {
         "a wrapped vector in wide lines": np.array2string(long, max_line_width=120),
         "a wrapped tensor": f"{torch.tensor(long)}",
     },
+    "6": {
+        "a Series": str(pd.Series(a[0])),
+        "a named Series": str(pd.Series(a[0], index=list("uvwxyz"), name="run 1")),
+    },
     "20": {"a vector that fills its lines": f"{values(20)}"},
     "more follows": {
         "two labelled tensors": f"x: {x}\ny: {x}",
@@ -105,7 +109,10 @@ PRINTINGS = {
         "a large array": repr(large),
         "a long vector": f"{values(2000)}",
     },
-    "values were left out": {"a large frame": str(pd.DataFrame(large))},
+    "values were left out": {
+        "a large frame": str(pd.DataFrame(large)),
+        "a long Series": str(pd.Series(large.ravel())),
+    },
     "the shape is given as 4×6, but the values are 6": {"another shape": f"{x.shape}\n{x[0]}"},
     "this is a shape": {"only a shape": f"{x.shape}"},
     "no list of values": {"a scalar": f"loss: {x.sum()!r}", "meta": f"{x.to('meta')}"},

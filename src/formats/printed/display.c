@@ -36,6 +36,7 @@ typedef struct {
     bool in_block;   /* a row goes into the last block */
     bool ended;      /* text has followed the rows */
     bool vector;     /* R's */
+    bool series;     /* pandas' */
     Line heading;    /* the last text above the rows, which may name R's columns */
     bool named_rows; /* R has names in place of "[1,]" */
     Dims pages;      /* the largest index so far, on each axis */
@@ -84,18 +85,24 @@ static Line next_filled_line(Lines *lines)
     return line;
 }
 
-/* MATLAB's "x =" over its rows. Over a header that is narrower than the rows, it is a title. */
-static bool names_rows(const Line *line, Lines below)
+/* MATLAB's "x =". */
+static bool is_name(const Line *line)
 {
     const char *at = line->start;
     while (scan_is_name(*at))
         at++;
-    if (at == line->start || !text_starts_with(at, " =") || scan_blanks(at + 2) != line->end ||
-        next_line(&below).kind != LINE_BLANK)
+    return at > line->start && text_starts_with(at, " =") && scan_blanks(at + 2) == line->end;
+}
+
+/* Over a header that is narrower than the rows, a name is only a table's title. */
+static bool names_rows(const Line *line, Lines below)
+{
+    if (!is_name(line) || next_line(&below).kind != LINE_BLANK)
         return false;
     Line first = next_filled_line(&below);
     Line second = next_line(&below);
-    bool is_complex = first.numbers > 0 && first.end[-1] == 'i' && isdigit((unsigned char)first.end[-2]);
+    bool is_complex =
+        first.numbers > 0 && first.end[-1] == 'i' && isdigit((unsigned char)first.end[-2]);
     return is_complex || (first.kind == LINE_ROW && second.numbers + second.words <= first.numbers);
 }
 
@@ -107,16 +114,26 @@ static bool is_pandas_footer(const Line *line)
     return end && text_starts_with(end, " rows x ");
 }
 
+/* pandas ends a Series, which has a name and a value on each line, with its dtype. */
+static bool is_series(const char *text)
+{
+    const char *footer = strstr(text, "\ndtype: ");
+    footer = footer ? footer : strstr(text, ", dtype: ");
+    return footer && !memchr(text, '[', (size_t)(footer - text)) &&
+           !*scan_space(scan_line_end(footer + 1));
+}
+
 bool display_recognize(const char *text)
 {
     Lines lines = lines_of(text);
     const char *tail = text + strlen(text);
     for (size_t seen = 0; tail > text && seen < LAST_LINES_LOOKED_AT; tail--)
         seen += tail[-1] == '\n';
-    bool marked = false;
+    bool marked = is_series(text);
     bool has_numbers = false;
     bool has_gap = false;
     size_t first_rows = 0;
+    size_t names = 0;
     size_t lines_of_numbers = 0;
     for (size_t looked = 0; *lines.at; looked++) {
         if (looked == LINES_LOOKED_AT)
@@ -127,13 +144,15 @@ bool display_recognize(const char *text)
         case LINE_BLANK:
             break;
         case LINE_TEXT:
+            names += is_name(&line);
             marked |= names_rows(&line, lines) || (has_gap && is_pandas_footer(&line));
             break;
         case LINE_ROW: /* with names for its columns, one block of R's is a table, and keeps them */
             first_rows += line.index == 1;
             break;
-        case LINE_VECTOR:
-            marked |= line.index == 1 && lines_of_numbers == 0;
+        case LINE_VECTOR: /* "[2]" after several values labels the rows of a table */
+            marked |= line.index == 1 && lines_of_numbers == 0 &&
+                      (line.numbers == 1 || !text_starts_with(scan_blanks(lines.at), "[2] "));
             break;
         case LINE_PAGE: /* ",,1" is also a line of CSV */
             marked |= !text_starts_with(line.start, ",,");
@@ -147,7 +166,7 @@ bool display_recognize(const char *text)
         lines_of_numbers += line.kind == LINE_ROW || line.kind == LINE_VECTOR;
         has_numbers |= line.numbers > 0;
     }
-    return has_numbers && (marked || first_rows > 1);
+    return has_numbers && (marked || first_rows > 1 || (names > 1 && lines_of_numbers > 1));
 }
 
 static Block *last_block(const Reader *reader)
@@ -247,7 +266,8 @@ static bool start_page(Reader *reader, const Line *line)
     pages->size[1] = second;
     if (first == 0 || second == 0 || first > pages->size[0] ||
         (second - 1) * pages->size[0] + first != ++reader->page_count)
-        return REJECT(reader, line->start, "a page is missing before this one; copy all of the array");
+        return REJECT(reader, line->start,
+                      "a page is missing before this one; copy all of the array");
     reader->pages_lead = line->page_leads;
     reader->in_block = false;
     reader->factor = 1;
@@ -266,7 +286,7 @@ static const char *last_words(const Line *line, size_t count)
 /* R may name the rows. A name can be a number, or end in one, so the heading gives the width. */
 static void skip_row_name(Reader *reader, Line *line)
 {
-    size_t width = reader->heading.words + reader->heading.numbers;
+    size_t width = reader->series ? 1 : reader->heading.words + reader->heading.numbers;
     if (!width || line->index || line->numbers < width || line->numbers + line->words == width ||
         (reader->array->count && !reader->named_rows))
         return;
@@ -289,7 +309,8 @@ static const char *skip_label(const Reader *reader, const Line *line)
     const char *colon = memchr(line->start, ':', (size_t)(line->end - line->start));
     if (colon && display_line(colon + 1).kind == LINE_PAGE)
         return colon + 1;
-    if (at == line->start || !survey->shape_count || *survey->shapes[survey->shape_count - 1].at != '{')
+    if (at == line->start || !survey->shape_count ||
+        *survey->shapes[survey->shape_count - 1].at != '{')
         return NULL;
     Dims dims = survey->shapes[survey->shape_count - 1].dims;
     Line rest = display_line(at);
@@ -311,11 +332,13 @@ static bool read_text(Reader *reader, Line *line)
         return true;
     }
     double value;
-    if (scan_value(line->start, &value) ? started || line->numbers > 1 : started && line->numbers >= line->words)
+    if (scan_value(line->start, &value) ? started || line->numbers > 1
+                                        : started && line->numbers >= line->words)
         return read_values(reader, line->start, line->end);
     bool indented = line->start > reader->survey->text && line->start[-1] == ' ';
     Lines below = reader->lines;
-    bool heads_block = indented && !scan_is(line->end[-1], ":=") && (reader->named_rows || !started || next_line(&below).index == 1);
+    bool heads_block = indented && !scan_is(line->end[-1], ":=") &&
+                       (reader->named_rows || !started || next_line(&below).index == 1);
     reader->heading = heads_block ? *line : (Line){0};
     reader->in_block = false;
     reader->ended |= started && !heads_block;
@@ -335,8 +358,9 @@ static void skip_attributes(Reader *reader)
 static bool read_line(Reader *reader, Line *line)
 {
     if (line->gap && !survey_is_typed(line->start) && (line->numbers || reader->array->count))
-        return REJECT(reader, line->gap,
-                      "values were left out here; print the array whole, or save it as CSV or .npy");
+        return REJECT(
+            reader, line->gap,
+            "values were left out here; print the array whole, or save it as CSV or .npy");
     if (line->kind == LINE_ROW || (line->kind == LINE_TEXT && line->numbers > 0))
         skip_row_name(reader, line);
     else
@@ -351,8 +375,8 @@ static bool read_line(Reader *reader, Line *line)
     case LINE_PAGE:
         return start_page(reader, line);
     case LINE_COLUMNS:
-        reader->next = (Block){.column = line->index - 1,
-                               .stated_width = line->last_column + 1 - line->index};
+        reader->next =
+            (Block){.column = line->index - 1, .stated_width = line->last_column + 1 - line->index};
         reader->in_block = false;
         break;
     case LINE_FACTOR:
@@ -380,9 +404,10 @@ static bool measure_page(const Reader *reader, Dims *page)
         page->size[1] = block->page == 0 ? columns : page->size[1];
         bool ends_page = block == last_block(reader) || block[1].page != block->page;
         if (block->rows != page->size[0] || (ends_page && columns != page->size[1]))
-            return REJECT(reader, block->start,
-                          "this part is %zu×%zu, which does not fit the first; copy all of the array",
-                          block->rows, block->width);
+            return REJECT(
+                reader, block->start,
+                "this part is %zu×%zu, which does not fit the first; copy all of the array",
+                block->rows, block->width);
     }
     return true;
 }
@@ -437,7 +462,7 @@ static bool read_lines(Reader *reader)
     if (!reader->vector && !assemble(reader))
         return false;
     /* libtorch and Julia stand a vector on end. */
-    if (reader->vector ||
+    if (reader->vector || reader->series ||
         (array->dims.size[0] == array->count && survey_states(reader->survey, vector)))
         array->dims = vector;
     return true;
@@ -447,6 +472,7 @@ bool display_read(const Survey *survey, Array *array, Error *error)
 {
     Reader reader = {.survey = survey,
                      .lines = lines_of(survey->text),
+                     .series = is_series(survey->text),
                      .factor = 1,
                      .array = array,
                      .error = error};

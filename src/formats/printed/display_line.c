@@ -5,6 +5,7 @@
 #include "formats/printed/scan.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 /* Past the word, where commas and brackets are part of one. */
@@ -29,7 +30,13 @@ static Line count_values(const char *start)
 
 static bool as_factor(Line *line)
 {
-    const char *end = number_scan(scan_blanks(line->start), &line->factor);
+    const char *start = scan_blanks(line->start);
+    if (text_starts_with(start, "10^")) { /* MATLAB's live scripts */
+        const char *end = number_scan(start + strlen("10^"), &line->factor);
+        line->factor = pow(10, line->factor);
+        return end && text_starts_with(end, " ×");
+    }
+    const char *end = number_scan(start, &line->factor);
     return end && line->numbers == 1 && line->words == 1 && *scan_blanks(end) == '*';
 }
 

@@ -15,10 +15,12 @@ typedef struct {
     const char *ragged;        /* the first row of another width */
     size_t ragged_count;
     bool has_commas;
-    bool short_line; /* some line is not as NumPy would have filled it */
-    bool numpy_digits; /* "1.", eight decimals, or more in one value than in another */
+    bool short_line;    /* some line is not as NumPy would have filled it */
+    bool numpy_digits;  /* "1." or eight decimals */
+    bool varied;        /* one value has more decimals than another */
     bool trailing_zero; /* "1.50", which NumPy does not write */
-    size_t decimals, widest; /* of the last value; the length of the longest */
+    size_t decimals;    /* of the last value */
+    size_t left, right; /* the most characters before a decimal point, and from it on */
     const char *anchor; /* the last decimal point on this line, and which value it is in */
     size_t anchor_index;
     size_t pitch; /* from one decimal point to the next */
@@ -65,12 +67,11 @@ static void place_value(Rows *rows, const char *start, const char *end, double v
     const char *point = memchr(start, '.', (size_t)(end - start));
     if (point) {
         size_t decimals = strspn(point + 1, "0123456789");
-        rows->numpy_digits |= decimals == 0 || decimals == NUMPY_DECIMALS ||
-                              (rows->decimals && decimals != rows->decimals);
+        rows->numpy_digits |= decimals == 0 || decimals == NUMPY_DECIMALS;
+        rows->varied |= rows->decimals && decimals != rows->decimals;
         rows->trailing_zero |= point + 1 + decimals == end && end[-1] == '0';
         rows->decimals = decimals;
     }
-    rows->widest = MAX(rows->widest, (size_t)(end - start));
     if (rows->count == 0) {
         rows->start = start;
         rows->anchor = NULL;
@@ -78,6 +79,8 @@ static void place_value(Rows *rows, const char *start, const char *end, double v
     rows->end = end;
     if (isfinite(value)) {
         const char *anchor = point ? point : end;
+        rows->left = MAX(rows->left, (size_t)(anchor - start));
+        rows->right = MAX(rows->right, (size_t)(end - anchor));
         if (rows->anchor) {
             size_t pitch = (size_t)(anchor - rows->anchor) / (rows->count - rows->anchor_index);
             rows->uneven |= rows->pitch && pitch != rows->pitch;
@@ -121,8 +124,8 @@ static bool is_wrapped(const Reader *reader)
         return false;
     size_t length = rows->width * rows->pitch;
     bool default_width = length < NUMPY_LINE_WIDTH && length + rows->pitch >= NUMPY_LINE_WIDTH;
-    bool other_width =
-        length >= NARROWEST_LINE && rows->pitch == rows->widest + 1 && !rows->trailing_zero;
+    bool other_width = length >= NARROWEST_LINE && rows->pitch == rows->left + rows->right + 1 &&
+                       !rows->trailing_zero;
     return last_is_short || rows->numpy_digits || default_width || other_width;
 }
 
@@ -136,7 +139,8 @@ static bool arrange_rows(Reader *reader)
         return true;
     bool stated = !rows->ragged && survey_states(reader->survey, matrix);
     if (!stated && (rows->rows == 1 || is_wrapped(reader))) {
-        if (rows->rows > 1 && !rows->ragged && (!rows->numpy_digits || rows->uneven))
+        bool surely = rows->ragged || (!rows->uneven && (rows->numpy_digits || rows->varied));
+        if (rows->rows > 1 && !surely)
             array->notice = phrase("the lines were read as one long row, as NumPy wraps it; if "
                                    "each is a row, end it with ;");
         return true;
@@ -244,8 +248,9 @@ static bool check_no_operation(const Reader *reader)
     scaled |= scan_is(*at, "*/") && !scan_is(at[1], "*/");
     bool reshaped = *list->open == '(' && list->open - list->line > 1 && list->open[-2] == '(';
     return (!transposed && !scaled && !reshaped) ||
-           REJECT(reader, list->open,
-                  "this is code that goes on to change the values; run it, and copy what it prints");
+           REJECT(
+               reader, list->open,
+               "this is code that goes on to change the values; run it, and copy what it prints");
 }
 
 bool list_read(const Survey *survey, Array *array, Error *error)

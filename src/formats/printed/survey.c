@@ -30,7 +30,8 @@ typedef struct {
 
 bool survey_is_typed(const char *line)
 {
-    static const char *const prompts[] = {">>", "> ", "... ", "...:", "In [", "#", "julia>", "octave:"};
+    static const char *const prompts[] = {
+        ">>", "> ", "... ", "...:", "In [", "#", "julia>", "octave:"};
     line = scan_blanks(line);
     for (size_t i = 0; i < COUNT_OF(prompts); i++)
         if (*line == *prompts[i] && text_starts_with(line, prompts[i]))

@@ -32,12 +32,12 @@ enum { SURVEY_MOST_SHAPES = 16 };
 
 typedef struct {
     const char *text;
-    List list;          /* the likeliest */
-    const char *rival;  /* another list as likely, or NULL */
-    StatedShape sizes;  /* a LIST_SIZES */
-    const char *stray;  /* a "]" that closes nothing */
-    const char *bare;   /* a line of nothing but numbers */
-    const char *wrapper; /* a "tensor(", with or without values */
+    List list;            /* the likeliest */
+    const char *rival;    /* another list as likely, or NULL */
+    StatedShape sizes;    /* a LIST_SIZES */
+    const char *stray;    /* a "]" that closes nothing */
+    const char *bare;     /* a line of nothing but numbers */
+    const char *wrapper;  /* a "tensor(", with or without values */
     size_t loose_numbers; /* outside all lists */
     size_t row_numbers;   /* those of them on lines like a table's */
     StatedShape shapes[SURVEY_MOST_SHAPES];
