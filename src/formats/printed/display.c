@@ -357,7 +357,8 @@ static void skip_attributes(Reader *reader)
 
 static bool read_line(Reader *reader, Line *line)
 {
-    if (line->gap && !survey_is_typed(line->start) && (line->numbers || reader->array->count))
+    bool typed = survey_is_typed(line->start) && !scan_is_gap(line->start);
+    if (line->gap && !typed && (line->numbers || reader->array->count))
         return REJECT(
             reader, line->gap,
             "values were left out here; print the array whole, or save it as CSV or .npy");
