@@ -16,7 +16,7 @@ enum { NUMBERS_OF_A_TABLE = 1 << 14 };
  */
 bool pasted_recognize(const char *text)
 {
-    if (display_recognize(text))
+    if (text_starts_with(text, "[[") || display_recognize(text))
         return true;
     Survey survey = survey_text(text, NUMBERS_OF_A_TABLE);
     const List *list = &survey.list;

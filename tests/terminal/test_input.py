@@ -37,7 +37,7 @@ def test_pasted_text_never_runs_as_keys(start):
         '{"data": [[71, 2], [3, 94]]}',
         "71,2\r" + "3,94\r" * 2000,
     ],
-    ids=["csv", "spreadsheet", "tensor", "scenario", "long"],
+    ids=["csv", "spreadsheet", "tensor", "log", "r", "scenario", "long"],
 )
 def test_a_paste_onto_the_grid_is_data_with_undo(start, text):
     app = start(write("b.json", B), "--norm", "group", "--groups", 3)
