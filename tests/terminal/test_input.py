@@ -32,10 +32,12 @@ def test_pasted_text_never_runs_as_keys(start):
         "71,2\r3,94",
         "a\tb\r\n71\t2\r\n3\t94\r\n",
         "tensor([[71.,  2.],\r        [ 3., 94.]])",
+        "[rank0]: x: tensor([[71.,  2.],\r[rank0]:         [ 3., 94.]])",
+        "     [,1] [,2]\r[1,]   71    2\r[2,]    3   94",
         '{"data": [[71, 2], [3, 94]]}',
         "71,2\r" + "3,94\r" * 2000,
     ],
-    ids=["csv", "spreadsheet", "tensor", "scenario", "long"],
+    ids=["csv", "spreadsheet", "tensor", "log", "r", "scenario", "long"],
 )
 def test_a_paste_onto_the_grid_is_data_with_undo(start, text):
     app = start(write("b.json", B), "--norm", "group", "--groups", 3)
