@@ -37,6 +37,7 @@ static void open_with(App *app, Scenario *(*load)(const char *, const LoadOption
 {
     Session *session = &app->session;
     Opening opening = {.step = app->pending.step, .options = LOAD_OPTIONS(views_known)};
+    opening.options.read.missing = session->document.options.read.missing;
     opening.options.read.watcher = session->document.watcher;
     Error error;
     Scenario *scenario = load(app->pending.path, &opening.options, &error);

@@ -15,6 +15,7 @@ typedef enum {
     FLAG_LAYOUT,
     FLAG_HEADER,
     FLAG_LABELS,
+    FLAG_MISSING,
     FLAG_LENGTHS,
     FLAG_GAMMA,
     FLAG_BETA,
@@ -42,8 +43,8 @@ extern const Flag flags[FLAG_COUNT];
 
 #define FLAG(name) (1U << FLAG_##name)
 #define FLAGS_OF_READING                                                                           \
-    (FLAG(TENSOR) | FLAG(LAYOUT) | FLAG(HEADER) | FLAG(LABELS) | FLAG(LENGTHS) | FLAG(GAMMA) |     \
-     FLAG(BETA))
+    (FLAG(TENSOR) | FLAG(LAYOUT) | FLAG(HEADER) | FLAG(LABELS) | FLAG(MISSING) | FLAG(LENGTHS) |   \
+     FLAG(GAMMA) | FLAG(BETA))
 
 typedef struct Arguments Arguments;
 

@@ -20,6 +20,8 @@ static Verdict check_file(const char *file, const LoadOptions *options)
         report(NULL, &error);
         return VERDICT_BROKEN;
     }
+    if (*scenario->notice.text)
+        cli_complain(phrase("%s: %s", scenario->name, scenario->notice.text).text);
     CheckSummary summary = check_scenario(scenario, report, NULL);
     if (summary.verdict != VERDICT_BROKEN)
         printf("%s: %s (%zu step%s, %zu expectation%s, %zu task%s)\n", scenario->name,

@@ -9,7 +9,9 @@ bool opening_load_options(const Arguments *arguments, LoadOptions *options, Erro
     int layout = LAYOUT_AUTO;
     int header = SWITCH_NOT_GIVEN;
     int labels = SWITCH_NOT_GIVEN;
+    int missing = MISSING_REFUSE - MISSING_DROP;
     if (!arguments_choice(arguments, FLAG_LAYOUT, &layout, error) ||
+        !arguments_choice(arguments, FLAG_MISSING, &missing, error) ||
         !arguments_choice(arguments, FLAG_HEADER, &header, error) ||
         !arguments_choice(arguments, FLAG_LABELS, &labels, error))
         return false;
@@ -17,7 +19,8 @@ bool opening_load_options(const Arguments *arguments, LoadOptions *options, Erro
         .views = views_known,
         .read = {.tensor = arguments->values[FLAG_TENSOR],
                  .header = (Choice)(CHOICE_YES + header),
-                 .labels = (Choice)(CHOICE_YES + labels)},
+                 .labels = (Choice)(CHOICE_YES + labels),
+                 .missing = (Missing)(MISSING_DROP + missing)},
         .layout = (Layout)layout,
         .gamma = arguments->values[FLAG_GAMMA],
         .beta = arguments->values[FLAG_BETA],

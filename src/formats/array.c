@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+const char *const missing_names[2] = {"drop", "nan"};
+
 bool array_allocate(Array *array, Dims dims, Error *error)
 {
     if (!dims_check(dims, error))

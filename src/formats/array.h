@@ -26,9 +26,16 @@ typedef struct {
 
 typedef enum { CHOICE_GUESS, CHOICE_YES, CHOICE_NO } Choice;
 
+/* What becomes of a table's missing values. */
+typedef enum { MISSING_REFUSE, MISSING_DROP, MISSING_NAN } Missing;
+
+/* From MISSING_DROP on. */
+extern const char *const missing_names[2];
+
 typedef struct {
     const char *tensor;    /* which one, of a file that holds several */
     Choice header, labels; /* whether a table has a header line, and a label column */
+    Missing missing;
     Watcher watcher;
 } ReadOptions;
 

@@ -1,67 +1,70 @@
 #include "formats/dialect.h"
 
 #include "base/text.h"
-#include "formats/records.h"
+#include "formats/table_notices.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
-static bool holds(Field field, char character)
-{
-    return !field.quoted && memchr(field.start, character, field.length);
-}
+#define DELIMITERS "\t;|, "
 
-/* The right delimiter leaves many numbers, and few fields with other delimiters in them. */
-static long score(const Sample *sample)
+/* The right delimiter leaves many numbers, and few words. Better still, it cuts a line of names and
+ * all that follows into equally many cells, however many of them are text. */
+static long score(const Sample *sample, char delimiter)
 {
     long total = 0;
+    size_t numbers = 0;
+    size_t names = 0;
     for (const Record *record = sample->records; record < sample->records + sample->count;
          record++) {
-        bool glued = holds(record->first, ';') || holds(record->first, '\t');
-        if (record->numbers > 0)
-            total += (long)record->numbers + field_is_number(record->first) -
-                     2 * ((long)record->words + glued);
+        Field first = record->first;
+        bool glued = !first.quoted && strcspn(first.start, ";\t\n") < first.length;
+        if (record->numbers > (size_t)!record->named)
+            total += (long)record->numbers - 2 * ((long)record->words + glued);
+        if (!numbers && !record->numbers && !field_resembles_number(first))
+            names = record->cells;
+        else if (record->cells != names || glued)
+            names = 0;
+        numbers += record->numbers;
     }
-    return total;
+    /* Spaces also cut text, as in "Model 3", so among text they are the last resort. */
+    if (numbers == 0 || (delimiter == ' ' && sample->records[sample->count - 1].mixed))
+        return LONG_MIN + 1 + (numbers > 0);
+    return names > 2 && delimiter != ' ' ? LONG_MAX : total;
 }
 
 static char choose_delimiter(const char *text, Sample *sample)
 {
     char best = ',';
     long best_score = LONG_MIN;
-    for (const char *candidate = "\t;|, "; *candidate; candidate++) {
+    for (const char *candidate = DELIMITERS; *candidate; candidate++) {
         records_sample(text, *candidate, sample);
         size_t split = 0;
         for (size_t i = 0; i < sample->count; i++)
             split += sample->records[i].width > 1;
-        /* "1,5;2,5" splits at its commas too, but into worse fields. */
-        if (split > 0 && 2 * split >= MIN(sample->count, 2) && score(sample) > best_score &&
-            (2 * split >= sample->count || score(sample) > 0)) {
-            best_score = score(sample);
+        long points = score(sample, *candidate);
+        if (split > 0 && points > best_score && (2 * split >= sample->count || points > 0)) {
+            best_score = points;
             best = *candidate;
         }
     }
     return best;
 }
 
-static bool looks_like_data(const Record *record)
+/* Of the records that hold a number, the first of the commonest width. */
+static size_t typical_record(const Sample *sample)
 {
-    if (record->width <= 1)
-        return field_is_number(record->first);
-    return record->numbers + field_is_number(record->first) > record->words;
-}
-
-static size_t commonest_width(const Sample *sample)
-{
-    size_t best = 0;
+    size_t best = sample->count;
     size_t best_votes = 0;
     for (size_t i = 0; i < sample->count; i++) {
+        const Record *record = &sample->records[i];
         size_t votes = 0;
-        for (size_t j = i; j < sample->count && looks_like_data(&sample->records[i]); j++)
-            votes += sample->records[j].width == sample->records[i].width;
+        for (size_t j = i; j < sample->count && record->numbers; j++)
+            votes += sample->records[j].width == record->width;
         if (votes > best_votes ||
-            (votes == best_votes && votes > 0 && sample->records[i].width > best)) {
-            best = sample->records[i].width;
+            (votes && votes == best_votes && record->width > sample->records[best].width)) {
+            best = i;
             best_votes = votes;
         }
     }
@@ -69,17 +72,60 @@ static size_t commonest_width(const Sample *sample)
 }
 
 /* Titles come first. "Run 3" is one, though it ends in a number. */
-static size_t first_data_record(const Sample *sample, char delimiter)
+static size_t first_row(const Sample *sample, char delimiter)
 {
-    size_t width = commonest_width(sample);
-    for (size_t i = 0; i < sample->count; i++) {
+    size_t typical = typical_record(sample);
+    for (size_t i = 0; typical < sample->count && i < sample->count; i++) {
         const Record *record = &sample->records[i];
-        bool short_title = record->width != width && !field_is_number(record->first) &&
-                           record->numbers == 1 && (delimiter == ' ' || record->width + 1 < width);
-        if (looks_like_data(record) && !short_title)
+        size_t width = sample->records[typical].width;
+        bool short_title = record->width != width && record->named && record->numbers == 1 &&
+                           (delimiter == ' ' || record->width + 1 < width);
+        if (record->numbers > record->words && !short_title)
             return i;
     }
-    return sample->count;
+    return sample->count > 1 ? typical : sample->count;
+}
+
+static bool find_columns(const Sample *sample, size_t first, Dialect *dialect, Error *error)
+{
+    const Record *top = &sample->records[first];
+    free(dialect->columns);
+    /* With room for a header that is wider than its rows. */
+    size_t expected = MAX(top->width, first > 0 ? top[-1].width : 0);
+    if (!(dialect->columns = calloc(MAX(top->cells, expected) + 1, sizeof(Column))))
+        return FAIL(error, "out of memory");
+    dialect->width = records_columns(sample, top, expected, dialect->columns);
+    return true;
+}
+
+/* Whether text stands among the numbers, or outweighs them. Then words do not mark a heading. */
+static bool is_mixed(const Dialect *dialect)
+{
+    size_t texts = 0;
+    for (size_t i = 1; i < dialect->width; i++) {
+        if (texts && !dialect->columns[i].text)
+            return true;
+        texts += dialect->columns[i].text;
+    }
+    return 2 * texts + dialect->columns[0].text >= dialect->width && texts;
+}
+
+/* Whether a record above the rows is one of them, with gaps or, if `or_typo`, with a typo. */
+static bool fits_columns(const Sample *sample, size_t at, const Dialect *dialect, bool or_typo)
+{
+    const Record *record = &sample->records[at];
+    Fields fields = record->fields;
+    size_t numbers = 0;
+    size_t words = 0;
+    Field field;
+    for (size_t i = 0; i < dialect->width && fields_next(&fields, &field); i++) {
+        bool number = field_is_number(field);
+        numbers += !dialect->columns[i].text && number;
+        words += !dialect->columns[i].text && !number && !field_is_gap(field);
+    }
+    bool below_header = at > 0 && record[-1].width >= dialect->width;
+    return record->cells >= dialect->width && record->width <= dialect->width &&
+           words <= (or_typo ? MAX(numbers, below_header) : 0);
 }
 
 static bool heads_a_label_column(Field field)
@@ -98,125 +144,116 @@ static bool judge_numeric_header(const Sample *sample, size_t at, Dialect *diale
 {
     const Record *record = &sample->records[at];
     Body below = records_body(sample, at + 1);
-    *is_header = false;
     if (at + 1 == sample->count)
         return true;
-    if (!field_is_number(record->first)) {
+    if (record->named) {
+        bool counts_up = records_count_up(record, 1, 0);
         bool labels_below =
             (below.named || below.indexed) && !fields_equal(record->first, record[1].first);
-        *is_header = heads_a_label_column(record->first) ? record->counts_up || labels_below
-                                                         : record->counts_up && below.indexed;
-    } else if (record->all_count_up &&
-               (below.fractional || sample->records[at + 1].width > record->width)) {
-        *is_header = true;
+        *is_header = heads_a_label_column(record->first) ? counts_up || labels_below
+                                                         : counts_up && below.indexed;
+    } else if (records_count_up(record, 0, 0)) {
+        *is_header = below.fractional || record[1].width > record->width;
         dialect->notice = phrase(
-            "the first line, 0, 1, 2…, was taken for a header; if it is data, add --header off");
-    } else if (record->all_count_up && record->width > 2) {
-        return FAIL(error, "the line 0, 1, 2… could be pandas' header or a row of data; say which "
-                           "with --header on or --header off");
-    } else if (record->all_count_up) {
-        dialect->notice =
-            phrase("the first line was read as data; if it is pandas' header, add --header on");
+            *is_header
+                ? "the first line, 0, 1, 2…, was taken for a header; if it is data, add --header "
+                  "off"
+                : "the first line was read as data; if it is pandas' header, add --header on");
+        if (!*is_header && record->width > 2)
+            return FAIL(error, "the line 0, 1, 2… could be pandas' header or a row of data; say "
+                               "which with --header on or --header off");
     }
     return true;
 }
 
-/* The first of the guesses made that could drop numbers, or take something else for them. */
-static Phrase doubt_structure(const Sample *sample, size_t first, Body body,
-                              const ReadOptions *options, const Dialect *dialect)
+/* pandas writes a named line for each level of its column names, and then counts the rows. Returns
+ * where those start, or `first`. */
+static size_t skip_levels(const Sample *sample, size_t first)
 {
-    const Record *top = &sample->records[first];
-    bool guessed_labels = options->labels == CHOICE_GUESS;
-    for (const Record *record = sample->records; record < top && options->header == CHOICE_GUESS;
-         record++)
-        if (field_resembles_number(record->first) && !record->all_count_up)
-            return phrase(
-                "the line that starts with \"%s\" was taken for a title or a header, not for data",
-                field_text(record->first).text);
-    if (guessed_labels && dialect->labelled && body.named && body.numeric_names)
-        return phrase("the first column, \"%s\" and so on, was taken for labels; if it is data, "
-                      "save it as plain numbers",
-                      field_text(top->first).text);
-    if (guessed_labels && dialect->labelled && body.one_name && dialect->delimiter == ' ' &&
-        !top->first.quoted)
-        return phrase("every row is labelled \"%s\", and all that follows was read as data; put a "
-                      "label with a space in it in quotes",
-                      field_text(top->first).text);
-    if (guessed_labels && first > 0 && top[-1].width + 1 == top->width && top->width > 2 &&
-        body.whole && !body.indexed)
-        return dialect->labelled ? phrase("the first column has no name, and was taken for an "
-                                          "index; if it is data, add --labels off")
-                                 : phrase("the first column has no name, but was read as data; if "
-                                          "it is an index, add --labels on");
-    if (guessed_labels && !dialect->labelled && body.indexed && body.fractional &&
-        sample->count - first > 2 && dialect->width > 1)
-        return phrase("the first column counts the rows, but was read as data; if it is an index, "
-                      "add --labels on");
-    if (options->header == CHOICE_GUESS && !dialect->header && top->consecutive &&
-        top->first.length > 3 && top->width > 1 && body.fractional)
-        return phrase("the first line counts up from %s, but was read as data; if it is a header, "
-                      "add --header on",
-                      field_text(top->first).text);
-    if (dialect->delimiter == ',' && dialect->width == 2 && !dialect->header && !body.fractional &&
-        (body.zero_led || first > 0))
-        return phrase("the commas were read as separating two columns; if they mark decimals, "
-                      "write points instead");
-    if (dialect->text_columns > (size_t)!dialect->labelled)
-        return phrase("text to the right of the numbers was left out");
-    return dialect->notice;
+    size_t end = first;
+    while (end < sample->count && sample->records[end].named)
+        end++;
+    bool levels = end > first + 1 && sample->records[end - 1].numbers == 0 &&
+                  records_body(sample, end).indexed;
+    return levels ? end : first;
+}
+
+/* Moves *first to the first row, and gives the header above it, or NULL. */
+static bool find_header(const Sample *sample, const ReadOptions *options, size_t *first,
+                        const Record **header, Dialect *dialect, Error *error)
+{
+    bool mixed = is_mixed(dialect);
+    while (*first > 0 && (mixed || options->missing) &&
+           fits_columns(sample, *first - 1, dialect, mixed))
+        --*first;
+    const Record *top = &sample->records[*first];
+    size_t width = dialect->width;
+    if (*first > 0 && (top[-1].width == width || (top[-1].width + 1 == width && width > 2))) {
+        /* Of two header lines, the lower one usually holds units. */
+        bool has_units = *first > 1 && top[-2].width == top[-1].width && top[-1].width > 1 &&
+                         dialect->delimiter != ' ';
+        *header = top - 1 - has_units;
+        return true;
+    }
+    bool is_header = options->header == CHOICE_YES;
+    if (options->header == CHOICE_GUESS &&
+        !judge_numeric_header(sample, *first, dialect, &is_header, error))
+        return false;
+    *header = is_header ? top : NULL;
+    *first += is_header;
+    return *first < sample->count || FAIL(error, "has a header, but no rows of numbers below it");
 }
 
 static bool find_structure(const Sample *sample, const ReadOptions *options, Dialect *dialect,
                            Error *error)
 {
-    size_t first = first_data_record(sample, dialect->delimiter);
-    if (first == sample->count)
+    size_t guess = first_row(sample, dialect->delimiter);
+    if (guess == sample->count)
         return FAIL(error, "no rows of numbers were found; expected a table, a scenario, .npy, "
                            "safetensors or a printed array");
-    const Record *above = first > 0 ? &sample->records[first - 1] : NULL;
-    if (above && field_is_number(above->first) &&
-        text_starts_with(above->first.start + above->first.length, " *"))
+    Field factor = sample->records[guess - (guess > 0)].first;
+    if (guess > 0 && field_is_number(factor) &&
+        text_starts_with(factor.start + factor.length, " *"))
         return FAIL(error,
                     "\"%s *\" is a factor that MATLAB took out of every value; save the matrix "
                     "with writematrix",
-                    field_text(above->first).text);
-    size_t width = sample->records[first].width;
-    bool has_header = above && (above->width == width || (above->width + 1 == width && width > 2));
-    bool numeric_header = options->header == CHOICE_YES && !has_header;
-    if (!has_header && options->header == CHOICE_GUESS &&
-        !judge_numeric_header(sample, first, dialect, &numeric_header, error))
+                    field_text(factor).text);
+    const Record *header = &sample->records[guess];
+    size_t first = skip_levels(sample, guess);
+    bool levels = first > guess;
+    if (!levels && !(find_columns(sample, first, dialect, error) &&
+                     find_header(sample, options, &first, &header, dialect, error)))
         return false;
-    if (numeric_header && first + 1 == sample->count)
-        return FAIL(error, "has a header, but no rows of numbers below it");
-    if (numeric_header)
-        above = &sample->records[first++];
-    has_header |= numeric_header;
-
-    Body body = records_body(sample, first);
-    dialect->data = sample->records[first].start;
-    dialect->width = sample->records[first].width;
-    dialect->header_names_label = has_header && above->width >= dialect->width;
-    /* Of two header lines, the lower one usually holds units. */
-    bool second_header = first > 1 && has_header && above[-1].width == above->width &&
-                         above->width > 1 && !numeric_header && dialect->delimiter != ' ';
-    if (second_header)
-        above--;
-    bool printed_by_pandas = has_header && body.whole && body.fractional && *above->start == ' ';
-    bool announced =
-        has_header && (dialect->header_names_label ? heads_a_label_column(above->first)
-                                                   : body.indexed || printed_by_pandas);
-    dialect->labelled = options->labels == CHOICE_GUESS
-                            ? dialect->width > 1 && (body.named || announced)
-                            : options->labels == CHOICE_YES;
-    if (has_header && (dialect->header_names_label || dialect->labelled))
-        dialect->header = above->start;
+    if (first != guess && !find_columns(sample, first, dialect, error))
+        return false;
+    const Record *top = &sample->records[first];
     /* A header wider than its rows, whose last cells are then empty, must not pass for a title. */
-    if (above && dialect->delimiter != ' ' && above->width > dialect->width &&
-        (numeric_header || dialect->width > 1))
-        dialect->width = above->width;
-    if (sample->count - first > 1)
-        dialect->text_columns = body.last_words;
-    dialect->notice = doubt_structure(sample, first, body, options, dialect);
+    if (first > 0 && dialect->delimiter != ' ' && top[-1].width > dialect->width &&
+        (header == top - 1 || dialect->width > 1)) {
+        header = top - 1;
+        dialect->width = header->width;
+    }
+    Body body = records_body(sample, first);
+    dialect->data = top->start;
+    dialect->unnamed = header && header->width < dialect->width;
+    bool printed_by_pandas = header && body.whole && body.fractional && *header->start == ' ';
+    bool announced = header && (dialect->unnamed ? body.indexed || printed_by_pandas
+                                                 : levels || heads_a_label_column(header->first));
+    bool labelled = options->labels == CHOICE_GUESS
+                        ? dialect->width > 1 && (body.named || announced)
+                        : options->labels == CHOICE_YES;
+    dialect->columns[0].text |= labelled;
+    if (header && (!dialect->unnamed || dialect->columns[0].text))
+        dialect->header = header->fields;
+    dialect->label = dialect->width;
+    for (size_t i = dialect->width; i-- > 0;) {
+        dialect->features += !dialect->columns[i].text;
+        if (dialect->columns[i].text && (i > 0 || options->labels != CHOICE_NO))
+            dialect->label = i;
+    }
+    bool row_above =
+        first > 0 && top - 1 != header && fits_columns(sample, first - 1, dialect, true);
+    dialect->notice = table_doubt(sample, first, row_above && !levels, options, dialect);
     return true;
 }
 
@@ -231,7 +268,7 @@ static bool find_decimal_mark(const char *text, Dialect *dialect, Error *error)
         Field field;
         for (size_t index = 0; fields_next(&fields, &field); index++) {
             bool comma = memchr(field.start, ',', field.length) != NULL;
-            if (!range_has(dialect_numbers(dialect), index) ||
+            if (!dialect_is_feature(dialect, index) ||
                 !(comma || memchr(field.start, '.', field.length)))
                 continue;
             double value;
@@ -264,7 +301,8 @@ bool dialect_detect(const char *text, const ReadOptions *options, Dialect *diale
     Sample sample;
     const char *start = text;
     /* Excel's own hint: a first line of "sep=;". */
-    if (text_starts_with(text, "sep=") && text[4] && strchr("\t;|, ", text[4]) && text[5] == '\n') {
+    if (text_starts_with(text, "sep=") && text[4] && strchr(DELIMITERS, text[4]) &&
+        text[5] == '\n') {
         dialect->delimiter = text[4];
         start += strlen("sep=;\n");
     } else {

@@ -1,29 +1,29 @@
-/* Working out how a table was saved: its delimiter, its decimal mark, where the numbers start, and
- * whether it has a header and a label column. */
+/* Working out how a table was saved: its delimiter, its decimal mark, where the rows start, whether
+ * it has a header, and which columns hold text. */
 #ifndef NORMLAB_FORMATS_DIALECT_H
 #define NORMLAB_FORMATS_DIALECT_H
 
 #include "formats/array.h"
-#include "formats/fields.h"
+#include "formats/records.h"
 
 typedef struct {
-    char delimiter;
-    char decimal_mark;
-    const char *header; /* NULL if there is none */
-    const char *data;
-    size_t margin;       /* empty columns on the left */
-    size_t width;        /* fields in a record after the margin, the label included */
-    size_t text_columns; /* how many of those, at the right, hold text */
-    bool labelled;
-    bool header_names_label; /* the header has a field above the label column */
+    char delimiter, decimal_mark;
+    Fields header;    /* at its first name; `at` is NULL if there is none */
+    size_t unnamed;   /* 1 if it has no name for the first column */
+    const char *data; /* the first row */
+    size_t margin;    /* empty columns on the left */
+    size_t width;     /* columns after the margin */
+    Column *columns;  /* the caller frees them, even after a failure */
+    size_t features;  /* how many are not text */
+    size_t label;     /* which one names the rows; `width` if none does */
     Phrase notice;
 } Dialect;
 
-/* Which fields of a record hold the values. */
-static inline Range dialect_numbers(const Dialect *dialect)
+/* Whether field `index` of a row, counted with the margin, holds a value. */
+static inline bool dialect_is_feature(const Dialect *dialect, size_t index)
 {
-    return (Range){dialect->margin + dialect->labelled,
-                   dialect->margin + dialect->width - dialect->text_columns};
+    return index - dialect->margin < dialect->width &&
+           !dialect->columns[index - dialect->margin].text;
 }
 
 bool dialect_detect(const char *text, const ReadOptions *options, Dialect *dialect, Error *error);

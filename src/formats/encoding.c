@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,44 +59,37 @@ bool encoding_preview(const char *bytes, size_t size, char *ascii)
     return true;
 }
 
-/* The first byte that is not UTF-8, or NULL. */
-static const char *find_invalid(const char *text, size_t size)
+static bool is_utf8(const char *text, size_t size)
 {
-    for (const char *at = text; at < text + size;) {
-        const char *start = at;
+    for (const char *at = text; at < text + size;)
         if ((unsigned char)*at < 0x80)
             at++;
         else if (text_decode(&at) == TEXT_INVALID)
-            return start;
-    }
-    return NULL;
+            return false;
+    return true;
 }
 
 static bool convert(char **bytes, size_t *size, Encoding from, Error *error)
 {
     iconv_t converter = iconv_open("UTF-8", from.name);
     if ((intptr_t)converter == -1)
-        return FAIL(error, "cannot convert from %s: %s; save it as UTF-8", from.name,
-                    strerror(errno));
+        return FAIL(error, "cannot convert from %s; save it as UTF-8", from.name);
     char *read = *bytes + from.bom_size;
     size_t left = *size - from.bom_size;
     size_t room = 3 * left;
     char *text = memory_try(room + 1, 1, error);
     char *write = text;
-    bool converted =
-        text && (iconv(converter, &read, &left, &write, &room) != (size_t)-1 ||
-                 FAIL_IN_TEXT(error, text, write,
-                              "these bytes are not text in %s; save the file as UTF-8", from.name));
+    bool converted = text && iconv(converter, &read, &left, &write, &room) != (size_t)-1;
     iconv_close(converter);
-    if (!converted) {
-        free(text);
+    if (!text)
         return false;
-    }
-    *write = '\0';
-    *size = (size_t)(write - text);
     free(*bytes);
     *bytes = text;
-    return true;
+    *size = (size_t)(write - text);
+    *write = '\0';
+    return (converted && is_utf8(text, *size)) ||
+           FAIL_IN_TEXT(error, text, write,
+                        "these bytes are not text in %s; save the file as UTF-8", from.name);
 }
 
 static void unify_line_ends(char *text)
@@ -114,15 +106,11 @@ static void unify_line_ends(char *text)
 bool encoding_normalize(char **bytes, size_t size, Error *error)
 {
     Encoding encoding = detect(*bytes, size);
-    if (encoding.unit == 1 && !encoding.bom_size && find_invalid(*bytes, size))
+    bool unmarked = encoding.unit == 1 && !encoding.bom_size;
+    if (unmarked)
         encoding.name = "WINDOWS-1252";
-    if ((encoding.bom_size || encoding.name != encodings[UTF8].name) &&
-        !convert(bytes, &size, encoding, error))
+    if (!(unmarked && is_utf8(*bytes, size)) && !convert(bytes, &size, encoding, error))
         return false;
-    const char *invalid = find_invalid(*bytes, size);
-    if (invalid)
-        return FAIL_IN_TEXT(error, *bytes, invalid,
-                            "these bytes are not text; save the file as UTF-8");
     if (strlen(*bytes) < size)
         return FAIL_IN_TEXT(error, *bytes, *bytes + strlen(*bytes),
                             "a NUL byte: this is not a text file");

@@ -1,6 +1,5 @@
 #include "formats/fields.h"
 
-#include "base/names.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -9,18 +8,16 @@
 
 enum { LONGEST_NUMBER = 128, GROUP_DIGITS = 3 };
 
-static const char *const spreadsheet_errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#NUM!",
-                                                 "#REF!", "#NAME?",  "#NULL!"};
+#define SPREADSHEET_ERRORS "#N/A #DIV/0! #VALUE! #NUM! #REF! #NAME? #NULL!"
 
 static bool starts_comment(const char *at)
 {
-    for (size_t i = 0; *at == '#' && i < COUNT_OF(spreadsheet_errors); i++)
-        if (text_starts_with(at, spreadsheet_errors[i]))
-            return false;
+    if (*at == '#')
+        return !field_is_one_of((Field){at, strcspn(at, ",;|\t \n")}, SPREADSHEET_ERRORS);
     /* Markdown's fences, and the rule under its headers. */
     size_t rule = strspn(at, "|-: ");
     bool is_rule = *at == '|' && rule > strspn(at, "| ") && (!at[rule] || at[rule] == '\n');
-    return *at == '#' || is_rule || text_starts_with(at, "```");
+    return is_rule || text_starts_with(at, "```");
 }
 
 /* How many bytes of padding start here. */
@@ -166,6 +163,12 @@ bool field_is_digits(Field field)
     return field.length > sign && strspn(field.start + sign, "0123456789") >= field.length - sign;
 }
 
+bool field_is_integer(Field field, double integer)
+{
+    double value;
+    return field_is_digits(field) && field_number(field, '.', &value) && value == integer;
+}
+
 bool fields_equal(Field a, Field b)
 {
     return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
@@ -177,13 +180,31 @@ bool field_resembles_number(Field field)
     return signs < field.length && isdigit((unsigned char)field.start[signs]);
 }
 
+bool field_is_bracketed(Field field)
+{
+    double value;
+    const char *opened = field.start + strspn(field.start, "[{");
+    const char *end = field.quoted ? NULL : number_scan(opened, &value);
+    return end && end + strspn(end, "]}),;\\") >= field.start + field.length;
+}
+
+bool field_is_one_of(Field field, const char *words)
+{
+    for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] == ' '))
+        if (fields_equal(field, (Field){words, length}))
+            return true;
+    return false;
+}
+
 bool field_is_missing(Field field)
 {
-    static const char *const words[] = {"",     "NA",   "N/A",  "n/a", "<NA>",
-                                        "null", "NULL", "None", "-",   "?"};
-    Phrase text = field_text(field);
-    return names_find(NAMES(words), text.text) >= 0 ||
-           names_find(NAMES(spreadsheet_errors), text.text) >= 0;
+    return field.length == 0 ||
+           field_is_one_of(field, "NA N/A n/a <NA> null NULL None - ? " SPREADSHEET_ERRORS);
+}
+
+bool field_is_gap(Field field)
+{
+    return field_is_missing(field) || field_is_one_of(field, FIELD_FILLERS);
 }
 
 void field_add_label(Field field, Buffer *labels)

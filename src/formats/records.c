@@ -1,44 +1,24 @@
 #include "formats/records.h"
 
-#include <ctype.h>
-
-static bool is_index(Field field, size_t index)
-{
-    double value;
-    return field_is_digits(field) && field_number(field, '.', &value) && value == (double)index;
-}
+#include <string.h>
 
 static Record describe(Fields *fields, size_t margin)
 {
-    Record record = {.start = fields->at,
-                     .first = {.start = fields->at},
-                     .counts_up = true,
-                     .all_count_up = true,
-                     .consecutive = true};
-    double last = 0;
+    Record record = {.start = fields->at, .first = {.start = fields->at}, .named = true};
     Field field;
     for (size_t i = 0; i < margin; i++)
         fields_next(fields, &field);
-    for (size_t index = 0; fields_next(fields, &field); index++) {
-        if (index == 0)
-            record.first = field;
-        if (field.length == 0)
-            continue;
+    for (record.fields = *fields; fields_next(fields, &field);) {
         bool number = field_is_number(field);
-        record.width = index + 1;
+        if (record.cells++ == 0) {
+            record.first = field;
+            record.named = !number;
+        }
+        record.width = field.length ? record.cells : record.width;
+        record.numbers += number;
+        record.mixed |= number && record.words;
+        record.words += record.cells > 1 && !number && !field_is_missing(field);
         record.fractional |= number && !field_is_digits(field);
-        record.all_count_up = record.all_count_up && is_index(field, index);
-        record.counts_up = record.counts_up && (index == 0 || is_index(field, index - 1));
-        double value = 0;
-        record.consecutive &= field_is_digits(field) && field_number(field, '.', &value) &&
-                              (index == 0 || value == last + 1);
-        last = value;
-        record.zero_led |= index > 0 && field.length > 1 && field.start[0] == '0' &&
-                           isdigit((unsigned char)field.start[1]);
-        record.numbers += index > 0 && number;
-        bool word = index > 0 && !number && !field_is_missing(field);
-        record.words += word;
-        record.last_words = word && !field_resembles_number(field) ? record.last_words + 1 : 0;
     }
     return record;
 }
@@ -63,24 +43,66 @@ void records_sample(const char *text, char delimiter, Sample *sample)
 
 Body records_body(const Sample *sample, size_t first)
 {
-    Body body = {.indexed = first < sample->count,
-                 .numeric_names = true,
-                 .whole = true,
-                 .one_name = first + 1 < sample->count};
+    Body body = {.indexed = first < sample->count, .whole = true};
     size_t names = 0;
     for (size_t i = first; i < sample->count; i++) {
         const Record *record = &sample->records[i];
-        body.last_words =
-            i == first ? record->last_words : MIN(body.last_words, record->last_words);
         body.fractional |= record->fractional;
-        body.zero_led |= record->zero_led;
         body.whole &= field_is_digits(record->first);
-        body.one_name &= fields_equal(record->first, sample->records[first].first);
-        body.numeric_names &= field_resembles_number(record->first);
-        body.indexed = body.indexed && (is_index(record->first, i - first) ||
-                                        is_index(record->first, i - first + 1));
-        names += !field_is_number(record->first) && !field_is_missing(record->first);
+        body.indexed &= field_is_integer(record->first, (double)(i - first)) ||
+                        field_is_integer(record->first, (double)(i - first + 1));
+        names += record->named && !field_is_missing(record->first);
     }
     body.named = 2 * names > sample->count - first;
     return body;
+}
+
+bool records_count_up(const Record *record, size_t skipped, double from)
+{
+    Fields fields = record->fields;
+    Field field;
+    for (size_t i = 0; fields_next(&fields, &field); i++)
+        if (i >= skipped && field.length && !field_is_integer(field, from + (double)(i - skipped)))
+            return false;
+    return true;
+}
+
+/* True when the column has shown enough. What is left of an array that was printed, "3]" or "...",
+ * counts with the numbers, so that it is refused and not skipped. */
+static bool vote(Column *column, Field field, bool is_last)
+{
+    if (field_is_missing(field) || field_is_one_of(field, "nan NaN"))
+        return false;
+    if (field_is_number(field) || field_is_bracketed(field) ||
+        (!is_last && field_is_one_of(field, FIELD_ELLIPSES)))
+        column->numbers++;
+    else if (field_is_one_of(field, FIELD_FILLERS))
+        column->fillers++;
+    else
+        column->words++;
+    column->text = column->words > column->numbers || column->numbers == 0;
+    return column->numbers + column->words + column->fillers == SAMPLE_RECORDS;
+}
+
+size_t records_columns(const Sample *sample, const Record *top, size_t expected, Column *columns)
+{
+    memset(columns, 0, top->cells * sizeof *columns);
+    Fields fields = {.at = top->start, .delimiter = top->fields.delimiter};
+    size_t open = MIN(expected, top->cells);
+    size_t width = 0;
+    size_t rows = 0;
+    for (; open > 0 && fields_next_record(&fields); rows++) {
+        Field field;
+        for (size_t i = 0; i < sample->margin; i++)
+            fields_next(&fields, &field);
+        for (size_t i = 0; i < top->cells && fields_next(&fields, &field); i++) {
+            width = MAX(width, field.length ? i + 1 : 0);
+            if (columns[i].numbers + columns[i].words + columns[i].fillers < SAMPLE_RECORDS)
+                open -= vote(&columns[i], field, i + 1 >= top->width) && i < expected;
+        }
+    }
+    /* In a single row, a word cannot be told from a typo. */
+    for (size_t i = 0; rows == 1 && i < width; i++)
+        columns[i].text = false;
+    return width;
 }

@@ -1,4 +1,4 @@
-/* A look at a table's first records, from which its dialect is guessed. */
+/* A look at a table's first records and at its columns, from which its dialect is guessed. */
 #ifndef NORMLAB_FORMATS_RECORDS_H
 #define NORMLAB_FORMATS_RECORDS_H
 
@@ -6,34 +6,40 @@
 
 enum { SAMPLE_RECORDS = 64 };
 
-/* What one record looks like. */
 typedef struct {
     const char *start;
+    Fields fields; /* at the first one, past the margin */
     Field first;
-    size_t width;          /* without trailing empty fields */
-    size_t numbers, words; /* among the fields after the first */
-    size_t last_words;     /* how many fields of plain text end it */
+    bool named;            /* the first field is no number */
+    size_t cells, width;   /* with trailing empty fields, and without */
+    size_t numbers, words; /* the first field never counts as a word */
+    bool mixed;            /* a number follows a word */
     bool fractional;       /* some number is not written as a plain integer */
-    bool counts_up;        /* the fields after the first are 0, 1, 2… */
-    bool all_count_up;     /* all the fields are */
-    bool consecutive;      /* the fields are whole numbers, each 1 more than the last */
-    bool zero_led;         /* a field after the first starts as 05 does */
 } Record;
 
 typedef struct {
     Record records[SAMPLE_RECORDS];
-    size_t count, margin;
+    size_t count, margin; /* the margin: empty columns on the left */
 } Sample;
 
 /* What the records from `first` on have in common. */
 typedef struct {
-    size_t last_words;                  /* as many as every record has */
-    bool fractional, zero_led;          /* true of some record */
-    bool named, indexed, numeric_names; /* true of the first column */
-    bool whole, one_name;               /* it holds only integers; only one text */
+    bool fractional;            /* true of some record */
+    bool named, indexed, whole; /* the first column is mostly words; counts the rows; is integers */
 } Body;
+
+/* What the first SAMPLE_RECORDS filled cells of a column are. */
+typedef struct {
+    uint8_t numbers, words, fillers;
+    bool text; /* so it is no feature */
+} Column;
 
 void records_sample(const char *text, char delimiter, Sample *sample);
 Body records_body(const Sample *sample, size_t first);
+/* Whether the record's fields after the first `skipped` are `from`, `from` + 1… or empty. */
+bool records_count_up(const Record *record, size_t skipped, double from);
+/* Fills in a column for each cell of `top`, from there down, and returns how many are in use. It
+ * reads on past the sample while any of the first `expected` columns has shown too little. */
+size_t records_columns(const Sample *sample, const Record *top, size_t expected, Column *columns);
 
 #endif

@@ -4,7 +4,13 @@
 
 #include "formats/dialect.h"
 
-/* The doubt that matters most, or "". */
-Phrase table_notice(const char *text, const Dialect *dialect, const Array *array);
+/* The first guess about the rows from `first` on that could drop numbers, or take something else
+ * for them; `row_above` says that the line above might be a row. Both of these give the dialect's
+ * own notice where they have nothing to say. */
+Phrase table_doubt(const Sample *sample, size_t first, bool row_above, const ReadOptions *options,
+                   const Dialect *dialect);
+Phrase table_doubt_labels(const Array *array, const Dialect *dialect);
+/* A label such as #3 or ##ing makes a comment of its row. */
+bool table_comment_is_row(const char *line, const Dialect *dialect);
 
 #endif

@@ -24,6 +24,7 @@ static Scenario *new_scenario(const char *name, const LoadOptions *options)
     scenario->summary = "";
     scenario->next = "";
     scenario->views = options->views;
+    scenario->missing = options->read.missing;
     return scenario;
 }
 
@@ -55,7 +56,7 @@ static bool replace_parameter(Scenario *scenario, ArrayId id, const char *path, 
     if (!path)
         return true;
     stamps_add(&scenario->files, path);
-    if (!formats_read_path(path, &(ReadOptions){0}, &array, error))
+    if (!formats_read_path(path, &(ReadOptions){.missing = scenario->missing}, &array, error))
         return false;
     bool fits = array.count == dataset->shape.features ||
                 FAIL(error, "--%s: %s has %zu values, but the data has %zu features",

@@ -19,16 +19,29 @@ static bool read_table_choice(const Reader *reader, Node node, Choice *choice)
     return valid;
 }
 
+static bool read_missing(const Reader *reader, Node node, Missing *missing)
+{
+    int index;
+    if (!node.json)
+        return true;
+    if (!node_choice(&node, NAMES(missing_names), &index, reader->error))
+        return false;
+    *missing = *missing ? *missing : (Missing)(MISSING_DROP + index);
+    return true;
+}
+
 static bool read_file(Reader *reader, const Node *owner, const Node *node, Array *array)
 {
-    ReadOptions options = {.watcher = reader->options->read.watcher};
+    ReadOptions options = {.missing = reader->options->read.missing,
+                           .watcher = reader->options->read.watcher};
     bool is_data = strcmp(node->json->string, "data") == 0;
     if (is_data) {
         if (reader->step == 0)
             options = reader->options->read;
         if ((!options.tensor && !read_line(reader, node_child(owner, "tensor"), &options.tensor)) ||
             !read_table_choice(reader, node_child(owner, "header"), &options.header) ||
-            !read_table_choice(reader, node_child(owner, "labels"), &options.labels))
+            !read_table_choice(reader, node_child(owner, "labels"), &options.labels) ||
+            !read_missing(reader, node_child(owner, "missing"), &options.missing))
             return false;
     }
     if (reader->options->self_contained)
@@ -79,6 +92,8 @@ bool read_take_data(Reader *reader, Array *array, Layout layout, Dataset *datase
         scenario->notice = array->notice;
         scenario->origin =
             (DataOrigin){scenario->origin.path, array->python, array->dtype, array->binary};
+    } else if (*array->notice.text && !*scenario->notice.text) {
+        scenario->notice = phrase("step %zu: %s", reader->step, array->notice.text);
     }
     return true;
 }
@@ -154,7 +169,7 @@ static bool read_values(Reader *reader, const Node *owner, Layout layout, Datase
 
 static bool read_data(Reader *reader, const Node *owner, Dataset *dataset)
 {
-    static const char *const need_data[] = {"layout", "tensor", "header", "labels"};
+    static const char *const need_data[] = {"layout", "tensor", "header", "labels", "missing"};
     Node data = node_child(owner, "data");
     for (size_t i = 0; !data.json && i < COUNT_OF(need_data); i++)
         if (node_child(owner, need_data[i]).json)

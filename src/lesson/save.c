@@ -52,7 +52,7 @@ static bool read_old(Stored *old, const Scene *scene, const char *path, ViewList
 
 bool save_may_replace(const Scene *scene, const Scenario *from, const char *path, Error *error)
 {
-    Stored old = {0};
+    Stored old = {.missing = from->missing};
     bool may = read_old(&old, scene, path, from->views, error);
     stored_free(&old);
     return may;
@@ -109,7 +109,7 @@ static void remove_old_side_files(const Stored *old, const char *path, const cha
 bool save_scene(const Scene *scene, const Scenario *from, const char *path, OutputMode mode,
                 Error *error)
 {
-    Saving saving = {.scene = scene, .title = from->title};
+    Saving saving = {.scene = scene, .title = from->title, .old.missing = from->missing};
     Stored fresh = {0};
     bool made[ARRAY_COUNT] = {false};
     bool saved = read_old(&saving.old, scene, path, from->views, error) &&

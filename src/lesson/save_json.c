@@ -7,10 +7,11 @@
 #include <string.h>
 
 /* The keys that a scene decides, in the order of a new file. The first few describe the data. */
-static const char *const scene_keys[] = {
-    "layout",  "tensor", "header",      "labels", "samples", "positions",    "features",
-    "lengths", "data",   "grad_output", "gamma",  "beta",    "running_mean", "running_var"};
-enum { KEYS_OF_DATA_FILE = 4 };
+static const char *const scene_keys[] = {"layout",  "tensor",       "header",      "labels",
+                                         "missing", "samples",      "positions",   "features",
+                                         "lengths", "data",         "grad_output", "gamma",
+                                         "beta",    "running_mean", "running_var"};
+enum { KEYS_OF_DATA_FILE = 5 };
 
 static bool is(const char *key, const char *name)
 {
@@ -96,9 +97,18 @@ const char *save_json_first_difference(const Scene *a, const Scene *b)
     return NULL;
 }
 
+/* A data file that stays linked must open next time as --missing opened it this time. */
+static bool records_missing(const Saving *saving, const char *key)
+{
+    return is(key, "missing") && saving->old.missing &&
+           cJSON_IsString(cJSON_GetObjectItemCaseSensitive(saving->old.root, "data")) &&
+           !save_json_key_differs(saving->scene, &saving->old.scene, "data");
+}
+
 static bool differs(const Saving *saving, const char *key)
 {
-    return save_json_key_differs(saving->scene, &saving->old.scene, key);
+    return records_missing(saving, key) ||
+           save_json_key_differs(saving->scene, &saving->old.scene, key);
 }
 
 static void copy_member(JsonObject *object, JsonMember member)
@@ -115,6 +125,8 @@ static void add_from_scene(JsonObject *root, const Saving *saving, const char *k
     bool in_table = saving->side_files[ARRAY_DATA].is_table;
     if (is(key, "layout")) {
         json_write_string(json_key(root, key), layouts[experiment->shape.layout].name);
+    } else if (records_missing(saving, key)) {
+        json_write_string(json_key(root, key), missing_names[saving->old.missing - MISSING_DROP]);
     } else if (in_table && (is(key, "header") || is(key, "labels"))) {
         fputs(is(key, "labels") ? "true" : "false", json_key(root, key));
     } else if (labels.count && !(in_table && is(key, "samples"))) {

@@ -91,6 +91,7 @@ typedef struct {
     const char *path; /* NULL unless it came from a file that can be read again */
     bool built_in;
     const char *title, *summary, *next; /* "" where there is none */
+    Missing missing;                    /* as --missing said when it was opened */
     Phrase notice;                      /* a guess made while reading a table */
     /* steps[0] holds the file's own data and settings, and steps[1…step_count] the lesson. */
     Step *steps;

@@ -13,7 +13,9 @@ bool stored_parse(Stored *stored, const char *path, ViewList views, Error *error
         return false;
     Scenario *scenario = stored->scenario = memory_small(1, sizeof *scenario);
     *scenario = (Scenario){.name = path, .path = path, .views = views};
-    Reader reader = {.scenario = scenario, .options = &LOAD_OPTIONS(views), .error = error};
+    LoadOptions options = LOAD_OPTIONS(views);
+    options.read.missing = stored->missing;
+    Reader reader = {.scenario = scenario, .options = &options, .error = error};
     bool read = read_scenario(&reader, stored->root, stored->text);
     pool_adopt(&scenario->memory, scenario->references.at);
     if (!read)

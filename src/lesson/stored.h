@@ -8,6 +8,7 @@
 #include <cJSON.h>
 
 typedef struct {
+    Missing missing; /* set beforehand, to read it as --missing would */
     char *text;
     cJSON *root; /* NULL: there is no file, and the scene is empty */
     Scenario *scenario;

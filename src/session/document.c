@@ -138,6 +138,7 @@ bool document_paste(Session *session, const Buffer *bytes, Error *error)
         return FAIL(error, "The data must stay that of the output being compared.");
     LoadOptions options = LOAD_OPTIONS(session->views);
     options.self_contained = true;
+    options.read.missing = session->document.options.read.missing;
     Scenario *pasted = load_from_bytes("the pasted text", bytes, &options, error);
     if (!pasted)
         return false;

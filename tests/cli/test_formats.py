@@ -85,7 +85,7 @@ def test_an_ambiguous_first_line_is_asked_about():
         ("$10,1,2\n$20,3,4\n", "was taken for labels"),
         ("1.0D+00 2.0D+00\n3 4\n5 6\n", "was taken for a title or a header"),
         ("2021,2022\n1.5,2.5\n", "--header on"),
-        ("a,1,2,yes\nb,3,4,no\n", "was left out"),
+        ("a,1,2,yes\nb,3,4,no\n", "skipped the text column 4"),
         ("1,05\n2,25\n", "if they mark decimals"),
         ("value\n1,5\n2,25\n", "if they mark decimals"),
         ("#1,1,2\nb,3,4\n", "skipped as comments"),

@@ -39,7 +39,8 @@ void fuzz_reader(const uint8_t *data, size_t size, ReadFunction *read)
     Error error = {0};
     ReadOptions options = {.tensor = size % 2 ? "x" : NULL,
                            .header = size % 5 ? CHOICE_GUESS : (Choice)(size % 3),
-                           .labels = size % 7 ? CHOICE_GUESS : (Choice)(size % 3)};
+                           .labels = size % 7 ? CHOICE_GUESS : (Choice)(size % 3),
+                           .missing = (Missing)(size / 2 % 3)};
     if (source_open(&source, phrase("/dev/fd/%d", fileno(file)).text, (Watcher){0}, &error) &&
         read(&source, &options, &array, &error)) {
         require_whole(&array);

@@ -50,6 +50,17 @@ def test_a_paste_onto_the_grid_is_data_with_undo(start, text):
     assert result("copy.json")["input"][:2] == [[71, 2], [3, 94]]
 
 
+def test_the_flag_for_gaps_serves_reloading_opening_and_pasting(start):
+    app = start(write("a.csv", "u,v\n1,2\n3,\n"), "--missing", "drop")
+    app.wait_for("dropped 1 row")
+    write("a.csv", "u,v\n83,2\n3,\n5,6\n")
+    app.wait_for("Reloaded", "83")
+    app.send("o", write("b.csv", "u,v\n61,2\n3,\n4,?\n"), "Enter")
+    app.wait_for("dropped 2 rows", "61")
+    app.send(paste("71,94\r3,NA"))
+    app.wait_for("Pasted 1×2", "dropped 1 row")
+
+
 def test_a_paste_into_a_prompt_is_text_and_submits_nothing(start):
     write("my data.csv", "71,94\n")
     app = start(TOUR)

@@ -124,6 +124,18 @@ def test_what_did_not_change_stays_as_it_was_spelt(start):
     assert json.loads(text)["data"] == GRID
 
 
+@pytest.mark.parametrize("key", [{}, {"missing": "nan"}, {"missing": "drop"}])
+def test_a_linked_table_is_saved_with_the_way_that_its_gaps_were_read(start, key):
+    write("d.csv", "u,v\n1,2\n3,\n4,5\n")
+    app = start(write("s.json", {"data": "d.csv"} | key), "--missing", "drop")
+    replace(app, "s.json")
+    assert json.loads(Path("s.json").read_text()) == {"data": "d.csv", "missing": "drop"}
+    edit(app, 7)
+    replace(app, "s.json")
+    assert "missing" not in json.loads(Path("s.json").read_text())
+    assert result("s.json")["input"] == [[7, 2], [4, 5]]
+
+
 def test_a_data_file_stays_linked_until_its_numbers_change_and_is_never_written(start):
     table = Path(write("d.csv", "name,u,v\nann,1,2\nbob,3,5\n")).read_text()
     app = start(write("s.json", {"data": "d.csv", "header": True}), "--norm", "rms")
