@@ -23,7 +23,7 @@ static long score(const Sample *sample, char delimiter)
         if (record->numbers > (size_t)!record->named)
             total += (long)record->numbers - 2 * ((long)record->words + glued);
         if (!numbers && !record->numbers && !field_resembles_number(first))
-            names = record->cells;
+            names = memchr(first.start, '"', first.length) ? 0 : record->cells;
         else if (record->cells != names || glued)
             names = 0;
         numbers += record->numbers;
@@ -153,7 +153,7 @@ static bool judge_numeric_header(const Sample *sample, size_t at, Dialect *diale
         *is_header = heads_a_label_column(record->first) ? counts_up || labels_below
                                                          : counts_up && below.indexed;
     } else if (records_count_up(record, 0, 0)) {
-        *is_header = below.fractional || record[1].width > record->width;
+        *is_header = below.fractional || record[1].words || record[1].width > record->width;
         dialect->notice = phrase(
             *is_header
                 ? "the first line, 0, 1, 2…, was taken for a header; if it is data, add --header "

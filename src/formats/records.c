@@ -102,7 +102,7 @@ size_t records_columns(const Sample *sample, const Record *top, size_t expected,
         }
     }
     /* In a single row, a word cannot be told from a typo. */
-    for (size_t i = 0; rows == 1 && i < width; i++)
+    for (size_t i = 1; rows == 1 && i < width; i++)
         columns[i].text = false;
     return width;
 }

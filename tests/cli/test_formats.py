@@ -148,7 +148,7 @@ def safetensors(header, data=b""):
         ("1,oops,3\n4,5,6\n", 'x:1:3: "oops" is not a number'),
         ("1,2,oops\n4,5,6\n", 'x:1:5: "oops" is not a number'),
         ("x1,2,3\n4,5,6\n7,8,9\n", 'x:1:1: "x1" is not a number'),
-        ("#N/A,2\n3,4\n", 'x:1:1: "#N/A" is not a number'),
+        ("#N/A,2\n3,4\n", 'x:1:1: "#N/A" in column 1 is a missing value'),
         ("1,5;2\n3.5;4\n", "use one mark throughout"),
         ("1,234\t5\n6\t7\n", "could mark decimals or thousands"),
         ('1,2\n"3,4\n', "x:2:1: this quote is never closed"),

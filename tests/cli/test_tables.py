@@ -120,6 +120,10 @@ def test_a_long_list_of_text_columns_is_counted():
     assert f"and {40 - said.count('question_')} more" in said
 
 
+def test_the_numbers_that_pandas_names_columns_by_may_head_text():
+    assert read(write("t.csv", "0,1,2\n7,cat,3\n8,dog,4\n"))[:2] == (["0", "2"], ["cat", "dog"])
+
+
 def test_levels_of_column_names_are_one_header():
     text = "layer,1,1,2\nunit,1,2,1\nside,l,r,l\n,,,\n0,1.5,2,3\n1,4,5,6\n"
     assert read(write("t.csv", text))[:3] == (

@@ -51,8 +51,7 @@ def test_a_paste_onto_the_grid_is_data_with_undo(start, text):
 
 
 def test_the_flag_for_gaps_serves_reloading_opening_and_pasting(start):
-    app = start(write("a.csv", "u,v\n1,2\n3,\n"), "--missing", "drop")
-    app.wait_for("dropped 1 row")
+    app = start(write("a.csv", "u,v\n1,2\n3,\n"), "--missing", "drop", ready="dropped 1 row")
     write("a.csv", "u,v\n83,2\n3,\n5,6\n")
     app.wait_for("Reloaded", "83")
     app.send("o", write("b.csv", "u,v\n61,2\n3,\n4,?\n"), "Enter")

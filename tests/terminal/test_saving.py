@@ -127,7 +127,7 @@ def test_what_did_not_change_stays_as_it_was_spelt(start):
 @pytest.mark.parametrize("key", [{}, {"missing": "nan"}, {"missing": "drop"}])
 def test_a_linked_table_is_saved_with_the_way_that_its_gaps_were_read(start, key):
     write("d.csv", "u,v\n1,2\n3,\n4,5\n")
-    app = start(write("s.json", {"data": "d.csv"} | key), "--missing", "drop")
+    app = start(write("s.json", {"data": "d.csv"} | key), "--missing", "drop", ready="dropped")
     replace(app, "s.json")
     assert json.loads(Path("s.json").read_text()) == {"data": "d.csv", "missing": "drop"}
     edit(app, 7)
