@@ -52,7 +52,8 @@ static char choose_delimiter(const char *text, Sample *sample)
     return best;
 }
 
-/* Of the records that hold a number, the first of the commonest width. */
+/* Of the records that hold a number, the first of the commonest width. In a tie, one of mostly
+ * numbers wins, and then the wider. */
 static size_t typical_record(const Sample *sample)
 {
     size_t best = sample->count;
@@ -62,6 +63,7 @@ static size_t typical_record(const Sample *sample)
         size_t votes = 0;
         for (size_t j = i; j < sample->count && record->numbers; j++)
             votes += sample->records[j].width == record->width;
+        votes = votes ? 2 * votes + (record->numbers > record->words) : 0;
         if (votes > best_votes ||
             (votes && votes == best_votes && record->width > sample->records[best].width)) {
             best = i;
@@ -80,8 +82,8 @@ static size_t first_row(const Sample *sample, char delimiter)
         size_t width = sample->records[typical].width;
         bool short_title = record->width != width && record->named && record->numbers == 1 &&
                            (delimiter == ' ' || record->width + 1 < width);
-        if (record->numbers > record->words && !short_title)
-            return i;
+        if (record->numbers > record->words && !short_title) /* perhaps only for its gaps */
+            return record->named + record->numbers + record->words < width ? MIN(i, typical) : i;
     }
     return sample->count > 1 ? typical : sample->count;
 }
@@ -125,6 +127,7 @@ static bool fits_columns(const Sample *sample, size_t at, const Dialect *dialect
     }
     bool below_header = at > 0 && record[-1].width >= dialect->width;
     return record->cells >= dialect->width && record->width <= dialect->width &&
+           (record->width > 1 || below_header) &&
            words <= (or_typo ? MAX(numbers, below_header) : 0);
 }
 

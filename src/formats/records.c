@@ -1,5 +1,6 @@
 #include "formats/records.h"
 
+#include <math.h>
 #include <string.h>
 
 static Record describe(Fields *fields, size_t margin)
@@ -69,12 +70,13 @@ bool records_count_up(const Record *record, size_t skipped, double from)
 
 /* True when the column has shown enough. What is left of an array that was printed, "3]" or "...",
  * counts with the numbers, so that it is refused and not skipped. */
-static bool vote(Column *column, Field field, bool is_last)
+static bool vote(Column *column, Field field, bool mixed)
 {
-    if (field_is_missing(field) || field_is_one_of(field, "nan NaN"))
+    double value;
+    bool number = field_number(field, '.', &value) || field_number(field, ',', &value);
+    if (number ? isnan(value) : field_is_missing(field))
         return false;
-    if (field_is_number(field) || field_is_bracketed(field) ||
-        (!is_last && field_is_one_of(field, FIELD_ELLIPSES)))
+    if (number || field_is_bracketed(field) || (mixed && field_is_one_of(field, FIELD_ELLIPSES)))
         column->numbers++;
     else if (field_is_one_of(field, FIELD_FILLERS))
         column->fillers++;
@@ -98,7 +100,7 @@ size_t records_columns(const Sample *sample, const Record *top, size_t expected,
         for (size_t i = 0; i < top->cells && fields_next(&fields, &field); i++) {
             width = MAX(width, field.length ? i + 1 : 0);
             if (columns[i].numbers + columns[i].words + columns[i].fillers < SAMPLE_RECORDS)
-                open -= vote(&columns[i], field, i + 1 >= top->width) && i < expected;
+                open -= vote(&columns[i], field, top->mixed) && i < expected;
         }
     }
     /* In a single row, a word cannot be told from a typo. */

@@ -124,6 +124,16 @@ def test_the_numbers_that_pandas_names_columns_by_may_head_text():
     assert read(write("t.csv", "0,1,2\n7,cat,3\n8,dog,4\n"))[:2] == (["0", "2"], ["cat", "dog"])
 
 
+def test_a_padded_title_is_no_row_of_gaps():
+    text = "Results,,,\nid,0,1,2\na,1.5,cat,big\nb,2.5,dog,small\n"
+    assert result(write("t.csv", text))["input"] == [[1.5], [2.5]]
+
+
+def test_a_last_row_without_its_text_is_not_the_first_of_the_table():
+    text = "kind,day,x,y,sex\ncat,Mon,1,2,m\ndog,Tue,3,4,f\nemu,,5,6,\n"
+    assert result(write("t.csv", text))["input"] == [[1, 2], [3, 4], [5, 6]]
+
+
 def test_levels_of_column_names_are_one_header():
     text = "layer,1,1,2\nunit,1,2,1\nside,l,r,l\n,,,\n0,1.5,2,3\n1,4,5,6\n"
     assert read(write("t.csv", text))[:3] == (
