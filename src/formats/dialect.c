@@ -82,8 +82,10 @@ static size_t first_row(const Sample *sample, char delimiter)
         size_t width = sample->records[typical].width;
         bool short_title = record->width != width && record->named && record->numbers == 1 &&
                            (delimiter == ' ' || record->width + 1 < width);
-        if (record->numbers > record->words && !short_title) /* perhaps only for its gaps */
-            return record->named + record->numbers + record->words < width ? MIN(i, typical) : i;
+        /* A row further down may be the first with few words, just because its text has gaps. */
+        bool has_gaps = delimiter != ' ' && record->named + record->numbers + record->words < width;
+        if (record->numbers > record->words && !short_title)
+            return has_gaps ? MIN(i, typical) : i;
     }
     return sample->count > 1 ? typical : sample->count;
 }
