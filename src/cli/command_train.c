@@ -17,19 +17,24 @@ static const char *remark_on(const Race *race, const Run *run)
 static void write_sentence_table(FILE *stream, const Race *race)
 {
     const Run *end = race->runs + race->run_count;
-    fprintf(stream, "%-12s %12s %14s %7s %21s\n", "run", "train loss", "word by word", "right", "right in train mode");
+    fprintf(stream, "%-12s %12s %14s %7s %21s\n", "run", "train loss", "word by word", "right",
+            "right in train mode");
     for (const Run *run = race->runs; run < end; run++)
         fprintf(stream, "%-12s %12s %14s %6.0f%% %20.0f%%%s\n", run->racer.name,
-                number_decimals(race_train_loss(run), 2).text, number_decimals(race_final_loss(race, run), 2).text,
+                number_decimals(race_train_loss(run), 2).text,
+                number_decimals(race_final_loss(race, run), 2).text,
                 100 * run->writer->in[MODE_EVAL].right, 100 * run->writer->in[MODE_TRAIN].right,
                 race_diverged(race, run) ? "  diverged" : "");
-    fprintf(stream, "\nThe floor is %s: no model goes below it without seeing later words.\n"
-            "The first sentence that each wrote, with any wrong word in brackets:\n\n", number_decimals(race->floor, 2).text);
+    fprintf(stream,
+            "\nThe floor is %s: no model goes below it without seeing later words.\n"
+            "The first sentence that each wrote, with any wrong word in brackets:\n\n",
+            number_decimals(race->floor, 2).text);
     for (const Run *run = race->runs; run < end; run++) {
         const Sentence *sentence = run->writer->in[MODE_EVAL].sentences;
         fprintf(stream, "%-11s", run->racer.name);
         for (size_t i = 0; i < sentence->length; i++)
-            fprintf(stream, language_mistakes(sentence) >> i & 1 ? " [%s]" : " %s", language_words[sentence->words[i]]);
+            fprintf(stream, language_mistakes(sentence) >> i & 1 ? " [%s]" : " %s",
+                    language_words[sentence->words[i]]);
         fputc('\n', stream);
     }
 }

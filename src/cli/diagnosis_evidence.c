@@ -15,7 +15,7 @@ static bool read_tensor(const char *file, const LoadOptions *options, Pool *memo
     if (!scenario)
         return false;
     if (*scenario->notice.text)
-        cli_complain(scenario->notice.text);
+        cli_complain(phrase("%s: %s", scenario->name, scenario->notice.text).text);
     const Dataset *dataset = &scenario->steps[0].dataset;
     size_t count = shape_cells(&dataset->shape);
     Values data = values_of_tensor(&dataset->shape, dataset->arrays[ARRAY_DATA]);
@@ -41,13 +41,16 @@ static bool read_like_input(const char *file, const Arguments *arguments,
                   dims_describe(dims).text, file, dims_describe(tensor->dims).text)));
 }
 
-static bool read_parameter(const char *path, Pool *memory, Tensor *tensor, Error *error)
+static bool read_parameter(const char *path, Missing missing, Pool *memory, Tensor *tensor,
+                           Error *error)
 {
     Array array = {0};
     if (!path)
         return true;
-    if (!formats_read_path(path, &(ReadOptions){0}, &array, error))
+    if (!formats_read_path(path, &(ReadOptions){.missing = missing}, &array, error))
         return false;
+    if (*array.notice.text)
+        cli_complain(phrase("%s: %s", path, array.notice.text).text);
     *tensor = (Tensor){array.dims, pool_adopt(memory, array.values),
                        precision_of(array.values, array.count, array.dtype, array.binary)};
     array.values = NULL;
@@ -188,10 +191,12 @@ bool evidence_gather(const Arguments *arguments, Pool *memory, Evidence *evidenc
             return false;
     for (size_t i = 0; evidence->residual.values && i < dims_count(dims); i++)
         ((double *)evidence->input.values)[i] += evidence->residual.values[i];
-    return read_parameter(options.gamma, memory, &evidence->gamma, error) &&
-           read_parameter(options.beta, memory, &evidence->beta, error) &&
-           read_parameter(given[FLAG_RUNNING_MEAN], memory, &evidence->running_mean, error) &&
-           read_parameter(given[FLAG_RUNNING_VAR], memory, &evidence->running_var, error) &&
+    return read_parameter(options.gamma, options.read.missing, memory, &evidence->gamma, error) &&
+           read_parameter(options.beta, options.read.missing, memory, &evidence->beta, error) &&
+           read_parameter(given[FLAG_RUNNING_MEAN], options.read.missing, memory,
+                          &evidence->running_mean, error) &&
+           read_parameter(given[FLAG_RUNNING_VAR], options.read.missing, memory,
+                          &evidence->running_var, error) &&
            read_lengths(options.lengths, memory, evidence, error) &&
            check_lengths(evidence, error) && check_placement(arguments, evidence, true, error) &&
            check_running(evidence, &evidence->running_mean, given[FLAG_RUNNING_MEAN], error) &&

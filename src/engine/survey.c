@@ -81,7 +81,7 @@ bool survey_measure(Survey *survey, const double *grid, Cell size, Pace *pace, E
                        .map = survey->map,
                        .low = INFINITY,
                        .high = -INFINITY,
-                       .top_count = MIN(size.column, SURVEY_TOP_FEATURES)};
+                       .top_count = CLAMP(size.column, 1, SURVEY_TOP_FEATURES)};
     for (size_t place = 0; place < survey->top_count; place++)
         survey->top_features[place] = place;
     if (!doubles_reserve(&survey->map, survey->rows * survey->columns, error))

@@ -8,13 +8,11 @@
 #include <string.h>
 
 enum { BASELINE_LOSS = OUTCOME_COUNT, FLOOR };
-static const char *const race_values[] = {"final_loss",
-                                          "train_loss",
-                                          "first_gradient",
-                                          "last_gradient",
-                                          "gamma_spread",
-                                          "beta_size",
-                                          "right", "right_in_training", [BASELINE_LOSS] = "baseline_loss", "floor"};
+static const char *const race_values[] = {
+    "final_loss",    "train_loss",        "first_gradient",
+    "last_gradient", "gamma_spread",      "beta_size",
+    "right",         "right_in_training", [BASELINE_LOSS] = "baseline_loss",
+    "floor"};
 
 enum { DEPTH_SIZE, DEPTH_GRADIENT };
 static const char *const depth_values[] = {"depth_size", "depth_gradient"};
@@ -126,10 +124,13 @@ bool reference_in_outcome(const Reference *reference, const RaceOutcome *outcome
                           Error *error)
 {
     int which = names_find(NAMES(race_values), reference->name);
-    if (which >= OUTCOME_RIGHT && which != BASELINE_LOSS && outcome->settings.kind != RACE_SENTENCES)
+    if (which >= OUTCOME_RIGHT && which != BASELINE_LOSS &&
+        outcome->settings.kind != RACE_SENTENCES)
         return FAIL(error, "%s exists only in the sentence race", reference->name);
     if (which >= BASELINE_LOSS)
-        return select_values(reference, &(Values){.own = {which == FLOOR ? outcome->floor : outcome->baseline}}, value, error);
+        return select_values(
+            reference, &(Values){.own = {which == FLOOR ? outcome->floor : outcome->baseline}},
+            value, error);
     const char *lanes[RACE_LANES];
     for (size_t lane = 0; lane < RACE_LANES; lane++)
         lanes[lane] = race_racer(&outcome->settings, lane).name;

@@ -22,17 +22,22 @@ static void pair_up(const float *keys, const float *queries, size_t query_row, s
     size_t width = width_for(length);
     memset(turned, 0, HEAD_WIDTH * width * sizeof *turned);
     floats_transpose(queries, query_row, length, HEAD_WIDTH, turned, width);
-    floats_multiply(&(FloatProduct){length, HEAD_WIDTH, width, keys, QKV, 1, turned, width, pairs, width});
+    floats_multiply(
+        &(FloatProduct){length, HEAD_WIDTH, width, keys, QKV, 1, turned, width, pairs, width});
 }
 
-static void mix_for_queries(const float *weights, size_t length, const float *of_keys, float *y, size_t y_row)
+static void mix_for_queries(const float *weights, size_t length, const float *of_keys, float *y,
+                            size_t y_row)
 {
-    floats_multiply(&(FloatProduct){length, length, HEAD_WIDTH, weights, 1, width_for(length), of_keys, QKV, y, y_row});
+    floats_multiply(&(FloatProduct){length, length, HEAD_WIDTH, weights, 1, width_for(length),
+                                    of_keys, QKV, y, y_row});
 }
 
-static void mix_for_keys(const float *weights, size_t length, const float *of_queries, size_t query_row, float *y)
+static void mix_for_keys(const float *weights, size_t length, const float *of_queries,
+                         size_t query_row, float *y)
 {
-    floats_multiply(&(FloatProduct){length, length, HEAD_WIDTH, weights, width_for(length), 1, of_queries, query_row, y, QKV});
+    floats_multiply(&(FloatProduct){length, length, HEAD_WIDTH, weights, width_for(length), 1,
+                                    of_queries, query_row, y, QKV});
 }
 
 void attention_forward(const float *qkv, size_t length, float *weights, float *mixed)

@@ -13,7 +13,8 @@
 enum { ROWS_AT_ONCE = 4, WIDEST_TILE = 2 * FLOAT_LANES };
 
 /* Keeps `rows` × `columns` sums in registers: both are constants where this is inlined. */
-KERNEL multiply_tile(const FloatProduct *p, size_t first_row, size_t rows, size_t first, size_t columns)
+KERNEL multiply_tile(const FloatProduct *p, size_t first_row, size_t rows, size_t first,
+                     size_t columns)
 {
     float sums[ROWS_AT_ONCE][WIDEST_TILE];
 #pragma GCC unroll 4
@@ -111,7 +112,8 @@ KERNEL floats_relu_gradient_loop(const float *y, float *gradient, size_t count)
     for (size_t i = 0; i < count; i++)
         gradient[i] = y[i] == 0 ? 0 : gradient[i];
 }
-VECTORIZED(floats_relu_gradient, (const float *y, float *gradient, size_t count), (y, gradient, count))
+VECTORIZED(floats_relu_gradient, (const float *y, float *gradient, size_t count),
+           (y, gradient, count))
 
 /* e^x = 2^n · e^r, with n the nearest whole number to x / ln 2. Adding a large constant rounds it,
  * and leaves it in the low bits. */
@@ -123,12 +125,13 @@ static inline __attribute__((always_inline)) float exp_of(float x)
     float n = rounded - rounder;
     float r = x - n * 0.693359375F + n * 2.12194440e-4F;
     float series =
-        1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720))))));
+        1 + r * (1 + r * (0.5F +
+                          r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720))))));
     union {
         float value;
         uint32_t bits;
     } power = {rounded};
-    power.bits = ((power.bits + exponent_bias) << 23) & -(uint32_t)!(x < LEAST_EXPONENT);
+    power.bits = ((power.bits + exponent_bias) << 23) & -(uint32_t) !(x < LEAST_EXPONENT);
     return series * power.value;
 }
 
@@ -173,9 +176,11 @@ KERNEL floats_causal_softmax_loop(float *x, size_t rows, size_t width, float sca
         }
     }
 }
-VECTORIZED(floats_causal_softmax, (float *x, size_t rows, size_t width, float scale), (x, rows, width, scale))
+VECTORIZED(floats_causal_softmax, (float *x, size_t rows, size_t width, float scale),
+           (x, rows, width, scale))
 
-KERNEL floats_softmax_gradient_loop(const float *y, float *gradient, size_t rows, size_t width, float scale)
+KERNEL floats_softmax_gradient_loop(const float *y, float *gradient, size_t rows, size_t width,
+                                    float scale)
 {
     for (size_t first = 0; first < width; first += FLOAT_LANES) {
         float mean[FLOAT_LANES] = {0};
@@ -191,7 +196,8 @@ KERNEL floats_softmax_gradient_loop(const float *y, float *gradient, size_t rows
         }
     }
 }
-VECTORIZED(floats_softmax_gradient, (const float *y, float *gradient, size_t rows, size_t width, float scale),
+VECTORIZED(floats_softmax_gradient,
+           (const float *y, float *gradient, size_t rows, size_t width, float scale),
            (y, gradient, rows, width, scale))
 
 KERNEL floats_adam_loop(const FloatParameters *parameters, double rate, int step)
@@ -204,8 +210,10 @@ KERNEL floats_adam_loop(const FloatParameters *parameters, double rate, int step
         float gradient = p.gradient[i];
         float mean = (float)ADAM_BETA1 * p.mean[i] + (float)(1 - ADAM_BETA1) * gradient;
         p.mean[i] = fabsf(mean) < LEAST_AVERAGE ? 0 : mean;
-        p.square[i] = (float)ADAM_BETA2 * p.square[i] + (float)(1 - ADAM_BETA2) * gradient * gradient;
+        p.square[i] =
+            (float)ADAM_BETA2 * p.square[i] + (float)(1 - ADAM_BETA2) * gradient * gradient;
         p.value[i] -= step_size * mean / (sqrtf(p.square[i]) * correction + (float)ADAM_EPS);
     }
 }
-VECTORIZED(floats_adam, (const FloatParameters *parameters, double rate, int step), (parameters, rate, step))
+VECTORIZED(floats_adam, (const FloatParameters *parameters, double rate, int step),
+           (parameters, rate, step))

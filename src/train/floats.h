@@ -40,7 +40,8 @@ void floats_exp(float *x, size_t count);
 /* The softmax of scale·x down each column, in which row r counts only from column r on. */
 void floats_causal_softmax(float *x, size_t rows, size_t width, float scale);
 /* Turns the gradient of that softmax's output y into that of its input. */
-void floats_softmax_gradient(const float *y, float *gradient, size_t rows, size_t width, float scale);
+void floats_softmax_gradient(const float *y, float *gradient, size_t rows, size_t width,
+                             float scale);
 /* One step of Adam with PyTorch's defaults. `step` counts from 1. */
 void floats_adam(const FloatParameters *parameters, double rate, int step);
 

@@ -23,9 +23,20 @@ const char *const language_words[LANGUAGE_WORDS] = {
     "meow",  "bark",  "moo",  "hoot",  "buzz",   "quack"};
 // clang-format on
 
-typedef enum { KIND_MARK, KIND_STOP, KIND_AND, KIND_PLACE, KIND_NUMBER, KIND_ADJECTIVE, KIND_NOUN, KIND_VERB } Kind;
+typedef enum {
+    KIND_MARK,
+    KIND_STOP,
+    KIND_AND,
+    KIND_PLACE,
+    KIND_NUMBER,
+    KIND_ADJECTIVE,
+    KIND_NOUN,
+    KIND_VERB
+} Kind;
 
-static const int first_of_kind[] = {0, WORD_STOP, WORD_AND, FIRST_PLACE, FIRST_NUMBER, FIRST_ADJECTIVE, FIRST_NOUN, FIRST_VERB, LANGUAGE_WORDS};
+static const int first_of_kind[] = {0,           WORD_STOP,    WORD_AND,
+                                    FIRST_PLACE, FIRST_NUMBER, FIRST_ADJECTIVE,
+                                    FIRST_NOUN,  FIRST_VERB,   LANGUAGE_WORDS};
 
 /* All that the words so far say about the next one. */
 typedef struct {
@@ -161,7 +172,8 @@ Word language_neighbour(Word word, int direction)
 
 bool sentence_parse(const char *text, Sentence *sentence, Error *error)
 {
-    const Names known = {language_words + WORD_AND, sizeof *language_words, LANGUAGE_WORDS - WORD_AND};
+    const Names known = {language_words + WORD_AND, sizeof *language_words,
+                         LANGUAGE_WORDS - WORD_AND};
     const char *blanks = " \t\r\n";
     *sentence = (Sentence){0};
     for (text += strspn(text, blanks); *text; text += strspn(text, blanks)) {

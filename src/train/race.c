@@ -47,7 +47,8 @@ Race *race_start_paced(RaceSettings settings, Pace *pace, Error *error)
     *race = (Race){.settings = race_settings_resolve(settings),
                    .run_count = race_racer_count(&settings),
                    .pace = pace};
-    bool started = race_settings_check(&race->settings, error) && task_of(race)->prepare(race, error);
+    bool started =
+        race_settings_check(&race->settings, error) && task_of(race)->prepare(race, error);
     for (size_t i = 0; started && i < race->run_count; i++) {
         race->runs[i].racer = race_racer(&race->settings, i);
         started = pace_count(pace, 1) && start_run(race, &race->runs[i], error);
@@ -138,7 +139,8 @@ int race_steps_in(const Race *race, double seconds)
     double samples = 0;
     for (size_t i = 0; i < race->run_count; i++)
         samples += race->runs[i].racer.batch_size + task->samples_of_overhead;
-    return (int)MAX(1, seconds / (samples * race->settings.layers * task->seconds_per_sample_and_block));
+    return (int)MAX(1, seconds /
+                           (samples * race->settings.layers * task->seconds_per_sample_and_block));
 }
 
 double race_train_loss(const Run *run)
@@ -169,7 +171,8 @@ bool race_diverged(const Race *race, const Run *run)
 
 RaceOutcome race_outcome(const Race *race)
 {
-    RaceOutcome outcome = {.settings = race->settings, .baseline = race->baseline, .floor = race->floor};
+    RaceOutcome outcome = {
+        .settings = race->settings, .baseline = race->baseline, .floor = race->floor};
     for (size_t i = 0; i < race->run_count; i++) {
         const Run *run = &race->runs[i];
         outcome.of_run[OUTCOME_FINAL_LOSS][i] = race_final_loss(race, run);
@@ -177,8 +180,11 @@ RaceOutcome race_outcome(const Race *race)
         outcome.of_run[OUTCOME_FIRST_GRADIENT][i] = run->live.gradient[0];
         outcome.of_run[OUTCOME_LAST_GRADIENT][i] = run->live.gradient[race->settings.layers - 1];
         outcome.of_run[OUTCOME_RIGHT][i] = run->writer ? run->writer->in[MODE_EVAL].right : NAN;
-        outcome.of_run[OUTCOME_RIGHT_IN_TRAINING][i] = run->writer ? run->writer->in[MODE_TRAIN].right : NAN;
-        const Pass *norm = run->writer ? &run->writer->model.norms[2 * (size_t)race->settings.layers].pass : network_last_norm(&run->network);
+        outcome.of_run[OUTCOME_RIGHT_IN_TRAINING][i] =
+            run->writer ? run->writer->in[MODE_TRAIN].right : NAN;
+        const Pass *norm = run->writer
+                               ? &run->writer->model.norms[2 * (size_t)race->settings.layers].pass
+                               : network_last_norm(&run->network);
         outcome.of_run[OUTCOME_GAMMA_SPREAD][i] =
             norm ? moments_std(moments_of_run(norm->gamma, norm->sharing.features)) : NAN;
         outcome.of_run[OUTCOME_BETA_SIZE][i] =

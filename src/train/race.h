@@ -1,6 +1,7 @@
 /* A training race: several networks that start from the same weights and see the same data.
  *
- * What they learn is in task.h. A run depends only on the settings, never on the number of threads or on how race_advance is called. */
+ * What they learn is in task.h. A run depends only on the settings, never on the number of threads
+ * or on how race_advance is called. */
 #ifndef NORMLAB_TRAIN_RACE_H
 #define NORMLAB_TRAIN_RACE_H
 
@@ -48,9 +49,9 @@ typedef enum {
     OUTCOME_TRAIN_LOSS,
     OUTCOME_FIRST_GRADIENT, /* its size in the first block, at the end */
     OUTCOME_LAST_GRADIENT,
-    OUTCOME_GAMMA_SPREAD, /* the std of the last norm's γ; NaN without a norm */
-    OUTCOME_BETA_SIZE,    /* the RMS of its β */
-    OUTCOME_RIGHT,        /* the share of the sentences that it writes */
+    OUTCOME_GAMMA_SPREAD,      /* the std of the last norm's γ; NaN without a norm */
+    OUTCOME_BETA_SIZE,         /* the RMS of its β */
+    OUTCOME_RIGHT,             /* the share of the sentences that it writes */
     OUTCOME_RIGHT_IN_TRAINING, /* the same, when it is left in train mode */
     OUTCOME_COUNT
 } OutcomeId;

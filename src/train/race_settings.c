@@ -25,10 +25,12 @@ static int find_depth_norm(const char *typed)
 static const Option rows[] = {
     {FIELD(kind, CHOICE), .choices = NAMES_OF(kinds),
      .help = "Race placements, norms, batch sizes or transformers"},
-    {FIELD(layers, COUNT), .initial = OPTION_AUTO, .automatic = "24 for depth, 2 for sentences, else 3", .low = 1,
-     .high = RACE_MOST_LAYERS, .help = "How many blocks each network has"},
-    {FIELD(batch_size, COUNT), .initial = OPTION_AUTO, .automatic = "32 for depth, 16 for sentences, else 2",
-     .low = 1, .high = 256, .help = "Samples in each step; a sweep tries 1 to 32"},
+    {FIELD(layers, COUNT), .initial = OPTION_AUTO,
+     .automatic = "24 for depth, 2 for sentences, else 3", .low = 1, .high = RACE_MOST_LAYERS,
+     .help = "How many blocks each network has"},
+    {FIELD(batch_size, COUNT), .initial = OPTION_AUTO,
+     .automatic = "32 for depth, 16 for sentences, else 2", .low = 1, .high = 256,
+     .help = "Samples in each step; a sweep tries 1 to 32"},
     {FIELD(lr, REAL), .initial = OPTION_AUTO, .automatic = "0.01, or 0.003 for small batches",
      .high = 1000, .help = "Adam's learning rate"},
     {FIELD(warmup, COUNT), .initial = 150, .high = 100000,
@@ -57,8 +59,10 @@ RaceSettings race_settings_resolve(RaceSettings settings)
     static const RaceSettings batch = {.layers = 3, .batch_size = 2, .lr = 3e-3, .steps = 1000};
     static const RaceSettings sentences = {.layers = 2, .batch_size = 16, .lr = 1e-2, .steps = 600};
     static const RaceSettings few_sentences = {.layers = 2, .lr = 3e-3, .steps = 3000};
-    bool is_few = settings.batch_size != OPTION_AUTO && settings.batch_size < FEWEST_FOR_A_HIGH_RATE;
-    const RaceSettings *const usual[] = {&depth, &batch, &batch, is_few ? &few_sentences : &sentences};
+    bool is_few =
+        settings.batch_size != OPTION_AUTO && settings.batch_size < FEWEST_FOR_A_HIGH_RATE;
+    const RaceSettings *const usual[] = {&depth, &batch, &batch,
+                                         is_few ? &few_sentences : &sentences};
     for (const Option *option = rows; option < rows + COUNT_OF(rows); option++)
         if (option_get(option, &settings) == OPTION_AUTO)
             option_set(option, &settings, option_get(option, usual[settings.kind]));
@@ -68,7 +72,8 @@ RaceSettings race_settings_resolve(RaceSettings settings)
 bool race_settings_check(const RaceSettings *settings, Error *error)
 {
     return settings->kind != RACE_SENTENCES || settings->layers <= TRANSFORMER_MOST_BLOCKS ||
-           FAIL(error, "layers: %d is more than the sentence race takes; use 1 to %d", settings->layers, TRANSFORMER_MOST_BLOCKS);
+           FAIL(error, "layers: %d is more than the sentence race takes; use 1 to %d",
+                settings->layers, TRANSFORMER_MOST_BLOCKS);
 }
 
 Phrase race_settings_describe(const RaceSettings *settings)

@@ -83,5 +83,11 @@ static double evaluate(const Race *race, Run *run, bool is_last)
     return total / (double)HELD_OUT_ROWS;
 }
 
-const RaceTask task_regression = {prepare_data, build, run_next_batch, update, evaluate, .losses_averaged = 20,
-                                  .seconds_per_sample_and_block = 2e-7, .samples_of_overhead = 8};
+const RaceTask task_regression = {prepare_data,
+                                  build,
+                                  run_next_batch,
+                                  update,
+                                  evaluate,
+                                  .losses_averaged = 20,
+                                  .seconds_per_sample_and_block = 2e-7,
+                                  .samples_of_overhead = 8};

@@ -29,8 +29,9 @@ static void write_in_both_modes(const Race *race, Run *run, size_t count)
 
 static bool build(const Race *race, Run *run, Error *error)
 {
-    run->writer = writer_make((size_t)race->settings.layers, (size_t)run->racer.batch_size,
-                              racer_settings(&run->racer), task_stream(race, STREAM_WEIGHTS), error);
+    run->writer =
+        writer_make((size_t)race->settings.layers, (size_t)run->racer.batch_size,
+                    racer_settings(&run->racer), task_stream(race, STREAM_WEIGHTS), error);
     if (run->writer)
         write_in_both_modes(race, run, WRITTEN_ON_THE_WAY);
     return run->writer != NULL;
@@ -55,8 +56,15 @@ static void update(const Race *race, Run *run, int step)
 static double evaluate(const Race *race, Run *run, bool is_last)
 {
     write_in_both_modes(race, run, is_last ? WRITTEN : WRITTEN_ON_THE_WAY);
-    return writer_score(run->writer, race->held_out_sentences, is_last ? HELD_OUT : HELD_OUT_ON_THE_WAY, race->pace);
+    return writer_score(run->writer, race->held_out_sentences,
+                        is_last ? HELD_OUT : HELD_OUT_ON_THE_WAY, race->pace);
 }
 
-const RaceTask task_sentences = {prepare, build, run_next_batch, update, evaluate, .losses_averaged = 50,
-                                 .seconds_per_sample_and_block = 1e-5, .samples_of_overhead = 2};
+const RaceTask task_sentences = {prepare,
+                                 build,
+                                 run_next_batch,
+                                 update,
+                                 evaluate,
+                                 .losses_averaged = 50,
+                                 .seconds_per_sample_and_block = 1e-5,
+                                 .samples_of_overhead = 2};

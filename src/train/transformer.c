@@ -24,7 +24,8 @@ static void claim_parameters(Transformer *model)
 {
     model->words = claim(model, (size_t)LANGUAGE_WORDS * MODEL_WIDTH);
     model->positions = claim(model, (size_t)SENTENCE_LONGEST * MODEL_WIDTH);
-    for (TransformerBlock *block = model->blocks; block < model->blocks + model->block_count; block++) {
+    for (TransformerBlock *block = model->blocks; block < model->blocks + model->block_count;
+         block++) {
         block->qkv = claim_linear(model, MODEL_WIDTH, QKV_WIDTH);
         block->out = claim_linear(model, MODEL_WIDTH, MODEL_WIDTH);
         block->up = claim_linear(model, MODEL_WIDTH, MLP_WIDTH);
@@ -44,7 +45,8 @@ typedef struct {
 
 static void *take(Store *store, size_t count, size_t size)
 {
-    void *block = store->failed ? NULL : pool_adopt(store->memory, memory_try(count, size, store->error));
+    void *block =
+        store->failed ? NULL : pool_adopt(store->memory, memory_try(count, size, store->error));
     store->failed = !block;
     return block ? memset(block, 0, count * size) : NULL;
 }
@@ -54,10 +56,12 @@ static bool allocate(Transformer *model, size_t sentences, Error *error)
     Store store = {&model->memory, error};
     size_t rows = sentences * SENTENCE_LONGEST;
     FloatParameters *parameters = &model->parameters;
-    float **of_parameters[] = {&parameters->value, &parameters->gradient, &parameters->mean, &parameters->square};
+    float **of_parameters[] = {&parameters->value, &parameters->gradient, &parameters->mean,
+                               &parameters->square};
     for (size_t i = 0; i < COUNT_OF(of_parameters); i++)
         *of_parameters[i] = take(&store, parameters->count, sizeof(float));
-    for (TransformerBlock *block = model->blocks; block < model->blocks + model->block_count; block++) {
+    for (TransformerBlock *block = model->blocks; block < model->blocks + model->block_count;
+         block++) {
         block->projected = take(&store, rows * QKV_WIDTH, sizeof(float));
         block->weights = take(&store, sentences * ATTENTION_WEIGHTS, sizeof(float));
         block->mixed = take(&store, rows * MODEL_WIDTH, sizeof(float));
@@ -91,9 +95,11 @@ static void draw_weights(Transformer *model, Random *random)
     for (size_t row = 0; row < LANGUAGE_WORDS + SENTENCE_LONGEST; row++) {
         double values[MODEL_WIDTH];
         random_normals(random, values, MODEL_WIDTH, 1);
-        floats_narrow(values, MODEL_WIDTH, model->parameters.value + model->words + row * MODEL_WIDTH);
+        floats_narrow(values, MODEL_WIDTH,
+                      model->parameters.value + model->words + row * MODEL_WIDTH);
     }
-    for (TransformerBlock *block = model->blocks; block < model->blocks + model->block_count; block++) {
+    for (TransformerBlock *block = model->blocks; block < model->blocks + model->block_count;
+         block++) {
         const Linear all[] = {block->qkv, block->out, block->up, block->down};
         for (size_t i = 0; i < COUNT_OF(all); i++)
             draw_linear(model, all[i], all[i].outputs, random);
@@ -114,13 +120,18 @@ bool transformer_build(Transformer *model, size_t blocks, size_t sentences, Sett
     if (!allocate(model, sentences, error))
         return false;
     draw_weights(model, random);
-    for (TransformerNorm *each = model->norms; each < model->norms + transformer_norm_count(blocks); each++) {
+    for (TransformerNorm *each = model->norms; each < model->norms + transformer_norm_count(blocks);
+         each++) {
         doubles_fill(each->gamma, MODEL_WIDTH, 1);
         doubles_fill(each->running_var, MODEL_WIDTH, 1);
         floats_narrow(each->gamma, MODEL_WIDTH, model->parameters.value + each->first);
-        Experiment experiment = {shape_of(sentences, SENTENCE_LONGEST), each->x, .gamma = each->gamma,
-                                 .beta = each->beta, .running_mean = each->running_mean,
-                                 .running_var = each->running_var, .settings = norm};
+        Experiment experiment = {shape_of(sentences, SENTENCE_LONGEST),
+                                 each->x,
+                                 .gamma = each->gamma,
+                                 .beta = each->beta,
+                                 .running_mean = each->running_mean,
+                                 .running_var = each->running_var,
+                                 .settings = norm};
         if (!pass_prepare(&each->pass, &experiment, error) ||
             !gradients_prepare(&each->gradients, &each->pass, error))
             return false;
@@ -141,8 +152,10 @@ void transformer_copy_learning(Transformer *to, const Transformer *from)
 {
     memcpy(to->parameters.value, from->parameters.value, from->parameters.count * sizeof(float));
     for (size_t i = 0; i < transformer_norm_count(from->block_count); i++) {
-        memcpy(to->norms[i].running_mean, from->norms[i].running_mean, sizeof to->norms[i].running_mean);
-        memcpy(to->norms[i].running_var, from->norms[i].running_var, sizeof to->norms[i].running_var);
+        memcpy(to->norms[i].running_mean, from->norms[i].running_mean,
+               sizeof to->norms[i].running_mean);
+        memcpy(to->norms[i].running_var, from->norms[i].running_var,
+               sizeof to->norms[i].running_var);
     }
 }
 
@@ -164,8 +177,9 @@ static Word word_read_at(const Transformer *model, size_t row)
 static void linear_forward(const Transformer *model, Linear linear, const float *x, float *y)
 {
     const float *weights = model->parameters.value + linear.first;
-    floats_multiply(&(FloatProduct){rows_of(model), linear.inputs, linear.outputs, x, linear.inputs, 1, weights,
-                                    linear.outputs, y, linear.outputs, weights + linear.inputs * linear.outputs});
+    floats_multiply(&(FloatProduct){rows_of(model), linear.inputs, linear.outputs, x, linear.inputs,
+                                    1, weights, linear.outputs, y, linear.outputs,
+                                    weights + linear.inputs * linear.outputs});
 }
 
 /* Returns the normalized stream. */
@@ -201,15 +215,19 @@ void transformer_forward(Transformer *model, const Sentence *sentences, size_t c
     model->count = count;
     model->length = length;
     for (size_t row = 0; row < rows_of(model); row++)
-        memcpy(model->stream + row * MODEL_WIDTH, values + model->words + (size_t)word_read_at(model, row) * MODEL_WIDTH,
+        memcpy(model->stream + row * MODEL_WIDTH,
+               values + model->words + (size_t)word_read_at(model, row) * MODEL_WIDTH,
                MODEL_WIDTH * sizeof(float));
     for (size_t row = 0; row < rows_of(model); row += length)
-        floats_add(model->stream + row * MODEL_WIDTH, values + model->positions, length * MODEL_WIDTH);
-    for (TransformerBlock *block = model->blocks; block < model->blocks + model->block_count; block++) {
+        floats_add(model->stream + row * MODEL_WIDTH, values + model->positions,
+                   length * MODEL_WIDTH);
+    for (TransformerBlock *block = model->blocks; block < model->blocks + model->block_count;
+         block++) {
         linear_forward(model, block->qkv, norm_forward(model, norm++, mode), block->projected);
         for (size_t i = 0; i < count; i++)
             attention_forward(block->projected + i * length * QKV_WIDTH, length,
-                              block->weights + i * ATTENTION_WEIGHTS, block->mixed + i * length * MODEL_WIDTH);
+                              block->weights + i * ATTENTION_WEIGHTS,
+                              block->mixed + i * length * MODEL_WIDTH);
         add_to_stream(model, block->out, block->mixed);
         linear_forward(model, block->up, norm_forward(model, norm++, mode), block->hidden);
         floats_relu(block->hidden, rows_of(model) * MLP_WIDTH);
@@ -239,7 +257,8 @@ void transformer_chances(const Transformer *model, size_t sentence, size_t posit
 }
 
 /* Leaves the gradients of the weights and the bias, and writes that of x. */
-static void linear_backward(const Transformer *model, Linear linear, const float *x, const float *dy, float *dx)
+static void linear_backward(const Transformer *model, Linear linear, const float *x,
+                            const float *dy, float *dx)
 {
     _Alignas(64) float turned[MODEL_WIDTH * QKV_WIDTH];
     const float one = 1;
@@ -247,10 +266,14 @@ static void linear_backward(const Transformer *model, Linear linear, const float
     size_t inputs = linear.inputs;
     size_t outputs = linear.outputs;
     float *gradient = model->parameters.gradient + linear.first;
-    floats_multiply(&(FloatProduct){inputs, rows, outputs, x, 1, inputs, dy, outputs, gradient, outputs});
-    floats_multiply(&(FloatProduct){1, rows, outputs, &one, 0, 0, dy, outputs, gradient + inputs * outputs});
-    floats_transpose(model->parameters.value + linear.first, outputs, inputs, outputs, turned, inputs);
-    floats_multiply(&(FloatProduct){rows, outputs, inputs, dy, outputs, 1, turned, inputs, dx, inputs});
+    floats_multiply(
+        &(FloatProduct){inputs, rows, outputs, x, 1, inputs, dy, outputs, gradient, outputs});
+    floats_multiply(
+        &(FloatProduct){1, rows, outputs, &one, 0, 0, dy, outputs, gradient + inputs * outputs});
+    floats_transpose(model->parameters.value + linear.first, outputs, inputs, outputs, turned,
+                     inputs);
+    floats_multiply(
+        &(FloatProduct){rows, outputs, inputs, dy, outputs, 1, turned, inputs, dx, inputs});
 }
 
 /* Adds to the stream's gradient, which the skip path has carried past the norm. */
@@ -290,17 +313,20 @@ static void backward(Transformer *model)
         norm_backward(model, norm, narrow);
         linear_backward(model, block->out, block->mixed, model->gradient, narrow);
         for (size_t i = 0; i < model->count; i++)
-            attention_backward(block->projected + i * length * QKV_WIDTH, length, block->weights + i * ATTENTION_WEIGHTS,
+            attention_backward(block->projected + i * length * QKV_WIDTH, length,
+                               block->weights + i * ATTENTION_WEIGHTS,
                                narrow + i * length * MODEL_WIDTH, wide + i * length * QKV_WIDTH);
         linear_backward(model, block->qkv, (--norm)->y, wide, narrow);
         norm_backward(model, norm, narrow);
     }
-    memset(gradient + model->words, 0, (size_t)(LANGUAGE_WORDS + SENTENCE_LONGEST) * MODEL_WIDTH * sizeof(float));
+    memset(gradient + model->words, 0,
+           (size_t)(LANGUAGE_WORDS + SENTENCE_LONGEST) * MODEL_WIDTH * sizeof(float));
     for (size_t row = 0; row < rows_of(model); row++)
         floats_add(gradient + model->words + (size_t)word_read_at(model, row) * MODEL_WIDTH,
                    model->gradient + row * MODEL_WIDTH, MODEL_WIDTH);
     for (size_t row = 0; row < rows_of(model); row += length)
-        floats_add(gradient + model->positions, model->gradient + row * MODEL_WIDTH, length * MODEL_WIDTH);
+        floats_add(gradient + model->positions, model->gradient + row * MODEL_WIDTH,
+                   length * MODEL_WIDTH);
 }
 
 double transformer_learn_from(Transformer *model, const Sentence *sentences, size_t count)
@@ -323,7 +349,8 @@ double transformer_learn_from(Transformer *model, const Sentence *sentences, siz
                 for (size_t word = 0; word < LANGUAGE_WORDS; word++)
                     chances[word] *= 1 / words;
             }
-            floats_narrow(chances, LOGITS_WIDTH, model->logits + (i * longest + position) * LOGITS_WIDTH);
+            floats_narrow(chances, LOGITS_WIDTH,
+                          model->logits + (i * longest + position) * LOGITS_WIDTH);
         }
     }
     backward(model);

@@ -56,8 +56,8 @@ void transformer_free(Transformer *model);
 /* Gives `to` what `from` has learnt. Both have the same number of blocks. */
 void transformer_copy_learning(Transformer *to, const Transformer *from);
 
-/* Scores the word at each of the first `length` positions. Position 0 reads the start mark, and each
- * later one the word before it, or padding. The sentences must last until the next call. */
+/* Scores the word at each of the first `length` positions. Position 0 reads the start mark, and
+ * each later one the word before it, or padding. The sentences must last until the next call. */
 void transformer_forward(Transformer *model, const Sentence *sentences, size_t count, size_t length,
                          Mode mode);
 /* Of the word at that position, after a forward pass. */

@@ -12,7 +12,8 @@ Writer *writer_make(size_t blocks, size_t batch_size, Settings norm, Random weig
         return NULL;
     *writer = (Writer){.room = MAX(batch_size, FEWEST_AT_ONCE)};
     writer->batch = memory_try(writer->room, sizeof(Sentence), error);
-    if (writer->batch && transformer_build(&writer->model, blocks, writer->room, norm, &weights, error))
+    if (writer->batch &&
+        transformer_build(&writer->model, blocks, writer->room, norm, &weights, error))
         return writer;
     writer_free(writer);
     return NULL;
@@ -39,7 +40,8 @@ double writer_score(Writer *writer, const Sentence *sentences, size_t count, Pac
                 if (sentences[next].length > position)
                     writer->batch[gathered++] = sentences[next];
             if (gathered > 0)
-                transformer_forward(&writer->model, writer->batch, gathered, position + 1, MODE_EVAL);
+                transformer_forward(&writer->model, writer->batch, gathered, position + 1,
+                                    MODE_EVAL);
             for (size_t i = 0; i < gathered; i++) {
                 double chances[LANGUAGE_WORDS];
                 transformer_chances(&writer->model, i, position, chances);

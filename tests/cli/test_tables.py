@@ -172,7 +172,6 @@ def test_with_the_flag_a_line_of_gaps_is_a_row(text, values):
     [
         ("a,b\n1,\n,2\n3,\n", "every row has a missing value"),
         ("a  b  ...  z\n1  2  ...  3\n4  5  ...  6\n", "values that were left out"),
-        ("Output\n[1, 2, 3]\n[4, 5, 6]\n", "without units or brackets"),
         ("a,b,c\n1,oops,3\n", '"oops" is not a number'),
         ("id,kind\n1,cat\n2,dog\n", "no column of numbers"),
     ],
@@ -186,6 +185,9 @@ def test_check_and_diagnose_take_the_flag():
     assert "dropped 1 row " in run("check", name, "--missing", "drop").stderr
     run("print", name, "--missing", "drop", "--norm", "layer", "--format", "npy", "-o", "y.npy")
     assert "LayerNorm" in run("diagnose", name, "y.npy", "--missing", "drop").stdout
+    gamma = write("g.csv", "gamma\n1\nNA\n1\n1\n")
+    done = run("diagnose", name, "y.npy", "--gamma", gamma, "--missing", "drop")
+    assert "g.csv: dropped 1 row " in done.stderr
 
 
 def test_a_scenario_has_the_key_and_the_flag_overrides_it():

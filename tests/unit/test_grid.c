@@ -126,9 +126,9 @@ TEST(adding_and_removing_can_be_undone_redone_and_saved)
         "{\"data\": [1, 2, 4]}",
         "{\"data\": {\"shape\": [4, 6]}, \"settings\": {\"groups\": 3, \"devices\": 2}}",
         "{\"data\": {\"shape\": [4, 6]}, \"settings\": {\"norm\": \"rms\", \"heads\": 2}}",
-        "{\"data\": {\"shape\": [3, 2, 3]}, \"lengths\": [2, 1, 2], \"gamma\": [1, 2, 3], "
-        "\"positions\": [\"a\", \"b\", \"c\", \"d\", \"e\", \"f\"], \"settings\": {\"mask\": "
-        "true}}",
+        ("{\"data\": {\"shape\": [3, 2, 3]}, \"lengths\": [2, 1, 2], \"gamma\": [1, 2, 3], "
+         "\"positions\": [\"a\", \"b\", \"c\", \"d\", \"e\", \"f\"], \"settings\": {\"mask\": "
+         "true}}"),
         "{\"data\": {\"shape\": [2, 3, 2]}, \"layout\": \"NCL\", \"positions\": [\"p\", \"q\"]}",
         ("{\"data\": {\"shape\": [2, 2, 2, 3]}, \"samples\": [\"C\", \"猫\"], "
          "\"features\": [\"f2\", \"red\"], \"running_mean\": [1, 2]}"),

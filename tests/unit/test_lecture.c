@@ -139,7 +139,7 @@ static size_t assert_retraces(App *app, size_t most)
         screens[count] = memory_copy_text(projected(app));
         click(app, "n");
     }
-    if (*app->session.status.text)
+    if (count > 0 && *app->session.status.text)
         free(screens[--count]);
     for (size_t i = count; i-- > 0;) {
         click(app, "p");
