@@ -16,6 +16,9 @@ NORMLAB = os.environ.get("NORMLAB", str(ROOT / "build" / "normlab"))
 DEFAULT_DATA = json.loads((ROOT / "scenarios" / "rows-or-columns.json").read_text())["data"]
 TOUR = DATA / "lessons" / "tour.json"
 
+at_full_speed = pytest.mark.skipif(
+    "NORMLAB_SANITIZED" in os.environ, reason="whole races are too slow in instrumented builds"
+)
 needs_plain_linux_build = pytest.mark.skipif(
     sys.platform != "linux" or "NORMLAB_SANITIZED" in os.environ,
     reason="caps and preloading need Linux, and do not mix with instrumented builds",

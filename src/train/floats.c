@@ -10,59 +10,53 @@
 #define LEAST_EXPONENT (-30.0F)
 #define LEAST_AVERAGE 1e-30F
 
-enum { ROWS_AT_ONCE = 4, WIDEST_TILE = 2 * FLOAT_LANES };
+enum { ROWS_AT_ONCE = 4, VECTORS_AT_ONCE = 2 };
 
-/* Keeps `rows` × `columns` sums in registers: both are constants where this is inlined. */
-KERNEL multiply_tile(const FloatProduct *p, size_t first_row, size_t rows, size_t first,
-                     size_t columns)
-{
-    float sums[ROWS_AT_ONCE][WIDEST_TILE];
-#pragma GCC unroll 4
-    for (size_t row = 0; row < rows; row++) {
-        static const float zeros[WIDEST_TILE];
-        const float *start = p->start ? p->start + (first_row + row) * p->start_row + first : zeros;
-#pragma GCC unroll 32
-        for (size_t i = 0; i < columns; i++)
-            sums[row][i] = start[i];
+/* Defines a product that keeps a tile of sums in registers of so many floats. Compilers do not
+ * find this by themselves. A tile's last rows overlap the one before, which beats going singly. */
+// clang-format off
+#define PRODUCT_IN_REGISTERS(name, lanes)                                                          \
+    KERNEL name##_tile(const FloatProduct *p, size_t top, size_t rows, size_t left, size_t vectors) \
+    {                                                                                              \
+        typedef float Vector                                                                       \
+            __attribute__((vector_size((lanes) * sizeof(float)), aligned(4), may_alias));          \
+        Vector sums[ROWS_AT_ONCE][VECTORS_AT_ONCE];                                                \
+        FOR_EACH_SUM(r, rows, v, vectors)                                                          \
+            sums[r][v] = p->start ? ((const Vector *)&p->start[(top + r) * p->start_row + left])[v] \
+                                  : (Vector){0};                                                   \
+        for (size_t k = 0; k < p->depth; k++) {                                                    \
+            const Vector *b = (const Vector *)&p->b[k * p->b_row + left];                          \
+            FOR_EACH_SUM(r, rows, v, vectors)                                                      \
+                sums[r][v] += p->a[(top + r) * p->a_row + k * p->a_k] * b[v];                      \
+        }                                                                                          \
+        FOR_EACH_SUM(r, rows, v, vectors)                                                          \
+            ((Vector *)&p->y[(top + r) * p->y_row + left])[v] = sums[r][v];                        \
+    }                                                                                              \
+    KERNEL name##_columns(const FloatProduct *p, size_t left, size_t vectors)                      \
+    {                                                                                              \
+        for (size_t top = 0; p->rows < ROWS_AT_ONCE && top < p->rows; top++)                       \
+            name##_tile(p, top, 1, left, vectors);                                                 \
+        for (size_t top = 0; p->rows >= ROWS_AT_ONCE && top < p->rows; top += ROWS_AT_ONCE)        \
+            name##_tile(p, MIN(top, p->rows - ROWS_AT_ONCE), ROWS_AT_ONCE, left, vectors);         \
+    }                                                                                              \
+    KERNEL name(const FloatProduct *product)                                                       \
+    {                                                                                              \
+        const FloatProduct p = *product;                                                           \
+        const size_t tile = (size_t)VECTORS_AT_ONCE * (lanes);                                     \
+        for (size_t left = 0; left + tile <= p.width; left += tile)                                \
+            name##_columns(&p, left, VECTORS_AT_ONCE);                                             \
+        if (p.width % tile)                                                                        \
+            name##_columns(&p, p.width - (lanes), 1);                                              \
     }
-    for (size_t k = 0; k < p->depth; k++) {
-        const float *b = p->b + k * p->b_row + first;
-#pragma GCC unroll 4
-        for (size_t row = 0; row < rows; row++) {
-            float a = p->a[(first_row + row) * p->a_row + k * p->a_k];
-#pragma GCC unroll 32
-            for (size_t i = 0; i < columns; i++)
-                sums[row][i] += a * b[i];
-        }
-    }
-#pragma GCC unroll 4
-    for (size_t row = 0; row < rows; row++) {
-        float *y = p->y + (first_row + row) * p->y_row + first;
-#pragma GCC unroll 32
-        for (size_t i = 0; i < columns; i++)
-            y[i] = sums[row][i];
-    }
-}
+#define FOR_EACH_SUM(r, rows, v, vectors)                                                          \
+    _Pragma("GCC unroll 4") for (size_t r = 0; (r) < (rows); (r)++)                                \
+    _Pragma("GCC unroll 2") for (size_t v = 0; (v) < (vectors); (v)++)
+// clang-format on
 
-KERNEL multiply_columns(const FloatProduct *p, size_t first, size_t columns)
-{
-    size_t row = 0;
-    for (; row + ROWS_AT_ONCE <= p->rows; row += ROWS_AT_ONCE)
-        multiply_tile(p, row, ROWS_AT_ONCE, first, columns);
-    for (; row < p->rows; row++)
-        multiply_tile(p, row, 1, first, columns);
-}
-
-KERNEL floats_multiply_loop(const FloatProduct *product)
-{
-    FloatProduct p = *product;
-    size_t first = 0;
-    for (; first + WIDEST_TILE <= p.width; first += WIDEST_TILE)
-        multiply_columns(&p, first, WIDEST_TILE);
-    if (first < p.width)
-        multiply_columns(&p, first, FLOAT_LANES);
-}
-VECTORIZED(floats_multiply, (const FloatProduct *product), (product))
+PRODUCT_IN_REGISTERS(multiply_16, 16)
+PRODUCT_IN_REGISTERS(multiply_8, 8)
+PRODUCT_IN_REGISTERS(multiply_4, 4)
+VECTORIZED_APART(floats_multiply, multiply_16, multiply_8, multiply_4, (const FloatProduct *product), (product))
 
 void floats_transpose(const float *from, size_t from_row, size_t rows, size_t columns, float *to,
                       size_t to_row)
@@ -154,7 +148,7 @@ KERNEL floats_causal_softmax_loop(float *x, size_t rows, size_t width, float sca
 #pragma omp simd
             for (int i = 0; i < FLOAT_LANES; i++) {
                 float value = tile[row * width + (size_t)i];
-                largest[i] = (first + i >= (int)row) & (value > largest[i]) ? value : largest[i];
+                largest[i] = ((first + i >= (int)row) & (value > largest[i])) ? value : largest[i];
             }
         }
         for (size_t row = 0; row < rows; row++) {

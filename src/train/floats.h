@@ -17,7 +17,7 @@ typedef struct {
     size_t b_row;
     float *y;
     size_t y_row;
-    const float *start; /* NULL for zeros; a bias if its stride is 0 */
+    const float *start; /* apart from y; NULL for zeros; a bias if its stride is 0 */
     size_t start_row;
 } FloatProduct;
 

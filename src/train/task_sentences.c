@@ -19,7 +19,8 @@ static bool prepare(Race *race, Error *error)
 
 static void write_in_both_modes(const Race *race, Run *run, size_t count)
 {
-    Random random = task_stream(race, STREAM_WRITING + (uint64_t)run->steps_done);
+    uint64_t turn = (uint64_t)run->steps_done * RACE_LANES + (uint64_t)(run - race->runs);
+    Random random = task_stream(race, STREAM_WRITING + turn);
     for (Mode mode = MODE_TRAIN; mode <= MODE_EVAL; mode++) {
         Writing writing = writer_write(run->writer, mode, count, random, race->pace);
         if (!pace_stopped(race->pace))

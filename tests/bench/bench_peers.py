@@ -1,8 +1,9 @@
-"""The kernels, `normlab print` and the depth race, against NumPy and PyTorch on the same cores."""
+"""The kernels, `normlab print` and two races, against NumPy and PyTorch on the same cores."""
 
 import ctypes
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from torch.nn import functional
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "oracle"))
 from make_expected import depth_network
+from torch_transformer import RACERS, Transformer, batch_of, draw_sentence
 
 BUILD = Path(sys.argv[1]).resolve()
 CORES = len(os.sched_getaffinity(0))
@@ -172,7 +174,7 @@ def compare_printing():
     row("Peak memory, in tensors", *memory, "")
 
 
-def torch_race():
+def torch_depth_race():
     """The race of `normlab train depth`: returns pre-norm's last loss."""
     torch.manual_seed(1)
     first, second = torch.randn(2, 16, 16) / 4
@@ -194,18 +196,54 @@ def torch_race():
     return loss.item()
 
 
-def compare_races():
+def torch_sentence_race(batches):
+    """The training of `normlab train sentences`, without its tests: returns LayerNorm's loss."""
+    losses = {}
+    for racer in RACERS:
+        torch.manual_seed(1)
+        model = Transformer(racer)
+        optimizer = torch.optim.Adam(model.parameters(), fused=True)
+        for step, batch in enumerate(batches):
+            optimizer.param_groups[0]["lr"] = 1e-2 * (1 - step / len(batches))
+            loss = model.loss(*batch)
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+            losses.setdefault(racer, []).append(loss.item())
+    return np.mean(losses["layer"][-50:])
+
+
+def compare_race(title, words, torch_race, loss_name, loss_of):
     def timed_race():
         start = time.perf_counter()
         loss = torch_race()
         return time.perf_counter() - start, loss
 
-    command = [BUILD / "normlab", "train", "depth", "--layers", "24", "--format", "json"]
-    our_loss = json.loads(subprocess.check_output(command))["runs"][-1]["loss"][-1]
+    command = [BUILD / "normlab", "train", *words, "--format", "json"]
+    our_loss = loss_of(json.loads(subprocess.check_output(command))["runs"])
     ours, (theirs, their_loss) = run_whole(command)[0], at_best_thread_count(timed_race)
-    table("The depth race, 24 layers", "normlab", "PyTorch", "Ratio")
+    table(title, "normlab", "PyTorch", "Ratio")
     row("Time", ms(ours), ms(theirs), times(theirs / ours))
-    row("Pre-norm's last loss", f"{our_loss:.2f}", f"{their_loss:.2f}", "")
+    row(loss_name, f"{our_loss:.2f}", f"{their_loss:.2f}", "")
+
+
+def compare_races():
+    compare_race(
+        "The depth race, 24 layers",
+        ["depth", "--layers", "24"],
+        torch_depth_race,
+        "Pre-norm's last loss",
+        lambda runs: runs[-1]["loss"][-1],
+    )
+    draws = random.Random(1)
+    batches = [batch_of([draw_sentence(draws) for _ in range(16)]) for _ in range(600)]
+    compare_race(
+        "The sentence race",
+        ["sentences"],
+        partial(torch_sentence_race, batches),
+        "LayerNorm's training loss",
+        lambda runs: runs[0]["train_loss"],
+    )
 
 
 if __name__ == "__main__":
@@ -215,4 +253,5 @@ if __name__ == "__main__":
     compare_kernels("4096×4096", LARGE, 3)
     compare_growth()
     compare_printing()
+    torch.set_default_dtype(torch.float32)
     compare_races()

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import run
+from support import at_full_speed, refusal, run
 
 
 def race(*words, **options):
@@ -60,3 +60,35 @@ def test_a_sweep_has_a_column_for_each_norm_and_batch_size():
     lines = [line.split(",") for line in done.stdout.splitlines()]
     assert [len(line) for line in lines] == [25] * 4 and lines[0][-1] == "rms-32"
     assert done.stderr == ""
+
+
+def sentences(*words):
+    report = json.loads(run("train", "sentences", *words, "--format", "json").stdout)
+    return report["floor"], {each["name"]: each for each in report["runs"]}
+
+
+@at_full_speed
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_honest_transformers_reach_the_floor_and_the_wrong_axis_peeks(seed):
+    floor, runs = sentences("--seed", seed)
+    assert list(runs) == ["layer", "rms", "batch", "wrong-axis"]
+    for honest in runs["layer"], runs["rms"], runs["batch"]:
+        assert abs(honest["train_loss"] - floor) < 0.05 and abs(honest["final_loss"] - floor) < 0.05
+        assert honest["right"] >= 0.85
+    assert runs["wrong-axis"]["train_loss"] < floor - 0.2
+    assert runs["wrong-axis"]["final_loss"] > floor + 0.3
+    assert runs["batch"]["right_in_training"] < 0.15
+    assert runs["layer"]["right_in_training"] == runs["layer"]["right"]
+
+
+def test_the_sentence_race_reports_its_last_fifty_steps_whatever_the_threads():
+    words = ["sentences", "--steps", 55, "--layers", 1, "--batch-size", 3]
+    alone, together = (race(*words, env={"NORMLAB_THREADS": n}) for n in "14")
+    assert alone == together
+    for each in alone.values():
+        assert each["train_loss"] == pytest.approx(sum(each["loss"][5:]) / 50)
+        assert len(each["sentences"]) > 3 and 0 <= each["right"] <= 1
+
+
+def test_the_sentence_race_refuses_too_many_layers():
+    assert "use 1 to 8" in refusal("train", "sentences", "--layers", 9)

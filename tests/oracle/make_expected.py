@@ -6,6 +6,7 @@ import random
 from pathlib import Path
 
 import torch
+import torch_transformer
 from torch import nn
 
 DATA = Path(__file__).parents[1] / "data"
@@ -186,6 +187,54 @@ def adam_losses(network):
     return plain(torch.stack([*losses, nn.functional.mse_loss(network.eval()(x), target)]))
 
 
+def fill_transformer(model):
+    """The wave of test_transformer.c, in the order in which normlab keeps its parameters."""
+    values, at = wave(30_000, 0.5, 0.3), 0
+
+    def take(rows, columns):
+        nonlocal at
+        at += rows * columns
+        return values[at - rows * columns : at].view(rows, columns)
+
+    for embedding in model.words, model.positions:
+        embedding.weight.data.copy_(take(*embedding.weight.shape))
+    linears = [each for b in model.blocks for each in (b.qkv, b.out, b.up, b.down)]
+    for linear in *linears, model.head:
+        # normlab's head has spare columns, up to a multiple of 16.
+        outputs, inputs = linear.weight.shape
+        both = take(inputs + 1, math.ceil(outputs / 16) * 16)[:, :outputs]
+        linear.weight.data.copy_(both[:-1].t())
+        linear.bias.data.copy_(both[-1])
+    for norm in *(each for b in model.blocks for each in (b.first, b.second)), model.last:
+        gamma, beta = take(2, torch_transformer.WIDTH)
+        norm.weight.data.copy_(1 + gamma)
+        if not isinstance(norm, nn.RMSNorm):
+            norm.bias.data.copy_(beta)
+
+
+def transformer_case(racer):
+    """Every seventh logit in eval after one batch, five losses, and the logits after those steps."""
+    model = torch_transformer.Transformer(racer)
+    fill_transformer(model)
+    sentences = [[3 + (5 * i + n) % 33 for i in range(n - 1)] + [2] for n in (4, 18, 9)]
+    read, wanted = torch_transformer.batch_of(sentences)
+    model(read)
+    case = {"eval": model.eval()(read).flatten()[::7]}
+    optimizer, losses = torch.optim.Adam(model.train().parameters(), 0.003), []
+    for _ in range(5):
+        optimizer.zero_grad()
+        losses.append(model.loss(read, wanted))
+        losses[-1].backward()
+        optimizer.step()
+    case |= {"losses": torch.stack(losses), "trained": model(read).flatten()[::7]}
+    return {key: [round(x, 6) for x in values.tolist()] for key, values in case.items()}
+
+
+def write_by_lines(name, members):
+    lines = [f'  "{key}": {json.dumps(value)}' for key, value in members.items()]
+    (DATA / name).write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
 def main():
     random.seed(1)
     torch.manual_seed(1)
@@ -206,8 +255,9 @@ def main():
     places = ("none", "post", "post-warmup", "pre")
     networks = {f"{p}/{n}": depth_network(p, n, 3) for p in places for n in ("layer", "rms")}
     networks |= {f"{norm}/{norm}": batch_network(norm) for norm in MAKERS}
-    lines = [f'  "{name}": {json.dumps(adam_losses(net))}' for name, net in networks.items()]
-    (DATA / "pytorch-adam.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    write_by_lines("pytorch-adam.json", {name: adam_losses(net) for name, net in networks.items()})
+    racers = torch_transformer.RACERS
+    write_by_lines("pytorch-transformer.json", {racer: transformer_case(racer) for racer in racers})
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "formats/json.h"
+#include "expected.h"
 #include "train/race.h"
 
 #include <math.h>
@@ -14,13 +14,6 @@ typedef struct {
     double target[CELLS];
     Phrase name;
 } Subject;
-
-/* tests/oracle/make_expected.py fills its networks with the same waves. */
-static void fill_wave(double *values, size_t count, double phase, double size)
-{
-    for (size_t i = 0; i < count; i++)
-        values[i] = size * sin(phase + 0.7 * (double)i * (double)i);
-}
 
 /* Variants 0 to 7 are the depth race's lanes with each norm, and 8 to 11 the batch race's. */
 static void build(Subject *subject, size_t variant)
@@ -36,9 +29,9 @@ static void build(Subject *subject, size_t variant)
     *subject = (Subject){.name = phrase("%s/%s", racer.name, norms[racer.norm].key)};
     assert_ok(network_build(&subject->network, &plan, &random, &error));
     free(layers);
-    fill_wave(subject->network.parameters.value, subject->network.parameters.count, 0.5, 0.4);
-    fill_wave(subject->network.input, CELLS, 1, 1.5);
-    fill_wave(subject->target, CELLS, 2, 1);
+    expected_wave(subject->network.parameters.value, subject->network.parameters.count, 0.5, 0.4);
+    expected_wave(subject->network.input, CELLS, 1, 1.5);
+    expected_wave(subject->target, CELLS, 2, 1);
 }
 
 static double loss_of(Subject *subject, Mode mode)
@@ -67,22 +60,9 @@ TEST(whole_network_gradients_agree_with_finite_differences)
     }
 }
 
-static cJSON *read_expected(void)
-{
-    Source source;
-    char *text = NULL;
-    cJSON *json = NULL;
-    assert_ok(source_open(&source, "tests/data/pytorch-adam.json", (Watcher){0}, &error));
-    assert_ok(text = source_read_text(&source, json_limit, &error));
-    assert_ok(json = json_parse(text, &error));
-    source_close(&source);
-    free(text);
-    return json;
-}
-
 TEST(adam_steps_from_given_weights_agree_with_pytorch)
 {
-    cJSON *expected = read_expected();
+    cJSON *expected = expected_read("tests/data/pytorch-adam.json");
     for (size_t variant = 0; variant < 12; variant++) {
         Subject subject;
         build(&subject, variant);
