@@ -84,6 +84,11 @@ CONDITION(shows_heads)
            sharing_has_heads(&session_pass(session)->sharing);
 }
 
+CONDITION(shows_words)
+{
+    return session->scene->inside.is_open && view_offers_key(view_at(session->look.view), '>') && !tutor_is_listening(session);
+}
+
 CONDITION(has_panels)
 {
     return session_view(session)->panels.count > 1 && !session->tutor.asking &&
@@ -152,6 +157,8 @@ static const Action actions[] = {
     {{SECTION_NUMBERS, .keys = {'D'}}, nudges_reshape, CHANGE_REMOVE_SAMPLE},
     {{SECTION_NUMBERS, "F O", "Add a copy of the cursor's feature; omit the feature", {'F'}}, nudges_reshape, CHANGE_ADD_FEATURE},
     {{SECTION_NUMBERS, .keys = {'O'}}, nudges_reshape, CHANGE_REMOVE_FEATURE},
+    {{SECTION_NUMBERS, "V", "Vary the cursor's word, in a transformer's activations", {'V'}, "V vary word", 8},
+     nudges_word, 1, shows_words},
     {{SECTION_NUMBERS, "u", "Undo", {'u'}, "u undo", 6}, edits_travel, MOVE_UNDO, can_undo},
     {{SECTION_NUMBERS, "U Ctrl-R", "Redo", {'U', PRESS_CTRL_R}}, edits_travel, MOVE_REDO},
     {{SECTION_NUMBERS, "r", "Reset to the step's own state", {'r'}, "r reset", 8},

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "draw/choice.h"
+#include "lesson/inside.h"
 
 enum { PADDING = 2 };
 
@@ -55,6 +56,12 @@ static Phrase batch_switch(const Session *session, Length length)
     return phrase(" %s %s1", size == 1 ? "■" : "□", words[length]);
 }
 
+static Phrase describe_race(const Session *session)
+{
+    RaceSettings race = session_view(session)->subject == CHANGE_INSIDE ? inside_race(session->scene) : race_settings_resolve(session->scene->race);
+    return phrase(" %s", race_settings_describe(&race).text);
+}
+
 /* While a question takes the digits, the bar only says which norm it is about. */
 void header_draw_norms(Canvas *canvas, Rect line, const Session *session)
 {
@@ -67,7 +74,7 @@ void header_draw_norms(Canvas *canvas, Rect line, const Session *session)
     const OptionGroup *group = session_options(session);
     if (group->has_own_norms) {
         if (session_shows(session, PART_NOTES) || !history_is_untouched(&session->history))
-            pen_button(&pen, STYLE(DIM), phrase(" %s", group->describe(session->scene).text).text,
+            pen_button(&pen, STYLE(DIM), describe_race(session).text,
                        (Target){TARGET_KEY, .index = ','});
         return;
     }
@@ -102,7 +109,7 @@ void header_draw_subject(Canvas *canvas, Rect line, const Session *session)
     Pen pen = {canvas, line};
     if (group->has_own_norms) {
         if (session_shows(session, PART_NOTES))
-            pen_write(&pen, STYLE(DIM), phrase(" %s", group->describe(session->scene).text).text);
+            pen_write(&pen, STYLE(DIM), describe_race(session).text);
         return;
     }
     if (!session_hidden(session).norm)

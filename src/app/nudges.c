@@ -83,3 +83,22 @@ void nudges_reshape(App *app, int change_kind)
                         : "Removed %s; u brings it back.",
                     name.text);
 }
+
+void nudges_word(App *app, int direction)
+{
+    Session *session = &app->session;
+    Tap tap = session->scene->inside.tap;
+    size_t row = session->look.cursor.row % tap_rows(&tap);
+    if (!session->scene->inside.is_open) {
+        session_say(session, "These rows are no transformer's words: the Inside view opens some.");
+        return;
+    }
+    Word old = row ? tap.sentence.words[row - 1] : WORD_STOP;
+    Word other = language_neighbour(old, direction);
+    if (other == old) {
+        session_say(session, "No other word could stand for \"%s\": choose another row.", tap_row_name(&tap, row));
+        return;
+    }
+    tap.sentence.words[row - 1] = other;
+    edits_try(app, (Change){CHANGE_SENTENCE, .tap = tap});
+}

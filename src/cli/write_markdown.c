@@ -128,12 +128,27 @@ static void write_sheet(FILE *stream, Sheet sheet)
     pool_free(&sheet.memory);
 }
 
+static void write_sentence_race(FILE *stream, const RaceOutcome *outcome)
+{
+    fprintf(stream, "\n%s; the floor is %s\n\n| Run | training loss | word by word | right | right in train mode |\n|:--|--:|--:|--:|--:|\n",
+            race_settings_describe(&outcome->settings).text, number_decimals(outcome->floor, 2).text);
+    for (size_t lane = 0; lane < RACE_LANES; lane++)
+        fprintf(stream, "| %s | %s | %s | %.0f%% | %.0f%% |\n", race_racer(&outcome->settings, lane).name,
+                number_decimals(outcome->of_run[OUTCOME_TRAIN_LOSS][lane], 2).text,
+                number_decimals(outcome->of_run[OUTCOME_FINAL_LOSS][lane], 2).text,
+                100 * outcome->of_run[OUTCOME_RIGHT][lane], 100 * outcome->of_run[OUTCOME_RIGHT_IN_TRAINING][lane]);
+}
+
 static void write_race(FILE *stream, const Scene *scene)
 {
     const RaceOutcome *outcome = playback_outcome(scene->playback, scene->race);
     if (!outcome)
         return;
     const RaceSettings *settings = &outcome->settings;
+    if (settings->kind == RACE_SENTENCES) {
+        write_sentence_race(stream, outcome);
+        return;
+    }
     bool deep = settings->kind == RACE_DEPTH;
     fprintf(stream, "\n%s\n\n| Run | batch size | final loss |%s\n|:--|--:|--:|%s\n",
             race_settings_describe(settings).text,
@@ -232,7 +247,7 @@ static bool write_screen(FILE *stream, const Moment *moment, Error *error)
         return write_depth(stream, session->scene, error);
     if (session_view(session)->subject == CHANGE_RACE)
         write_race(stream, session->scene);
-    else
+    else if (session_view(session)->subject != CHANGE_INSIDE)
         write_grids(stream, session->scene, &session->look);
     return true;
 }

@@ -149,18 +149,20 @@ static void draw_curve(const Plot *plot, const Curve *curve)
     }
 }
 
-static Number value_label(double value)
+static Number value_label(const Chart *chart, double value)
 {
+    if (chart->decimals && fabs(value) < 100)
+        return number_decimals(value, chart->decimals);
     bool whole = fabs(value) >= 100 && fabs(value) < 1e5;
     return whole ? number_decimals(value, 0) : number_digits(value, VALUE_DIGITS);
 }
 
-static Name name_curve(const Plot *plot, const Curve *curve)
+static Name name_curve(const Plot *plot, const Chart *chart, const Curve *curve)
 {
     const char *stroke = stroke_of(plot->canvas, curve->series);
     return (Name){phrase("%s%s%s %s%s", stroke ? stroke : "", stroke ? " " : "", curve->name,
                          is_off_top(plot, curve->value) ? "↑ " : "",
-                         value_label(curve->value).text),
+                         value_label(chart, curve->value).text),
                   plot_style(curve->series),
                   curve->count ? plot_column(plot, curve->x[curve->count - 1]) : plot->area.x,
                   plot_line(plot, curve->value), isnan(curve->value) ? INFINITY : curve->value};
@@ -202,12 +204,12 @@ void plot_draw(Canvas *canvas, Rect area, const Chart *chart)
     for (const Level *level = chart->levels; level < chart->levels + chart->level_count; level++) {
         int line = plot_line(&plot, level->value);
         canvas_fill(canvas, (Rect){plot.area.x, line, plot.area.width, 1}, STYLE(DIM), "┄");
-        names[count++] = (Name){phrase("%s %s", level->name, value_label(level->value).text),
+        names[count++] = (Name){phrase("%s %s", level->name, value_label(chart, level->value).text),
                                 STYLE(DIM), plot.area.x + plot.area.width - 1, line, level->value};
     }
     for (const Curve *curve = chart->curves; curve < chart->curves + chart->curve_count; curve++) {
         draw_curve(&plot, curve);
-        names[count++] = name_curve(&plot, curve);
+        names[count++] = name_curve(&plot, chart, curve);
     }
     draw_names(&plot, names, count);
 }

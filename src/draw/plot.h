@@ -35,6 +35,7 @@ typedef struct {
     Curve curves[PLOT_MOST_NAMES / 2];
     Level levels[PLOT_MOST_NAMES / 2];
     size_t curve_count, level_count;
+    int decimals; /* of the values after the names; 0 for two digits */
 } Chart;
 
 /* The axes, the levels, the curves and their names. What is off the top shows as arrows. */

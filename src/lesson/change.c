@@ -1,9 +1,23 @@
 #include "lesson/change.h"
 
 #include "lesson/feeding.h"
+#include "lesson/inside.h"
 #include "lesson/reshape.h"
 
 #include <math.h>
+
+Change change_race(const char *key, int value)
+{
+    return (Change){CHANGE_RACE, options_find(race_options, key), .value = value};
+}
+
+Changes change_race_kind(RaceKind kind, Change changes[CHANGES_OF_RACE])
+{
+    static const char *const keys[CHANGES_OF_RACE] = {"kind", "layers", "batch_size", "lr", "steps"};
+    for (size_t i = 0; i < CHANGES_OF_RACE; i++)
+        changes[i] = change_race(keys[i], i ? OPTION_AUTO : (int)kind);
+    return (Changes){changes, CHANGES_OF_RACE};
+}
 
 static bool edit(Scene *scene, const Change *change, Error *error)
 {
@@ -32,6 +46,8 @@ bool scene_apply(Scene *scene, const Change *change, Error *error)
         return feeding_repeat(scene, (size_t)change->value, error);
     if (change->kind == CHANGE_FEED_NEXT)
         return feeding_go_round(scene, (size_t)change->value, error);
+    if (change_looks_inside(change))
+        return inside_open(scene, &change->tap, error);
     if (change->kind == CHANGE_DATA) {
         scene_take(scene, change->dataset);
         return true;
@@ -63,9 +79,16 @@ bool change_edits_numbers(const Change *change)
            change->kind == CHANGE_SHIFT || change->kind >= CHANGE_ADD_SAMPLE;
 }
 
+bool change_looks_inside(const Change *change)
+{
+    return change->kind == CHANGE_INSIDE || change->kind == CHANGE_SENTENCE;
+}
+
 _Static_assert((int)CHANGE_VALUE == OPTION_GROUPS, "each group of options has a kind of change");
 
 ChangeKind change_setter(ChangeKind kind)
 {
+    if (kind == CHANGE_INSIDE)
+        return CHANGE_RACE;
     return kind < CHANGE_VALUE ? kind : CHANGE_SETTING;
 }

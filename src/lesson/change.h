@@ -15,6 +15,9 @@ typedef enum {
     CHANGE_SHIFT,
     CHANGE_FEED,
     CHANGE_FEED_NEXT,
+    /* Both take a transformer's activations as the data. The second stays at the same norm. */
+    CHANGE_INSIDE,
+    CHANGE_SENTENCE,
     /* Adding makes a copy, at the end. */
     CHANGE_ADD_SAMPLE,
     CHANGE_REMOVE_SAMPLE,
@@ -30,6 +33,7 @@ typedef struct {
     Region region;        /* a per-feature array is one row */
     double value;         /* the new value, the factor, the shift, how many batches, or an index */
     const Dataset *dataset; /* the new data, which must outlive the change */
+    Tap tap;
 } Change;
 
 typedef struct {
@@ -37,9 +41,15 @@ typedef struct {
     size_t count;
 } Changes;
 
+Change change_race(const char *key, int value);
+/* One race's sizes and rate do not suit another, so these changes make them automatic again. */
+enum { CHANGES_OF_RACE = 5 };
+Changes change_race_kind(RaceKind kind, Change changes[CHANGES_OF_RACE]);
+
 bool scene_apply(Scene *scene, const Change *change, Error *error);
 bool scene_apply_all(Scene *scene, Changes changes, Error *error);
 bool change_edits_numbers(const Change *change);
+bool change_looks_inside(const Change *change);
 /* The kind that sets the options which go with such changes: their own group's, or the norm's. */
 ChangeKind change_setter(ChangeKind kind);
 

@@ -63,6 +63,7 @@ static const KeyInfo step_keys[] = {
     {"race", REF("race"), "Settings of the training race; opens the view that shows it"},
     {"depth", REF("depth"),
      "Settings of the deep stack of random layers; opens the view that shows it"},
+    {"inside", REF("inside"), "Takes a trained transformer's activations as the data; opens the grid"},
     {"view", REF("view"), "The view, from here on"},
     {"panel", TEXT, "The panel of that view"},
     {"show", LIST_OF(REF("part")),
@@ -92,6 +93,12 @@ static const KeyInfo picture_keys[] = {
      "The height and width, from 8 to 64; 12 if left out"},
     {"channels", "'type': 'integer', 'minimum': 1, 'maximum': 8",
      "How many colours, from 1 to 8; red, green and blue if left out"},
+};
+
+static const KeyInfo inside_keys[] = {
+    {"racer", "'enum': ['layer', 'rms', 'batch', 'wrong-axis']", "Whose activations: layer (at first), rms, batch or wrong-axis"},
+    {"norm", "'type': 'integer', 'minimum': 1, 'maximum': 17", "Which of its norms they reach, from 1; 3 at first"},
+    {"sentence", TEXT, "Up to 17 words of the language; \"two dogs near one cat bark\" at first"},
 };
 
 static const KeyInfo edit_keys[] = {
@@ -151,6 +158,7 @@ static const KeyInfo solution_keys[] = {
     {"edit", LIST_OF(REF("edit")), "As in a step"},
     {"race", REF("race"), "As in a step"},
     {"depth", REF("depth"), "As in a step"},
+    {"inside", REF("inside"), "As in a step"},
 };
 
 const KeySet key_sets[KEYS_COUNT] = {
@@ -158,6 +166,7 @@ const KeySet key_sets[KEYS_COUNT] = {
     [KEYS_STEP] = {"step", NAMES_OF(step_keys)},
     [KEYS_GENERATOR] = {"generator", NAMES_OF(generator_keys)},
     [KEYS_PICTURES] = {"gallery", NAMES_OF(picture_keys)},
+    [KEYS_INSIDE] = {"inside", NAMES_OF(inside_keys)},
     [KEYS_EDIT] = {"edit", NAMES_OF(edit_keys)},
     [KEYS_EXPECTATION] = {"expectation", NAMES_OF(expectation_keys)},
     [KEYS_PREDICTION] = {"prediction", NAMES_OF(prediction_keys)},

@@ -15,6 +15,7 @@ typedef struct {
     Value value;
     char *problem; /* instead of the value */
     RaceSettings race;
+    Inside inside;
 } Quote;
 
 struct Playback {
@@ -24,6 +25,8 @@ struct Playback {
     RaceOutcome *outcomes;
     size_t outcome_count;
     bool never_races, awaits;
+    bool did_without, stale; /* without a race that had yet to be run */
+    Pool memory;
     RaceSettings awaited;
     Depth depth; /* the latest that was quoted */
     PlaybackFilter *filter;
@@ -35,6 +38,7 @@ Playback *playback_start(const Scenario *scenario)
     Playback *playback = memory_small(1, sizeof *playback);
     playback->scenario = scenario;
     playback->current.step = playback->bookmark.step = NO_STEP;
+    playback->current.playback = playback;
     playback->quotes = memory_small(scenario->references.count, sizeof(Quote));
     return playback;
 }
@@ -62,6 +66,7 @@ void playback_free(Playback *playback)
     depth_free(&playback->depth);
     free(playback->quotes);
     free(playback->outcomes);
+    pool_free(&playback->memory);
     free(playback);
 }
 
@@ -106,7 +111,7 @@ static void take_quotes(Playback *playback, size_t goal)
         Error error;
         if (quote->taken || !is_needed(reference, goal))
             continue;
-        *quote = (Quote){.taken = true, .race = scene->race};
+        *quote = (Quote){.taken = true, .race = scene->race, .inside = scene->inside};
         if (reference_is_to_outcome(reference))
             continue;
         computed = computed || scene_compute(scene, &error) ||
@@ -158,7 +163,6 @@ bool playback_lend(Playback *playback, size_t step, Scene *scene, Error *error)
     if (!seek(playback, step, error))
         return false;
     scene_borrow(scene, &playback->current);
-    scene->playback = playback;
     return true;
 }
 
@@ -178,13 +182,16 @@ const RaceOutcome *playback_outcome(const Playback *playback, RaceSettings race)
     return NULL;
 }
 
-void playback_add_outcome(Playback *playback, RaceOutcome outcome)
+void playback_add_outcome(Playback *playback, const Race *finished)
 {
-    if (playback_outcome(playback, outcome.settings))
+    if (playback_outcome(playback, finished->settings))
         return;
-    playback->outcomes =
-        memory_resize(playback->outcomes, playback->outcome_count + 1, sizeof outcome);
+    RaceOutcome outcome = race_outcome(finished);
+    for (size_t lane = 0; lane < RACE_LANES && finished->runs[lane].writer; lane++)
+        outcome.learnt[lane] = pool_adopt(&playback->memory, transformer_remember(&finished->runs[lane].writer->model));
+    playback->outcomes = memory_resize(playback->outcomes, playback->outcome_count + 1, sizeof outcome);
     playback->outcomes[playback->outcome_count++] = outcome;
+    playback->stale = playback->did_without;
 }
 
 void playback_never_race(Playback *playback)
@@ -215,10 +222,33 @@ const RaceOutcome *playback_run_race(Playback *playback, RaceSettings settings, 
     Race *race = playback_outcome(playback, settings) ? NULL : race_start(settings, error);
     if (race) {
         race_advance(race, INT_MAX);
-        playback_add_outcome(playback, race_outcome(race));
+        playback_add_outcome(playback, race);
         race_free(race);
     }
     return playback_outcome(playback, settings);
+}
+
+bool playback_need_race(Playback *playback, RaceSettings settings, const RaceOutcome **outcome, Error *error)
+{
+    *outcome = playback->never_races ? playback_outcome(playback, settings) : playback_run_race(playback, settings, error);
+    playback->did_without |= !*outcome;
+    return *outcome || playback->never_races;
+}
+
+bool playback_forget_if_stale(Playback *playback)
+{
+    if (!playback->stale)
+        return false;
+    for (size_t i = 0; i < playback->scenario->references.count; i++)
+        drop(&playback->quotes[i]);
+    playback->current.step = playback->bookmark.step = NO_STEP;
+    playback->did_without = playback->stale = false;
+    return true;
+}
+
+Pool *playback_memory(Playback *playback)
+{
+    return &playback->memory;
 }
 
 static bool look_up(const Scene *scene, const Reference *reference, Value *value, Error *error)
@@ -233,6 +263,9 @@ static bool look_up(const Scene *scene, const Reference *reference, Value *value
             playback_run_race(playback, quote ? quote->race : scene->race, error);
         return outcome && reference_in_outcome(reference, outcome, value, error);
     }
+    const Inside *inside = quote ? &quote->inside : &scene->inside;
+    if (inside->is_waiting && !playback_run_race(playback, inside->race, error))
+        return false;
     if (!quote)
         return look_up_in(playback, scene, reference, value, error);
     return quote->problem ? FAIL(error, "%s", quote->problem)

@@ -1,5 +1,7 @@
 #include "lesson/reader.h"
 
+#include "lesson/inside.h"
+
 #include <string.h>
 
 enum { MOST_BATCHES_FED = 10000 };
@@ -122,16 +124,23 @@ void read_changes(Reader *reader, const Node *owner, const char *settings_key, C
 {
     Node groups[OPTION_GROUPS];
     Node edits = node_child(owner, "edit");
-    size_t count = node_size(&edits);
+    Change inside;
+    bool looks_inside = read_inside(reader, owner, &inside);
+    size_t of_racer = looks_inside && inside.kind == CHANGE_INSIDE ? settings_options.count : 0;
+    size_t count = of_racer + looks_inside + node_size(&edits);
     for (size_t group = 0; group < OPTION_GROUPS; group++) {
         groups[group] =
             node_child(owner, group == CHANGE_SETTING ? settings_key : option_groups[group].key);
         count += node_size(&groups[group]);
     }
     Change *first = pool_small(&reader->scenario->memory, count, sizeof(Change));
-    Change *next = first;
+    Change *next = first + of_racer;
+    if (of_racer)
+        inside_take_settings(inside.tap.lane, first);
     for (size_t group = 0; group < OPTION_GROUPS; group++)
         read_options(reader, &groups[group], (ChangeKind)group, &next);
+    if (looks_inside)
+        *next++ = inside;
     bool listed = read_tell(reader, !edits.json || node_list(&edits, reader->error));
     reader->unknown.numbers |= !listed;
     for (Node edit = node_first(&edits); listed && edit.json && read_goes_on(reader);

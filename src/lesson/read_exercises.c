@@ -199,7 +199,7 @@ static void read_goal_and_solution(Reader *reader, const Node *node, Task *task)
     Node solution = node_child(node, "solution");
     Node until = node_child(node, "until");
     size_t before = reader->scenario->mistakes;
-    Unknowns of_step = reader->unknown;
+    Reader of_step = *reader;
     read_expectations(reader, until, &task->until);
     if (cJSON_IsArray(until.json) && node_size(&until) == 0)
         read_tell(reader, node_mismatch(&until, "at least one expectation", reader->error));
@@ -207,7 +207,10 @@ static void read_goal_and_solution(Reader *reader, const Node *node, Task *task)
         read_object(reader, &solution, KEYS_SOLUTION);
         read_changes(reader, &solution, "set", &task->solution);
     }
-    reader->unknown = of_step;
+    /* The next step builds on this one, and not on its solution. */
+    reader->unknown = of_step.unknown;
+    reader->shape = of_step.shape;
+    reader->inside = of_step.inside;
     if (!solution.json || reader->scenario->mistakes > before)
         task->until.count = 0;
     for (size_t i = 0; i < task->until.count; i++)

@@ -29,6 +29,8 @@ static int implied_view(ViewList views, const Node *step, int current)
     for (size_t view = 0; view < views.count; view++)
         if (sets_an_option(step, views.at[view]))
             return (int)view;
+    if (node_child(step, "inside").json)
+        return 0;
     for (size_t group = CHANGE_SETTING + 1; group < OPTION_GROUPS; group++)
         if (node_child(step, option_groups[group].key).json)
             return look_find_subject(views, (ChangeKind)group);
@@ -81,7 +83,7 @@ void read_look(Reader *reader, const Node *step, Look *look)
             reader, node_choice(&named, look_view_names(views, keys), &view, reader->error));
     if (named.json || view != look->view)
         *look = look_at_view(views, view, look->cursor);
-    if (node_child(step, "data").json)
+    if (node_child(step, "data").json || node_child(step, "inside").json)
         look->cursor = (Cell){0};
     const ViewInfo *info = views.at[view];
     if (panel.json && !reader->unknown.view)

@@ -14,7 +14,7 @@ static bool read_name(const Reader *reader, Node node)
 static void read_step(Reader *reader, const Node *node, Step *step)
 {
     if (node_child(node, "data").json)
-        reader->unknown.shape = reader->unknown.numbers = false;
+        reader->unknown.shape = reader->unknown.numbers = reader->inside.is_open = false;
     read_object(reader, node, KEYS_STEP);
     read_tell(reader, read_name(reader, node_child(node, "name")));
     read_line(reader, node_child(node, "title"), &step->title);

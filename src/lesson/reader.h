@@ -15,6 +15,7 @@ typedef struct {
     const LoadOptions *options;
     size_t step; /* being read */
     Shape shape; /* of the data at that step */
+    Inside inside;
     Names step_keys;
     const char **step_names;
     Unknowns unknown;
@@ -55,6 +56,9 @@ bool read_generator(Reader *reader, const Node *node, Layout layout, Array *arra
 
 /* read_pictures.c */
 bool read_pictures(Reader *reader, const Node *node, Layout layout, Array *array);
+
+/* read_inside.c: false if the owner has no such key, or it has a mistake. */
+bool read_inside(Reader *reader, const Node *owner, Change *change);
 
 /* read_changes.c: the owner's settings under `settings_key`, its other options and its edits. */
 void read_changes(Reader *reader, const Node *owner, const char *settings_key, Changes *changes);

@@ -112,7 +112,8 @@ bool save_scene(const Scene *scene, const Scenario *from, const char *path, Outp
     Saving saving = {.scene = scene, .title = from->title, .old.missing = from->missing};
     Stored fresh = {0};
     bool made[ARRAY_COUNT] = {false};
-    bool saved = read_old(&saving.old, scene, path, from->views, error) &&
+    bool saved = (!scene->inside.is_waiting || FAIL(error, "the transformers are still being trained")) &&
+                 read_old(&saving.old, scene, path, from->views, error) &&
                  write_side_files(&saving, path, made, error) &&
                  ((write_text(&saving, &fresh.text, error) &&
                    read_back(&fresh, scene, path, from->views, error)) ||

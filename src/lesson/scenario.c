@@ -1,5 +1,7 @@
 #include "lesson/scenario.h"
 
+#include "lesson/inside.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +54,8 @@ void scenario_outline_step(const Scenario *scenario, size_t step, Scene *scene)
     for (size_t i = 0; i < changes.count; i++)
         if ((int)changes.at[i].kind < OPTION_GROUPS)
             scene_apply(scene, &changes.at[i], &ignored);
+        else if (change_looks_inside(&changes.at[i]))
+            inside_outline(scene, &changes.at[i].tap);
 }
 
 bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *error)

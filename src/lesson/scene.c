@@ -46,6 +46,7 @@ void scene_reset(Scene *scene)
     scene->naming = (Naming){0};
     scene->race = race_settings_default();
     scene->depth = depth_settings_default();
+    scene->inside = (Inside){0};
     scene->fed = (Fed){0};
 }
 
@@ -63,6 +64,7 @@ void scene_take(Scene *scene, const Dataset *dataset)
         scene->experiment =
             (Experiment){.shape = dataset->shape, .settings = scene->experiment.settings};
         scene->naming = (Naming){0};
+        scene->inside = (Inside){0};
         scene->fed = (Fed){0};
     }
     for (ArrayId array = 0; array < ARRAY_COUNT; array++)

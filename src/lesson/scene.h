@@ -7,7 +7,7 @@
 #include "engine/result.h"
 #include "formats/array.h"
 #include "train/depth.h"
-#include "train/race_settings.h"
+#include "train/tap.h"
 
 typedef enum {
     ARRAY_DATA,
@@ -49,6 +49,14 @@ typedef struct {
     size_t next_sample;
 } Fed;
 
+/* Where the data are a transformer's activations, which they are. */
+typedef struct {
+    bool is_open;
+    bool is_waiting; /* for the race to be run: until then the data are zeros */
+    Tap tap;
+    RaceSettings race;
+} Inside;
+
 typedef struct Playback Playback;
 
 typedef struct {
@@ -57,6 +65,7 @@ typedef struct {
     RaceSettings race;
     DepthSettings depth;
     Fed fed;
+    Inside inside;
     size_t step;        /* that it builds on */
     Playback *playback; /* that it came from, and that knows the steps before */
 

@@ -118,7 +118,7 @@ static bool apply(Session *session, Changes changes, Error *error)
 static Baseline baseline_for(Changes changes)
 {
     for (size_t i = 0; i < changes.count; i++)
-        if (changes.at[i].kind == CHANGE_REMOVE_SAMPLE || changes.at[i].kind == CHANGE_DATA)
+        if (changes.at[i].kind == CHANGE_REMOVE_SAMPLE || changes.at[i].kind == CHANGE_DATA || changes.at[i].kind == CHANGE_INSIDE)
             return AGAINST_NOTHING;
     return AGAINST_LAST;
 }
@@ -250,6 +250,18 @@ bool door_pass(Session *session, Move move, Error *error)
     if (history->count > 0 && !replay(session, history->count, AGAINST_NOTHING, &ignored))
         memory_exhausted();
     return false;
+}
+
+void door_refresh(Session *session)
+{
+    Error ignored;
+    if (!playback_forget_if_stale(session->scene->playback))
+        return;
+    bool insisted = pace_insist(session->pace, true);
+    if (!replay(session, session->history.count, AGAINST_NOTHING, &ignored))
+        memory_exhausted();
+    pace_insist(session->pace, insisted);
+    doubles_free(&session->tutor.goal);
 }
 
 void door_close(Session *session)

@@ -21,6 +21,8 @@ bool door_pass(Session *session, Move move, Error *error);
 void door_catch_up(Session *session);
 /* The same, to the end: for whatever is about to read the numbers. */
 void door_finish(Session *session);
+/* Builds the scene again, if it had to do without a race that has now been run. */
+void door_refresh(Session *session);
 void door_close(Session *session);
 /* Whether the latest action changed this cell of the output. */
 bool door_cell_moved(const Session *session, Cell cell);

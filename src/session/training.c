@@ -1,6 +1,7 @@
 #include "session/training.h"
 
 #include "base/clock.h"
+#include "lesson/inside.h"
 
 #define SLICE_SECONDS 0.02
 #define GLANCE_SECONDS 0.8
@@ -32,7 +33,7 @@ bool training_follow_scene(Session *session, Error *error)
                pace_stopped(session->pace);
     if (!training->race || !race_finished(training->race))
         return true;
-    playback_add_outcome(session->scene->playback, race_outcome(training->race));
+    playback_add_outcome(session->scene->playback, training->race);
     if (training->hurrying)
         training->hurried_at = clock_now();
     training->hurrying = false;
@@ -77,10 +78,30 @@ static bool is_race(const Race *race, const RaceSettings *settings)
     return race && settings && options_equal(race_options, settings, &race->settings);
 }
 
+bool training_is_awaited(const Session *session, RaceSettings *race)
+{
+    const Scene *scene = session->scene;
+    ChangeKind subject = session_view(session)->subject;
+    *race = inside_race(scene);
+    if (subject == CHANGE_INSIDE && !playback_outcome(scene->playback, *race))
+        return true;
+    *race = scene->inside.race;
+    return scene->inside.is_waiting && subject != CHANGE_RACE;
+}
+
+int training_errand_percent(const Training *training)
+{
+    const Race *errand = training->errand;
+    return errand ? (int)(100.0 * errand->steps_done / errand->settings.steps) : 0;
+}
+
 bool training_follow_quotes(Session *session, Error *error)
 {
     Training *training = &session->training;
     const RaceSettings *awaited = playback_awaited(session->scene->playback);
+    RaceSettings looked_into;
+    if (training_is_awaited(session, &looked_into))
+        awaited = &looked_into;
     if (is_race(training->race, awaited) && is_wanted(session) && !session_hidden(session).output)
         awaited = NULL;
     if (is_race(training->errand, awaited))
@@ -96,7 +117,7 @@ bool training_run_slice(Session *session)
     if (errand) {
         race_advance(errand, race_steps_in(errand, SLICE_SECONDS));
         if (race_finished(errand))
-            playback_add_outcome(session->scene->playback, race_outcome(errand));
+            playback_add_outcome(session->scene->playback, errand);
         return true;
     }
     if (!training_is_running(session))

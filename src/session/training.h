@@ -11,7 +11,10 @@ bool training_follow_scene(Session *session, Error *error);
 bool training_is_running(const Session *session);
 /* A hurried race ended too recently for anyone to have read its result. */
 bool training_has_just_ended(const Training *training);
-/* Starts or ends the errand, as the text that the tutor has just written requires. */
+/* Whether the view has nothing to show until some transformers have been trained, and which. */
+bool training_is_awaited(const Session *session, RaceSettings *race);
+int training_errand_percent(const Training *training);
+/* Starts or ends the errand, as that or the text that the tutor has just written requires. */
 bool training_follow_quotes(Session *session, Error *error);
 void training_hurry(Training *training);
 /* It has been hurried for so long that the user, pressing on, must mean to leave it. */

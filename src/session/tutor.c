@@ -4,6 +4,7 @@
 #include "lesson/expression.h"
 #include "lesson/live_text.h"
 #include "session/detour.h"
+#include "session/training.h"
 
 #include <string.h>
 
@@ -129,7 +130,6 @@ static void write_waiting(Session *session)
 {
     const Training *training = &session->training;
     Tutor *tutor = &session->tutor;
-    const Race *errand = training->errand;
     buffer_free(&tutor->text);
     for (size_t i = 0; i < MOST_CHOICES; i++)
         buffer_free(&tutor->choices[i]);
@@ -139,7 +139,7 @@ static void write_waiting(Session *session)
                                      : "Training. The text follows when the race ends.");
     else
         buffer_format(&tutor->text, "This step quotes a race, which is being run: %d%%.",
-                      errand ? (int)(100.0 * errand->steps_done / errand->settings.steps) : 0);
+                      training_errand_percent(training));
 }
 
 static void choose_extra_row(Session *session)

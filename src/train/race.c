@@ -169,6 +169,14 @@ bool race_diverged(const Race *race, const Run *run)
            (race_far_above_baseline(race, run) && loss > run->loss[0]);
 }
 
+const Pass *race_last_norm(const Run *run)
+{
+    if (!run->writer)
+        return network_last_norm(&run->network);
+    const Transformer *model = &run->writer->model;
+    return &model->norms[transformer_norm_count(model->block_count) - 1].pass;
+}
+
 RaceOutcome race_outcome(const Race *race)
 {
     RaceOutcome outcome = {
@@ -182,9 +190,7 @@ RaceOutcome race_outcome(const Race *race)
         outcome.of_run[OUTCOME_RIGHT][i] = run->writer ? run->writer->in[MODE_EVAL].right : NAN;
         outcome.of_run[OUTCOME_RIGHT_IN_TRAINING][i] =
             run->writer ? run->writer->in[MODE_TRAIN].right : NAN;
-        const Pass *norm = run->writer
-                               ? &run->writer->model.norms[2 * (size_t)race->settings.layers].pass
-                               : network_last_norm(&run->network);
+        const Pass *norm = race_last_norm(run);
         outcome.of_run[OUTCOME_GAMMA_SPREAD][i] =
             norm ? moments_std(moments_of_run(norm->gamma, norm->sharing.features)) : NAN;
         outcome.of_run[OUTCOME_BETA_SIZE][i] =

@@ -61,6 +61,7 @@ typedef struct {
     RaceSettings settings;
     double of_run[OUTCOME_COUNT][RACE_MOST_RUNS];
     double baseline, floor;
+    const Learning *learnt[RACE_LANES]; /* for whoever keeps the outcome to fill in */
 } RaceOutcome;
 
 /* NULL on failure. */
@@ -75,6 +76,8 @@ bool race_finished(const Race *race);
 /* How many steps take roughly this long. An estimate from the sizes, not a measurement. */
 int race_steps_in(const Race *race, double seconds);
 RaceOutcome race_outcome(const Race *race);
+/* NULL in a network that has none. */
+const Pass *race_last_norm(const Run *run);
 
 /* The mean of the last 20 training losses, or of 50 in the sentence race. */
 double race_train_loss(const Run *run);

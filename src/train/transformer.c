@@ -107,7 +107,7 @@ static void draw_weights(Transformer *model, Random *random)
     draw_linear(model, model->head, LANGUAGE_WORDS, random);
 }
 
-static Shape shape_of(size_t count, size_t length)
+Shape transformer_shape(size_t count, size_t length)
 {
     return (Shape){{3, {count, length, MODEL_WIDTH}}, LAYOUT_NLC, count, length, MODEL_WIDTH};
 }
@@ -119,13 +119,14 @@ bool transformer_build(Transformer *model, size_t blocks, size_t sentences, Sett
     claim_parameters(model);
     if (!allocate(model, sentences, error))
         return false;
-    draw_weights(model, random);
+    if (random)
+        draw_weights(model, random);
     for (TransformerNorm *each = model->norms; each < model->norms + transformer_norm_count(blocks);
          each++) {
         doubles_fill(each->gamma, MODEL_WIDTH, 1);
         doubles_fill(each->running_var, MODEL_WIDTH, 1);
         floats_narrow(each->gamma, MODEL_WIDTH, model->parameters.value + each->first);
-        Experiment experiment = {shape_of(sentences, SENTENCE_LONGEST),
+        Experiment experiment = {transformer_shape(sentences, SENTENCE_LONGEST),
                                  each->x,
                                  .gamma = each->gamma,
                                  .beta = each->beta,
@@ -148,14 +149,25 @@ void transformer_free(Transformer *model)
     pool_free(&model->memory);
 }
 
-void transformer_copy_learning(Transformer *to, const Transformer *from)
+Learning *transformer_remember(const Transformer *model)
 {
-    memcpy(to->parameters.value, from->parameters.value, from->parameters.count * sizeof(float));
-    for (size_t i = 0; i < transformer_norm_count(from->block_count); i++) {
-        memcpy(to->norms[i].running_mean, from->norms[i].running_mean,
-               sizeof to->norms[i].running_mean);
-        memcpy(to->norms[i].running_var, from->norms[i].running_var,
-               sizeof to->norms[i].running_var);
+    size_t size = model->parameters.count * sizeof(float);
+    Learning *learning = memory_small(1, sizeof *learning + size);
+    learning->blocks = model->block_count;
+    memcpy(learning->parameters, model->parameters.value, size);
+    for (size_t i = 0; i < transformer_norm_count(model->block_count); i++) {
+        memcpy(learning->running[i][0], model->norms[i].running_mean, sizeof **learning->running);
+        memcpy(learning->running[i][1], model->norms[i].running_var, sizeof **learning->running);
+    }
+    return learning;
+}
+
+void transformer_recall(Transformer *model, const Learning *learning)
+{
+    memcpy(model->parameters.value, learning->parameters, model->parameters.count * sizeof(float));
+    for (size_t i = 0; i < transformer_norm_count(model->block_count); i++) {
+        memcpy(model->norms[i].running_mean, learning->running[i][0], sizeof **learning->running);
+        memcpy(model->norms[i].running_var, learning->running[i][1], sizeof **learning->running);
     }
 }
 
@@ -186,7 +198,7 @@ static void linear_forward(const Transformer *model, Linear linear, const float 
 static const float *norm_forward(Transformer *model, TransformerNorm *norm, Mode mode)
 {
     size_t cells = rows_of(model) * MODEL_WIDTH;
-    Shape shape = shape_of(model->count, model->length);
+    Shape shape = transformer_shape(model->count, model->length);
     Pass *pass = &norm->pass;
     /* The pass was prepared for the largest batch, so a smaller one fits its buffers. */
     pass->settings.batch_size = (int)model->count;

@@ -48,13 +48,22 @@ typedef struct {
     Pool memory;
 } Transformer;
 
+/* All that a transformer has learnt, in one block of memory. */
+typedef struct {
+    size_t blocks;
+    double running[2 * TRANSFORMER_MOST_BLOCKS + 1][2][MODEL_WIDTH];
+    float parameters[];
+} Learning;
+
 /* Starts from a zeroed one, with room for so many sentences at once. Free it whether or not this
- * succeeds. The weights are drawn as PyTorch draws them. */
+ * succeeds. The weights are drawn as PyTorch draws them, unless `random` is NULL. */
 bool transformer_build(Transformer *model, size_t blocks, size_t sentences, Settings norm,
                        Random *random, Error *error);
 void transformer_free(Transformer *model);
-/* Gives `to` what `from` has learnt. Both have the same number of blocks. */
-void transformer_copy_learning(Transformer *to, const Transformer *from);
+/* The caller frees it. */
+Learning *transformer_remember(const Transformer *model);
+/* The model has as many blocks as the one that learnt it. */
+void transformer_recall(Transformer *model, const Learning *learning);
 
 /* Scores the word at each of the first `length` positions. Position 0 reads the start mark, and
  * each later one the word before it, or padding. The sentences must last until the next call. */
@@ -66,6 +75,9 @@ void transformer_chances(const Transformer *model, size_t sentence, size_t posit
 /* Runs a batch in training, padded to its longest sentence. Returns the mean loss of its words,
  * leaves the gradients, and updates BatchNorm's running statistics. */
 double transformer_learn_from(Transformer *model, const Sentence *sentences, size_t count);
+
+/* Of the activations of so many sentences, at so many positions. */
+Shape transformer_shape(size_t count, size_t length);
 
 static inline size_t transformer_norm_count(size_t blocks)
 {

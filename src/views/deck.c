@@ -1,5 +1,7 @@
 #include "views/deck.h"
 
+#include "session/training.h"
+
 #include <stdlib.h>
 
 int deck_shown(const Session *session)
@@ -47,7 +49,11 @@ static bool is_ready(const Deck *deck, const Session *session)
 void deck_draw(const Deck *deck, const Session *session, Canvas *canvas, Rect area)
 {
     int shown = deck_shown(session);
-    if (is_ready(deck, session))
+    RaceSettings race;
+    if (training_is_awaited(session, &race))
+        canvas_label(canvas, rect_centre(area, area.width, 1), ALIGN_CENTRE, STYLE(PLAIN),
+                     phrase("Training the transformers: %d%%", training_errand_percent(&session->training)).text);
+    else if (is_ready(deck, session))
         view_at(shown)->draw(deck->cards[shown].state, session, canvas, area);
 }
 

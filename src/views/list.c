@@ -12,6 +12,7 @@
     VIEW(depth) \
     VIEW(geometry) \
     VIEW(images) \
+    VIEW(inside) \
     VIEW(map) \
     VIEW(text)
 // clang-format on

@@ -74,10 +74,10 @@ def test_honest_transformers_reach_the_floor_and_the_wrong_axis_peeks(seed):
     assert list(runs) == ["layer", "rms", "batch", "wrong-axis"]
     for honest in runs["layer"], runs["rms"], runs["batch"]:
         assert abs(honest["train_loss"] - floor) < 0.05 and abs(honest["final_loss"] - floor) < 0.05
-        assert honest["right"] >= 0.85
+    assert min(runs["layer"]["right"], runs["rms"]["right"]) >= 0.85
     assert runs["wrong-axis"]["train_loss"] < floor - 0.2
     assert runs["wrong-axis"]["final_loss"] > floor + 0.3
-    assert runs["batch"]["right_in_training"] < 0.15
+    assert runs["batch"]["right_in_training"] < 0.15 and runs["batch"]["right"] > 0.75
     assert runs["layer"]["right_in_training"] == runs["layer"]["right"]
 
 

@@ -52,9 +52,16 @@ static bool run_awaited_race(Playback *playback, Error *error)
     if (!race)
         return false;
     race_advance(race, INT_MAX);
-    playback_add_outcome(playback, race_outcome(race));
+    playback_add_outcome(playback, race);
     race_free(race);
     return true;
+}
+
+static void come_to_rest(Walk *walk)
+{
+    walk->failed = walk->failed || !app_settle(walk->app, walk->error);
+    while (!walk->failed && app_advance(walk->app, 0))
+        continue;
 }
 
 static const char *fill_with(Walk *walk, const char *text,
@@ -68,6 +75,7 @@ static const char *fill_with(Walk *walk, const char *text,
             return pool_adopt(&walk->texts, buffer_take(&filled));
         buffer_free(&filled);
         walk->failed = !run_awaited_race(scene->playback, walk->error);
+        come_to_rest(walk);
     }
     return "";
 }
@@ -75,13 +83,6 @@ static const char *fill_with(Walk *walk, const char *text,
 static const char *fill(Walk *walk, const char *text)
 {
     return fill_with(walk, text, live_text_fill);
-}
-
-static void come_to_rest(Walk *walk)
-{
-    walk->failed = walk->failed || !app_settle(walk->app, walk->error);
-    while (!walk->failed && app_advance(walk->app, 0))
-        continue;
 }
 
 static void hand_over(Walk *walk, Moment *moment, MomentKind kind, bool last)

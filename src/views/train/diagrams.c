@@ -69,9 +69,7 @@ static void draw_block(Canvas *canvas, Rect area, const Race *race, size_t lane)
 
 void diagrams_draw(Canvas *canvas, Rect area, const Race *race, Lanes lanes)
 {
-    int count = 0;
-    for (size_t lane = 0; lane < RACE_LANES; lane++)
-        count += lanes_have(lanes, lane);
+    int count = lanes_count(lanes);
     int lines = CLAMP(area.height / MAX(count, 1), FEWEST_LINES, MOST_LINES);
     int height = lines >= TALL_BOXES_FROM_LINES ? TALL_BOXES_FROM_LINES - 1 : FEWEST_LINES;
     area = rect_centre(area, WIDEST, (count - 1) * lines + height);

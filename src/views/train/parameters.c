@@ -69,7 +69,7 @@ void parameters_draw(Canvas *canvas, Rect area, const Race *race, Lanes lanes)
     /* In a sweep, the runs with the largest batch come last. */
     const Run *runs = &race->runs[race->run_count - RACE_LANES];
     for (; lane < RACE_LANES && !norm; lane++)
-        norm = lanes_have(lanes, lane) ? network_last_norm(&runs[lane].network) : NULL;
+        norm = lanes_have(lanes, lane) ? race_last_norm(&runs[lane]) : NULL;
     if (!norm) {
         canvas_label(canvas, rect_centre(area, area.width, 1), ALIGN_CENTRE, STYLE(PLAIN),
                      "A network with no norm has no γ or β.");

@@ -25,7 +25,7 @@ static bool is_loss(RacePlot plot)
 static bool is_training_loss(const Race *race, RacePlot plot)
 {
     return plot == RACE_PLOT_TRAINING ||
-           (plot == RACE_PLOT_LOSS && race->settings.kind == RACE_DEPTH);
+           (plot == RACE_PLOT_LOSS && (race->settings.kind == RACE_DEPTH || race->settings.kind == RACE_SENTENCES));
 }
 
 /* In a sweep, the one with the largest batch. */
@@ -79,7 +79,7 @@ static Curve trace(const Race *race, RacePlot plot, size_t lane, Points *points)
         trace_layers(race, run, plot, points);
     double last = points->count ? points->y[points->count - 1] : NAN;
     return (Curve){lane_name(race, lane),
-                   (int)lane,
+                   lane_series(race, lane),
                    points->x,
                    points->y,
                    points->count,
@@ -125,7 +125,8 @@ static void draw_title(Canvas *canvas, Rect line, const Race *race, RacePlot plo
     Pen pen = {canvas, line};
     pen_write(&pen, BOLD(PLAIN), title[0]);
     pen_write(&pen, STYLE(PLAIN), phrase(": %s", title[1]).text);
-    pen_write(&pen, STYLE(DIM), pen_fits(&pen, " (log scale)") ? " (log scale)" : "");
+    if (race->settings.kind != RACE_SENTENCES && pen_fits(&pen, " (log scale)"))
+        pen_write(&pen, STYLE(DIM), " (log scale)");
 }
 
 void race_plots_draw(Canvas *canvas, Rect area, const Race *race, RacePlot plot, Lanes lanes)
@@ -142,7 +143,12 @@ void race_plots_draw(Canvas *canvas, Rect area, const Race *race, RacePlot plot,
         if (curve.count)
             chart.curves[chart.curve_count++] = curve;
     }
-    if (is_loss(plot)) {
+    if (race->settings.kind == RACE_SENTENCES) {
+        /* All of the interest lies near the floor, and in hundredths. */
+        chart.levels[chart.level_count++] = (Level){"floor", race->floor};
+        chart.y = (Axis){chart.y.low < 0.5 ? 0 : 0.5, 2, false};
+        chart.decimals = 2;
+    } else if (is_loss(plot)) {
         chart.levels[chart.level_count++] = (Level){"predicting zero", race->baseline};
         axis_include(&chart.y, race->baseline);
         axis_include(&chart.y, race->baseline / 2);

@@ -2,21 +2,20 @@
 #include "session/door.h"
 #include "session/training.h"
 #include "views/train/diagrams.h"
+#include "views/train/language.h"
 #include "views/train/parameters.h"
 #include "views/train/race_plots.h"
+#include "views/train/sentences.h"
 #include "views/view.h"
 
 enum { ROOMY_HEIGHT = 16, WIDEST = 160 };
 
 /* The plots come first, in the order of RacePlot. */
-enum { PANEL_BLOCKS = RACE_PLOT_COUNT, PANEL_PARAMETERS };
-static const char *const panels[] = {"loss",    "training",    "layers",
-                                     "initial", "activations", "initial-activations",
-                                     "blocks",  "parameters"};
+enum { PANEL_WORD_BY_WORD = RACE_PLOT_COUNT, PANEL_WRITING, PANEL_MODES, PANEL_LANGUAGE, PANEL_BLOCKS, PANEL_PARAMETERS };
+static const char *const panels[] = {"loss", "training", "layers", "initial", "activations", "initial-activations",
+                                     "word-by-word", "writing", "modes", "language", "blocks", "parameters"};
 
-/* The lanes of the depth race, then those of the other two. */
-static const char *const racers[2 * RACE_LANES] = {"none",  "post",  "post-warmup", "pre",
-                                                   "batch", "layer", "group",       "rms"};
+static const char *const racers[] = {"none", "post", "post-warmup", "pre", "batch", "layer", "group", "rms", "wrong-axis"};
 
 enum { RACERS_OPTION };
 static const Option options[] = {{"racers", OPTION_SET, .initial = OPTION_AUTO, .automatic = "all",
@@ -26,21 +25,27 @@ static const Option options[] = {{"racers", OPTION_SET, .initial = OPTION_AUTO, 
 /* A race that has none of the chosen racers shows all of its own. */
 static Lanes lanes_shown(const Session *session)
 {
-    int first = session->training.race->settings.kind == RACE_DEPTH ? 0 : RACE_LANES;
     Lanes lanes = 0;
-    for (int lane = 0; lane < RACE_LANES; lane++)
-        lanes |= (Lanes)option_set_has(session->look.options[RACERS_OPTION], first + lane) << lane;
+    for (int lane = 0; lane < RACE_LANES; lane++) {
+        int racer = names_find(NAMES(racers), session->training.race->runs[lane].racer.name);
+        lanes |= (Lanes)option_set_has(session->look.options[RACERS_OPTION], racer) << lane;
+    }
     return lanes ? lanes : LANES_ALL;
+}
+
+static bool is_sized_by_batch(RaceKind kind)
+{
+    return kind == RACE_BATCH || kind == RACE_SENTENCES;
 }
 
 static void draw_status(Canvas *canvas, Rect line, const Session *session)
 {
-    static const char *const kinds[] = {"Depth race", "Batch race", "Batch sweep"};
+    static const char *const kinds[] = {"Depth race", "Batch race", "Batch sweep", "Sentence race"};
     const Race *race = session->training.race;
     const RaceSettings *settings = &race->settings;
     Pen pen = {canvas, line};
     pen_write(&pen, STYLE(DIM), kinds[settings->kind]);
-    if (settings->kind == RACE_BATCH)
+    if (is_sized_by_batch(settings->kind))
         pen_write(&pen, STYLE(DIM), phrase(", batches of %d", settings->batch_size).text);
     else
         pen_write(&pen, STYLE(DIM),
@@ -52,6 +57,37 @@ static void draw_status(Canvas *canvas, Rect line, const Session *session)
                      : phrase("step %d of %d, %s", race->steps_done, settings->steps, state).text);
 }
 
+/* The depth race is judged by its training loss, so its first panel shows that already. */
+static bool has_panel(const Session *session, int panel)
+{
+    RaceKind kind = session->scene->race.kind;
+    bool of_sentences = panel >= PANEL_WORD_BY_WORD && panel <= PANEL_LANGUAGE;
+    if (panel == RACE_PLOT_LOSS || panel == PANEL_PARAMETERS)
+        return true;
+    return panel == RACE_PLOT_TRAINING ? kind == RACE_BATCH : of_sentences == (kind == RACE_SENTENCES);
+}
+
+static int panel_shown(const Session *session)
+{
+    if (session_hidden(session).output)
+        return has_panel(session, PANEL_BLOCKS) ? PANEL_BLOCKS : PANEL_LANGUAGE;
+    /* A sweep has training losses too, though v passes them by. */
+    bool sweeps = session->scene->race.kind == RACE_SWEEP && session->look.panel == RACE_PLOT_TRAINING;
+    return sweeps || has_panel(session, session->look.panel) ? session->look.panel : RACE_PLOT_LOSS;
+}
+
+static void draw_plot(Canvas *canvas, Rect area, const Race *race, RacePlot plot, Lanes lanes)
+{
+    Phrase trouble = race_plots_trouble(race, plot, lanes);
+    bool writes = race->settings.kind == RACE_SENTENCES;
+    if (*trouble.text || !writes)
+        canvas_label(canvas, rect_take_bottom(&area, 1), ALIGN_LEFT, *trouble.text ? STYLE(WARN) : STYLE(DIM),
+                     *trouble.text ? trouble.text : "These networks are small: trust trends, not numbers.");
+    if (writes)
+        sentences_draw_latest(canvas, &area, race, lanes);
+    race_plots_draw(canvas, area, race, plot, lanes);
+}
+
 static void draw(const void *state, const Session *session, Canvas *canvas, Rect area)
 {
     (void)state;
@@ -59,29 +95,23 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     if (!race)
         return;
     area = rect_centre(rect_inset(area, 1), WIDEST, area.height);
-    bool roomy = area.height >= ROOMY_HEIGHT;
+    bool roomy = area.height >= ROOMY_HEIGHT && race->settings.kind != RACE_SENTENCES;
     rect_take_top(&area, roomy);
     draw_status(canvas, rect_take_top(&area, 1), session);
-    if (session->look.panel == PANEL_BLOCKS || session_hidden(session).output) {
-        diagrams_draw(canvas, area, race, lanes_shown(session));
-        return;
-    }
-    if (session->look.panel == PANEL_PARAMETERS) {
-        parameters_draw(canvas, area, race, lanes_shown(session));
-        return;
-    }
-    RacePlot plot = (RacePlot)session->look.panel;
-    Phrase trouble = race_plots_trouble(race, plot, lanes_shown(session));
-    canvas_label(
-        canvas, rect_take_bottom(&area, 1), ALIGN_LEFT, *trouble.text ? STYLE(WARN) : STYLE(DIM),
-        *trouble.text ? trouble.text : "These networks are small: trust trends, not numbers.");
-    race_plots_draw(canvas, area, race, plot, lanes_shown(session));
-}
-
-/* The depth race is judged by its training loss, so its first panel shows that already. */
-static bool has_panel(const Session *session, int panel)
-{
-    return panel != RACE_PLOT_TRAINING || session->scene->race.kind == RACE_BATCH;
+    int panel = panel_shown(session);
+    Lanes lanes = lanes_shown(session);
+    if (panel == PANEL_BLOCKS)
+        diagrams_draw(canvas, area, race, lanes);
+    else if (panel == PANEL_PARAMETERS)
+        parameters_draw(canvas, area, race, lanes);
+    else if (panel == PANEL_LANGUAGE)
+        language_draw_rules(canvas, area);
+    else if (panel == PANEL_WORD_BY_WORD)
+        sentences_draw_losses(canvas, area, race, lanes);
+    else if (panel == PANEL_WRITING || panel == PANEL_MODES)
+        sentences_draw_writing(canvas, area, race, lanes, panel == PANEL_MODES);
+    else
+        draw_plot(canvas, area, race, (RacePlot)panel, lanes);
 }
 
 static bool restart(const Press *press)
@@ -107,19 +137,11 @@ static bool single_step(const Press *press)
     return true;
 }
 
-static Change race_change(const char *key, int value)
-{
-    return (Change){CHANGE_RACE, options_find(race_options, key), .value = value};
-}
-
-/* One race's sizes and rate do not suit another. */
 static bool next_race(const Press *press)
 {
-    Change changes[] = {
-        race_change("kind", ((int)press->session->scene->race.kind + 1) % (int)race_kinds.count),
-        race_change("layers", OPTION_AUTO), race_change("batch_size", OPTION_AUTO),
-        race_change("lr", OPTION_AUTO), race_change("steps", OPTION_AUTO)};
-    return door_pass(press->session, (Move){.changes = TABLE_OF(changes)}, press->error);
+    Change changes[CHANGES_OF_RACE];
+    RaceKind kind = (RaceKind)((press->session->scene->race.kind + 1) % race_kinds.count);
+    return door_pass(press->session, (Move){.changes = change_race_kind(kind, changes)}, press->error);
 }
 
 static bool resize(const Press *press)
@@ -127,13 +149,13 @@ static bool resize(const Press *press)
     static const int depths[] = {1, 2, 4, 6, 12, 24, 48, 96, 192};
     static const int batch_sizes[COUNT_OF(depths)] = {1, 2, 4, 8, 16, 32, 64, 128, 256};
     RaceSettings race = race_settings_resolve(press->session->scene->race);
-    bool by_batch = race.kind == RACE_BATCH;
+    bool by_batch = is_sized_by_batch(race.kind);
     const int *sizes = by_batch ? batch_sizes : depths;
     for (size_t i = 0; i < COUNT_OF(depths); i++) {
         int size = sizes[press->argument > 0 ? i : COUNT_OF(depths) - 1 - i];
         if ((size - (by_batch ? race.batch_size : race.layers)) * press->argument > 0)
             return door_change(press->session,
-                               race_change(by_batch ? "batch_size" : "layers", size), press->error);
+                               change_race(by_batch ? "batch_size" : "layers", size), press->error);
     }
     return true;
 }
@@ -143,8 +165,8 @@ static const ViewAction actions[] = {
     {{SECTION_OWN, "Enter", "Start or pause the race", {PRESS_ENTER}, "Enter run/pause", 8}, run_or_pause},
     {{SECTION_OWN, "s", "Train for a single step", {'s'}, "s step", 2}, single_step},
     {{SECTION_OWN, "R", "Restart the race", {'R'}, "R restart", 3}, restart},
-    {{SECTION_OWN, "d", "Switch race: depth, batch or sweep", {'d'}, "d race", 6}, next_race},
-    {{SECTION_OWN, "+ -", "More or fewer layers; in the batch race, samples", {'+', '='}, "+/- size", 5},
+    {{SECTION_OWN, "d", "Switch race: depth, batch, sweep or sentences", {'d'}, "d race", 6}, next_race},
+    {{SECTION_OWN, "+ -", "More or fewer layers; in the batch and sentence races, samples", {'+', '='}, "+/- size", 5},
      resize, 1},
     {{SECTION_OWN, .keys = {'-'}}, resize, -1},
 };

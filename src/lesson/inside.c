@@ -1,0 +1,79 @@
+#include "lesson/inside.h"
+
+#include "lesson/playback.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+RaceSettings inside_race(const Scene *scene)
+{
+    RaceSettings usual = race_settings_default();
+    usual.kind = RACE_SENTENCES;
+    usual.seed = scene->race.seed;
+    return race_settings_resolve(scene->race.kind == RACE_SENTENCES ? scene->race : usual);
+}
+
+Shape inside_shape(const Tap *tap)
+{
+    return transformer_shape(1, tap_rows(tap));
+}
+
+void inside_take_settings(size_t lane, Change *changes)
+{
+    Racer racer = tap_racer(lane);
+    Settings settings = racer_settings(&racer);
+    if (norms[settings.norm].keeps_running)
+        settings.mode = MODE_EVAL;
+    for (size_t i = 0; i < settings_options.count; i++) {
+        const Option *option = &settings_options.rows[i];
+        changes[i] = (Change){CHANGE_SETTING, option, .value = option_get(option, &settings)};
+    }
+}
+
+void inside_outline(Scene *scene, const Tap *tap)
+{
+    static const double zeros[SENTENCE_LONGEST * MODEL_WIDTH];
+    scene_take(scene, &(Dataset){inside_shape(tap), {[ARRAY_DATA] = zeros}});
+    scene->inside = (Inside){.is_open = true, .tap = *tap, .race = inside_race(scene)};
+}
+
+static bool take_arrays(Scene *scene, const Tapped *tapped, Error *error)
+{
+    Norm norm = tap_racer(scene->inside.tap.lane).norm;
+    const double *const arrays[ARRAY_COUNT] = {
+        [ARRAY_DATA] = tapped->input,
+        [ARRAY_GAMMA] = tapped->gamma,
+        [ARRAY_BETA] = tapped->beta,
+        [ARRAY_RUNNING_MEAN] = norms[norm].keeps_running ? tapped->running_mean : NULL,
+        [ARRAY_RUNNING_VAR] = norms[norm].keeps_running ? tapped->running_var : NULL};
+    for (ArrayId array = 0; array < ARRAY_COUNT; array++) {
+        if (!arrays[array])
+            continue;
+        double *own = scene_writable(scene, array, error);
+        size_t rows = scene_arrays[array].per_feature ? 1 : tap_rows(&scene->inside.tap);
+        if (!own)
+            return false;
+        memcpy(own, arrays[array], rows * MODEL_WIDTH * sizeof *own);
+    }
+    return true;
+}
+
+bool inside_open(Scene *scene, const Tap *tap, Error *error)
+{
+    RaceSettings race = inside_race(scene);
+    size_t norm_count = transformer_norm_count((size_t)race.layers);
+    if (tap->norm >= norm_count)
+        return FAIL(error, "inside: there is no norm %zu; this transformer has %zu", tap->norm + 1, norm_count);
+    const RaceOutcome *outcome = NULL;
+    if (!race_settings_check(&race, error) || !playback_need_race(scene->playback, race, &outcome, error))
+        return false;
+    inside_outline(scene, tap);
+    const char **names = (const char **)pool_small(playback_memory(scene->playback), tap_rows(tap), sizeof *names);
+    for (size_t row = 0; row < tap_rows(tap); row++)
+        names[row] = tap_row_name(tap, row);
+    scene->naming.positions = (Labels){.names = names, .count = tap_rows(tap)};
+    scene->inside.is_waiting = !outcome;
+    Tapped tapped;
+    return !outcome || (tap_read(outcome->learnt[tap->lane], tap, MODE_EVAL, &tapped, error) &&
+                        take_arrays(scene, &tapped, error));
+}

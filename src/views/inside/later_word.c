@@ -1,0 +1,85 @@
+#include "views/inside/later_word.h"
+
+#include "draw/plot.h"
+#include "views/transformers.h"
+
+enum { WORD_WIDTH = 9, WIDEST = 100, HEAD_LINES = 2 };
+
+static const struct {
+    size_t lane;
+    Mode mode;
+} columns[LATER_WORD_COLUMNS] = {{0, MODE_EVAL}, {1, MODE_EVAL}, {2, MODE_EVAL}, {2, MODE_TRAIN}, {3, MODE_EVAL}};
+
+bool later_word_measure(LaterWord *test, const RaceOutcome *outcome, const Tap *tap, size_t row, Error *error)
+{
+    *test = (LaterWord){*tap, *tap, row};
+    Word *word = &test->after.sentence.words[row - 1];
+    *word = language_neighbour(*word, 1);
+    for (size_t column = 0; column < LATER_WORD_COLUMNS; column++) {
+        const Learning *learning = outcome->learnt[columns[column].lane];
+        Tapped before;
+        Tapped after;
+        test->before.lane = test->after.lane = columns[column].lane;
+        if (!tap_read(learning, &test->before, columns[column].mode, &before, error) ||
+            !tap_read(learning, &test->after, columns[column].mode, &after, error))
+            return false;
+        for (size_t i = 0; i < tap_rows(tap) * MODEL_WIDTH; i++) {
+            double *most = &test->moved[column][i / MODEL_WIDTH];
+            double distance = fabs(after.output[i] - before.output[i]);
+            *most = distance <= *most ? *most : distance;
+        }
+    }
+    return true;
+}
+
+/* An earlier row that moves is the trouble, however little: so it gets a block, and not a bar. */
+static void draw_cell(Canvas *canvas, Rect cell, double moved, bool is_earlier)
+{
+    Style style = STYLE(PLAIN);
+    if (moved != 0 && is_earlier)
+        style = (Style){.paper = INK_MOVED, .bold = true};
+    canvas_fill(canvas, cell, style, " ");
+    canvas_label(canvas, cell, ALIGN_CENTRE, moved == 0 ? STYLE(DIM) : style,
+                 moved == 0 ? "still" : moved < 0.005 ? "<0.01" : number_decimals(moved, 2).text);
+}
+
+static void draw_column(Canvas *canvas, Rect area, const LaterWord *test, size_t column, Range rows)
+{
+    size_t lane = columns[column].lane;
+    Racer racer = tap_racer(lane);
+    const char *title = norms[racer.norm].title;
+    const char *mode = columns[column].mode == MODE_EVAL ? "eval" : "train";
+    const char *below = norms[racer.norm].keeps_running ? mode : "";
+    Style style = plot_style(transformers_series(lane));
+    if (racer.over == OVER_SAMPLE) {
+        title = "Wrong";
+        below = "axis";
+    }
+    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_CENTRE, style,
+                 canvas_measure(canvas, title) <= area.width ? title : norms[racer.norm].short_title);
+    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_CENTRE, style, below);
+    for (size_t row = rows.begin; row < rows.end; row++)
+        draw_cell(canvas, rect_take_top(&area, 1), test->moved[column][row], row < test->row);
+}
+
+void later_word_draw(Canvas *canvas, Rect area, const LaterWord *test)
+{
+    Pen pen = {canvas, rect_take_top(&area, 1)};
+    pen_write(&pen, BOLD(PLAIN), phrase("%s → %s", tap_row_name(&test->before, test->row), tap_row_name(&test->after, test->row)).text);
+    pen_write(&pen, STYLE(PLAIN), phrase(": how far each row moves after norm %zu", test->before.norm + 1).text);
+    size_t all = tap_rows(&test->before);
+    size_t shown = CLAMP((size_t)MAX(area.height - HEAD_LINES, 0), 1, all);
+    size_t first = MAX(test->row + 1, shown) - shown;
+    Range rows = {first, first + shown};
+    area = rect_centre(area, WIDEST, HEAD_LINES + (int)shown);
+    Rect words = rect_take_left(&area, WORD_WIDTH);
+    rect_take_top(&words, HEAD_LINES);
+    for (size_t row = rows.begin; row < rows.end; row++)
+        canvas_label(canvas, rect_take_top(&words, 1), ALIGN_LEFT, row == test->row ? BOLD(ACCENT) : STYLE(PLAIN),
+                     phrase("%s%s", row == test->row ? "▶ " : "  ", tap_row_name(&test->after, row)).text);
+    int width = area.width / LATER_WORD_COLUMNS;
+    for (size_t column = 0; column < LATER_WORD_COLUMNS; column++) {
+        rect_take_left(&area, 1);
+        draw_column(canvas, rect_take_left(&area, width - 1), test, column, rows);
+    }
+}
