@@ -62,5 +62,5 @@ deb: $(NORMLAB) ## make a Debian package
 	    ZSHDIR=/usr/share/zsh/vendor-completions
 	.ci/deb $(BUILD) $(VERSION)
 
-docs: $(NORMLAB) ## regenerate the README's picture, the schema and the reference tables
+docs: $(NORMLAB) ## regenerate the README's moving picture, the schema and the reference tables
 	NORMLAB=$(abspath $(NORMLAB)) $(PYTHON) tests/generated_docs.py

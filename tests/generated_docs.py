@@ -9,6 +9,20 @@ from emulator import Terminal
 from support import NORMLAB, ROOT, run
 
 WIDTH, HEIGHT = 10, 20
+SECONDS_A_SHOT = 2
+# The lesson, its step, the keys to press, and words that show once the screen has come to rest.
+SHOTS = [
+    ("rows-or-columns", 2, "", "LayerNorm evens out"),
+    ("rows-or-columns", 3, "", "BatchNorm evens out"),
+    ("rows-or-columns", 4, "", "A batch of one"),
+    ("why-normalize", 2, "n", "it explodes"),
+    ("geometry", 3, "", "to a ring"),
+    ("images-and-groups", 3, "", "restores it"),
+    ("real-transformer", 3, "n", "It peeks"),
+    ("real-transformer", 5, "n", "Left in train mode"),
+]
+# Fonts leave gaps between blocks, so they become rectangles: a top and a height, in eighths.
+BLOCKS = {"▀": (0, 4)} | {block: (7 - n, n + 1) for n, block in enumerate("▁▂▃▄▅▆▇█")}
 
 
 def colour(index, default):
@@ -36,7 +50,15 @@ def draw_row(terminal, row):
         # The cursor's brackets have the colour of their paper. Fonts differ in the width of all
         # that is not ASCII, so each such character is placed alone.
         hidden = text is not None and text == background
-        for word in re.finditer(r"[!-~]+|─+|\S", "" if hidden else piece):
+        for word in re.finditer(r"[!-~]+|([─▀-█])\1*|\S", "" if hidden else piece):
+            if word[0][0] in BLOCKS:
+                top, height = (eighths * HEIGHT / 8 for eighths in BLOCKS[word[0][0]])
+                yield (
+                    f'<rect x="{(start + word.start()) * WIDTH}" y="{row * HEIGHT + top:g}" '
+                    f'width="{len(word[0]) * WIDTH}" height="{height:g}" '
+                    f'fill="{colour(text, "#e4e4e4")}"/>'
+                )
+                continue
             yield (
                 f'<text x="{(start + word.start()) * WIDTH}" y="{row * HEIGHT + 15}" '
                 f'textLength="{len(word[0]) * WIDTH}" fill="{colour(text, "#e4e4e4")}"'
@@ -45,20 +67,38 @@ def draw_row(terminal, row):
             )
 
 
-def picture():
-    """The real app on step 2, as a terminal shows it."""
+def shoot(lesson, step, keys, words):
+    command = [NORMLAB, lesson, "--step", step, "--theme", "dark", "--motion", "off"]
     with (
         tempfile.TemporaryDirectory() as state,
-        Terminal(
-            [NORMLAB, "--step", 2, "--theme", "dark"], env={"XDG_STATE_HOME": state, "NO_COLOR": ""}
-        ) as terminal,
+        Terminal(command, env={"XDG_STATE_HOME": state, "NO_COLOR": ""}) as terminal,
     ):
         terminal.wait_for("q quit")
-        shapes = [shape for row in range(24) for shape in draw_row(terminal, row)]
+        terminal.send(*keys)
+        terminal.wait_for(words)
+        # Only the footer is painted for these two keys, so the rest is then surely whole.
+        terminal.send("U")
+        terminal.wait_for("Nothing to redo")
+        terminal.send("~")
+        terminal.wait_for("q quit", gone=["Nothing to redo"])
+        return [shape for row in range(24) for shape in draw_row(terminal, row)]
+
+
+def picture():
+    """The real app in a terminal, one shot after another. Without motion, the first stays."""
+    share, seconds = 100 / len(SHOTS), len(SHOTS) * SECONDS_A_SHOT
+    shapes = [
+        "<style>g + g {visibility: hidden} @media (prefers-reduced-motion: no-preference) "
+        f"{{g {{animation: turn {seconds}s step-end infinite}}}} @keyframes turn "
+        f"{{0% {{visibility: visible}} {share:g}%, 100% {{visibility: hidden}}}}</style>"
+    ]
+    for index, shot in enumerate(SHOTS):
+        shapes += [f'<g style="animation-delay: {index * SECONDS_A_SHOT}s">', *shoot(*shot), "</g>"]
     head = (
         '<svg xmlns="http://www.w3.org/2000/svg" width="820" height="500" '
         'viewBox="-10 -10 820 500" '
-        'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16.6">\n'
+        'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16.6" '
+        'shape-rendering="crispEdges">\n'
         '<rect x="-10" y="-10" width="820" height="500" rx="8" fill="#181818"/>'
     )
     return "\n".join([head, *shapes, "</svg>\n"])

@@ -86,7 +86,8 @@ CONDITION(shows_heads)
 
 CONDITION(shows_words)
 {
-    return session->scene->inside.is_open && view_offers_key(view_at(session->look.view), '>') && !tutor_is_listening(session);
+    return session->scene->inside.is_open && view_offers_key(view_at(session->look.view), '>') &&
+           !tutor_is_listening(session);
 }
 
 CONDITION(has_panels)

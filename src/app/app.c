@@ -68,10 +68,10 @@ bool app_settle(App *app, Error *error)
     app->unfinished = session->behind;
     if (session->behind || app->quitting)
         return true;
-    bool settled = training_follow_scene(session, error);
+    training_keep_outcome(session);
     door_refresh(session);
     int shown = deck_shown(session);
-    settled = update_view(app, error) && settled;
+    bool settled = update_view(app, error) && training_follow_scene(session, error);
     tutor_update(session);
     /* Only the tutor knows whether a slide still holds. */
     if (deck_shown(session) != shown)

@@ -58,7 +58,9 @@ static Phrase batch_switch(const Session *session, Length length)
 
 static Phrase describe_race(const Session *session)
 {
-    RaceSettings race = session_view(session)->subject == CHANGE_INSIDE ? inside_race(session->scene) : race_settings_resolve(session->scene->race);
+    RaceSettings race = session_view(session)->subject == CHANGE_INSIDE
+                            ? inside_race(session->scene)
+                            : race_settings_resolve(session->scene->race);
     return phrase(" %s", race_settings_describe(&race).text);
 }
 

@@ -96,7 +96,8 @@ void nudges_word(App *app, int direction)
     Word old = row ? tap.sentence.words[row - 1] : WORD_STOP;
     Word other = language_neighbour(old, direction);
     if (other == old) {
-        session_say(session, "No other word could stand for \"%s\": choose another row.", tap_row_name(&tap, row));
+        session_say(session, "No other word could stand for \"%s\": choose another row.",
+                    tap_row_name(&tap, row));
         return;
     }
     tap.sentence.words[row - 1] = other;

@@ -70,8 +70,12 @@ void settings_panel_open(App *app, int selected)
     Change changes[CHANGES_OF_RACE];
     Error error;
     /* A view into the transformers has no other race to set up. */
-    if (session_view(&app->session)->subject == CHANGE_INSIDE && app->session.scene->race.kind != RACE_SENTENCES)
-        app_report(app, door_pass(&app->session, (Move){.changes = change_race_kind(RACE_SENTENCES, changes)}, &error), &error);
+    if (session_view(&app->session)->subject == CHANGE_INSIDE &&
+        app->session.scene->race.kind != RACE_SENTENCES)
+        app_report(app,
+                   door_pass(&app->session,
+                             (Move){.changes = change_race_kind(RACE_SENTENCES, changes)}, &error),
+                   &error);
     const Result *result = session_result(&app->session);
     Phrase title = phrase("%s", option_groups[kind_of(app)].title);
     if (kind_of(app) == CHANGE_SETTING)

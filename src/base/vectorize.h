@@ -17,23 +17,23 @@ typedef double Quad
 
 #define KERNEL static inline __attribute__((always_inline)) void
 
-#define VECTORIZED(name, parameters, arguments) \
+#define VECTORIZED(name, parameters, arguments)                                                    \
     VECTORIZED_APART(name, name##_loop, name##_loop, name##_loop, parameters, arguments)
 
 /* For a loop that is written for each width of register. */
 #if defined(__x86_64__)
-#define VECTORIZED_APART(name, avx512_loop, avx2_loop, plain_loop, parameters, arguments)                                                    \
+#define VECTORIZED_APART(name, avx512_loop, avx2_loop, plain_loop, parameters, arguments)          \
     __attribute__((target("avx512f,avx512dq,avx512vl"))) static void name##_avx512 parameters      \
     {                                                                                              \
         avx512_loop arguments;                                                                     \
     }                                                                                              \
     __attribute__((target("avx2"))) static void name##_avx2 parameters                             \
     {                                                                                              \
-        avx2_loop arguments;                                                                     \
+        avx2_loop arguments;                                                                       \
     }                                                                                              \
     __attribute__((noinline)) static void name##_plain parameters                                  \
     {                                                                                              \
-        plain_loop arguments;                                                                     \
+        plain_loop arguments;                                                                      \
     }                                                                                              \
     void name parameters                                                                           \
     {                                                                                              \
@@ -45,10 +45,10 @@ typedef double Quad
             name##_plain arguments;                                                                \
     }
 #else
-#define VECTORIZED_APART(name, avx512_loop, avx2_loop, plain_loop, parameters, arguments)                                                    \
+#define VECTORIZED_APART(name, avx512_loop, avx2_loop, plain_loop, parameters, arguments)          \
     void name parameters                                                                           \
     {                                                                                              \
-        plain_loop arguments;                                                                     \
+        plain_loop arguments;                                                                      \
     }
 #endif
 

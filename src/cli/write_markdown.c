@@ -130,13 +130,18 @@ static void write_sheet(FILE *stream, Sheet sheet)
 
 static void write_sentence_race(FILE *stream, const RaceOutcome *outcome)
 {
-    fprintf(stream, "\n%s; the floor is %s\n\n| Run | training loss | word by word | right | right in train mode |\n|:--|--:|--:|--:|--:|\n",
-            race_settings_describe(&outcome->settings).text, number_decimals(outcome->floor, 2).text);
+    fprintf(stream,
+            "\n%s; the floor is %s\n\n| Run | training loss | word by word | right | right in "
+            "train mode |\n|:--|--:|--:|--:|--:|\n",
+            race_settings_describe(&outcome->settings).text,
+            number_decimals(outcome->floor, 2).text);
     for (size_t lane = 0; lane < RACE_LANES; lane++)
-        fprintf(stream, "| %s | %s | %s | %.0f%% | %.0f%% |\n", race_racer(&outcome->settings, lane).name,
+        fprintf(stream, "| %s | %s | %s | %.0f%% | %.0f%% |\n",
+                race_racer(&outcome->settings, lane).name,
                 number_decimals(outcome->of_run[OUTCOME_TRAIN_LOSS][lane], 2).text,
                 number_decimals(outcome->of_run[OUTCOME_FINAL_LOSS][lane], 2).text,
-                100 * outcome->of_run[OUTCOME_RIGHT][lane], 100 * outcome->of_run[OUTCOME_RIGHT_IN_TRAINING][lane]);
+                100 * outcome->of_run[OUTCOME_RIGHT][lane],
+                100 * outcome->of_run[OUTCOME_RIGHT_IN_TRAINING][lane]);
 }
 
 static void write_race(FILE *stream, const Scene *scene)

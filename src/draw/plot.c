@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { TICK_WIDTH = 8, VALUE_WIDTH = 8, VALUE_DIGITS = 2, ARROW_EVERY = 4, LINES_PER_TICK = 2 };
+enum { STRIPE_WIDTH = 2 };
 
 /* A curve's or a level's name, and the line that it is written on. */
 typedef struct {
@@ -89,8 +90,13 @@ Plot plot_axes(Canvas *canvas, Rect area, const Chart *chart)
     return plot;
 }
 
+static bool is_of_curve(Ink ink)
+{
+    return ink >= INK_SERIES && ink < INK_SERIES + SERIES_INKS;
+}
+
 /* Where two curves meet in a character, one is its ink and the other its paper. */
-static void fill_half(Canvas *canvas, int column, int half_line, Ink ink)
+static void fill_half(Canvas *canvas, int column, int half_line, Ink ink, bool yields)
 {
     const Glyph *glyph = canvas_at(canvas, column, half_line / 2);
     if (!glyph)
@@ -98,6 +104,8 @@ static void fill_half(Canvas *canvas, int column, int half_line, Ink ink)
     bool full = strcmp(glyph->text, "█") == 0;
     Ink halves[2] = {full || strcmp(glyph->text, "▀") == 0 ? glyph->style.ink : INK_PLAIN,
                      full || strcmp(glyph->text, "▄") == 0 ? glyph->style.ink : glyph->style.paper};
+    if (yields && is_of_curve(halves[half_line % 2]))
+        return;
     halves[half_line % 2] = ink;
     if (halves[0] == halves[1] || halves[0] == INK_PLAIN)
         canvas_put(canvas, column, half_line / 2, (Style){.ink = ink},
@@ -106,14 +114,15 @@ static void fill_half(Canvas *canvas, int column, int half_line, Ink ink)
         canvas_put(canvas, column, half_line / 2, (Style){halves[0], .paper = halves[1]}, "▀");
 }
 
-static void draw_stroke(const Plot *plot, int series, int column, int from, int to)
+static void draw_stroke(const Plot *plot, int series, int column, int from, int to, bool yields)
 {
     const char *stroke = stroke_of(plot->canvas, series);
     for (int half_line = MIN(from, to); half_line <= MAX(from, to); half_line++) {
-        if (stroke)
+        const Glyph *glyph = canvas_at(plot->canvas, column, half_line / 2);
+        if (!stroke)
+            fill_half(plot->canvas, column, half_line, plot_style(series).ink, yields);
+        else if (glyph && !(yields && is_of_curve(glyph->style.ink)))
             canvas_put(plot->canvas, column, half_line / 2, plot_style(series), stroke);
-        else
-            fill_half(plot->canvas, column, half_line, plot_style(series).ink);
     }
 }
 
@@ -130,7 +139,8 @@ static double height_at(const Plot *plot, const Curve *curve, size_t next, int c
     return plot->y.logarithmic ? pow(from, 1 - share) * pow(to, share) : from + (to - from) * share;
 }
 
-static void draw_curve(const Plot *plot, const Curve *curve)
+/* Curves that run together take turns, so that none hides another. */
+static void draw_curve(const Plot *plot, const Chart *chart, const Curve *curve)
 {
     double before = NAN;
     int column = curve->count ? plot_column(plot, curve->x[0]) : 0;
@@ -143,7 +153,9 @@ static void draw_curve(const Plot *plot, const Curve *curve)
             if (stays_off && column % ARROW_EVERY == curve->series % ARROW_EVERY)
                 canvas_put(plot->canvas, column, plot->area.y, plot_style(curve->series), "↑");
             else if (!stays_off && !isnan(y))
-                draw_stroke(plot, curve->series, column, from + (to > from) - (to < from), to);
+                draw_stroke(plot, curve->series, column, from + (to > from) - (to < from), to,
+                            column / STRIPE_WIDTH % (int)chart->curve_count !=
+                                curve - chart->curves);
             before = y;
         }
     }
@@ -194,6 +206,12 @@ static void draw_names(const Plot *plot, Name *names, int count)
     }
 }
 
+/* A curve that has the floor's value must be seen to lie on it, and not under it. */
+static const char *floor_mark(const Plot *plot, double value)
+{
+    return half_line_of(plot, value) % 2 && !stroke_of(plot->canvas, 0) ? "▁" : "─";
+}
+
 void plot_draw(Canvas *canvas, Rect area, const Chart *chart)
 {
     Plot plot = plot_axes(canvas, area, chart);
@@ -203,12 +221,20 @@ void plot_draw(Canvas *canvas, Rect area, const Chart *chart)
     int count = 0;
     for (const Level *level = chart->levels; level < chart->levels + chart->level_count; level++) {
         int line = plot_line(&plot, level->value);
-        canvas_fill(canvas, (Rect){plot.area.x, line, plot.area.width, 1}, STYLE(DIM), "┄");
+        canvas_fill(canvas, (Rect){plot.area.x, line, plot.area.width, 1}, STYLE(DIM),
+                    level->is_floor ? floor_mark(&plot, level->value) : "┄");
+        if (level->is_floor) {
+            /* It takes the place of a round tick on its line, which would misname it. */
+            Rect tick = {area.x, line, TICK_WIDTH - 1, 1};
+            canvas_fill(canvas, tick, STYLE(PLAIN), " ");
+            canvas_label(canvas, tick, ALIGN_RIGHT, BOLD(PLAIN),
+                         value_label(chart, level->value).text);
+        }
         names[count++] = (Name){phrase("%s %s", level->name, value_label(chart, level->value).text),
                                 STYLE(DIM), plot.area.x + plot.area.width - 1, line, level->value};
     }
     for (const Curve *curve = chart->curves; curve < chart->curves + chart->curve_count; curve++) {
-        draw_curve(&plot, curve);
+        draw_curve(&plot, chart, curve);
         names[count++] = name_curve(&plot, chart, curve);
     }
     draw_names(&plot, names, count);

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     const char *name;
     double value;
+    bool is_floor; /* solid instead */
 } Level;
 
 typedef struct {

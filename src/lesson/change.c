@@ -13,7 +13,8 @@ Change change_race(const char *key, int value)
 
 Changes change_race_kind(RaceKind kind, Change changes[CHANGES_OF_RACE])
 {
-    static const char *const keys[CHANGES_OF_RACE] = {"kind", "layers", "batch_size", "lr", "steps"};
+    static const char *const keys[CHANGES_OF_RACE] = {"kind", "layers", "batch_size", "lr",
+                                                      "steps"};
     for (size_t i = 0; i < CHANGES_OF_RACE; i++)
         changes[i] = change_race(keys[i], i ? OPTION_AUTO : (int)kind);
     return (Changes){changes, CHANGES_OF_RACE};

@@ -63,12 +63,15 @@ bool inside_open(Scene *scene, const Tap *tap, Error *error)
     RaceSettings race = inside_race(scene);
     size_t norm_count = transformer_norm_count((size_t)race.layers);
     if (tap->norm >= norm_count)
-        return FAIL(error, "inside: there is no norm %zu; this transformer has %zu", tap->norm + 1, norm_count);
+        return FAIL(error, "inside: there is no norm %zu; this transformer has %zu", tap->norm + 1,
+                    norm_count);
     const RaceOutcome *outcome = NULL;
-    if (!race_settings_check(&race, error) || !playback_need_race(scene->playback, race, &outcome, error))
+    if (!race_settings_check(&race, error) ||
+        !playback_need_race(scene->playback, race, &outcome, error))
         return false;
     inside_outline(scene, tap);
-    const char **names = (const char **)pool_small(playback_memory(scene->playback), tap_rows(tap), sizeof *names);
+    const char **names =
+        (const char **)pool_small(playback_memory(scene->playback), tap_rows(tap), sizeof *names);
     for (size_t row = 0; row < tap_rows(tap); row++)
         names[row] = tap_row_name(tap, row);
     scene->naming.positions = (Labels){.names = names, .count = tap_rows(tap)};

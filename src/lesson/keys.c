@@ -63,7 +63,8 @@ static const KeyInfo step_keys[] = {
     {"race", REF("race"), "Settings of the training race; opens the view that shows it"},
     {"depth", REF("depth"),
      "Settings of the deep stack of random layers; opens the view that shows it"},
-    {"inside", REF("inside"), "Takes a trained transformer's activations as the data; opens the grid"},
+    {"inside", REF("inside"),
+     "Takes a trained transformer's activations as the data; opens the grid"},
     {"view", REF("view"), "The view, from here on"},
     {"panel", TEXT, "The panel of that view"},
     {"show", LIST_OF(REF("part")),
@@ -96,8 +97,10 @@ static const KeyInfo picture_keys[] = {
 };
 
 static const KeyInfo inside_keys[] = {
-    {"racer", "'enum': ['layer', 'rms', 'batch', 'wrong-axis']", "Whose activations: layer (at first), rms, batch or wrong-axis"},
-    {"norm", "'type': 'integer', 'minimum': 1, 'maximum': 17", "Which of its norms they reach, from 1; 3 at first"},
+    {"racer", "'enum': ['layer', 'rms', 'batch', 'wrong-axis']",
+     "Whose activations: layer (at first), rms, batch or wrong-axis"},
+    {"norm", "'type': 'integer', 'minimum': 1, 'maximum': 17",
+     "Which of its norms they reach, from 1; 3 at first"},
     {"sentence", TEXT, "Up to 17 words of the language; \"two dogs near one cat bark\" at first"},
 };
 
@@ -154,10 +157,8 @@ static const KeyInfo task_keys[] = {
 };
 
 static const KeyInfo solution_keys[] = {
-    {"set", REF("settings"), "As in a step"},
-    {"edit", LIST_OF(REF("edit")), "As in a step"},
-    {"race", REF("race"), "As in a step"},
-    {"depth", REF("depth"), "As in a step"},
+    {"set", REF("settings"), "As in a step"},  {"edit", LIST_OF(REF("edit")), "As in a step"},
+    {"race", REF("race"), "As in a step"},     {"depth", REF("depth"), "As in a step"},
     {"inside", REF("inside"), "As in a step"},
 };
 

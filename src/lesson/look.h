@@ -21,6 +21,8 @@ typedef struct {
     int (*panel_for)(const Look *look);
     /* It shows the step's own words, in place of the lesson panel. */
     bool is_slide;
+    /* A bit for each panel that explains a race, which waits meanwhile, so as not to be missed. */
+    unsigned introductions;
 } ViewInfo;
 
 /* The first view is the one that everything starts in. */

@@ -187,9 +187,14 @@ void playback_add_outcome(Playback *playback, const Race *finished)
     if (playback_outcome(playback, finished->settings))
         return;
     RaceOutcome outcome = race_outcome(finished);
-    for (size_t lane = 0; lane < RACE_LANES && finished->runs[lane].writer; lane++)
-        outcome.learnt[lane] = pool_adopt(&playback->memory, transformer_remember(&finished->runs[lane].writer->model));
-    playback->outcomes = memory_resize(playback->outcomes, playback->outcome_count + 1, sizeof outcome);
+    for (size_t lane = 0; lane < RACE_LANES && finished->runs[lane].writer; lane++) {
+        const Transformer *model = &finished->runs[lane].writer->model;
+        Learning *learning = pool_small(&playback->memory, 1, transformer_learning_size(model));
+        transformer_remember(model, learning);
+        outcome.learnt[lane] = learning;
+    }
+    playback->outcomes =
+        memory_resize(playback->outcomes, playback->outcome_count + 1, sizeof outcome);
     playback->outcomes[playback->outcome_count++] = outcome;
     playback->stale = playback->did_without;
 }
@@ -228,9 +233,11 @@ const RaceOutcome *playback_run_race(Playback *playback, RaceSettings settings, 
     return playback_outcome(playback, settings);
 }
 
-bool playback_need_race(Playback *playback, RaceSettings settings, const RaceOutcome **outcome, Error *error)
+bool playback_need_race(Playback *playback, RaceSettings settings, const RaceOutcome **outcome,
+                        Error *error)
 {
-    *outcome = playback->never_races ? playback_outcome(playback, settings) : playback_run_race(playback, settings, error);
+    *outcome = playback->never_races ? playback_outcome(playback, settings)
+                                     : playback_run_race(playback, settings, error);
     playback->did_without |= !*outcome;
     return *outcome || playback->never_races;
 }

@@ -41,7 +41,8 @@ void playback_add_outcome(Playback *playback, const Race *finished);
 const RaceOutcome *playback_run_race(Playback *playback, RaceSettings settings, Error *error);
 /* The same for data that come from a race. Where the caller runs the races, it may give NULL and
  * still succeed: what is played then is stale as soon as that outcome has been added. */
-bool playback_need_race(Playback *playback, RaceSettings settings, const RaceOutcome **outcome, Error *error);
+bool playback_need_race(Playback *playback, RaceSettings settings, const RaceOutcome **outcome,
+                        Error *error);
 /* Forgets all that was played, if it is stale. Any scene that it has lent is then void. */
 bool playback_forget_if_stale(Playback *playback);
 /* For what its scenes point at. */

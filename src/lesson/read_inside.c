@@ -7,7 +7,9 @@ static bool read_tap(const Node *node, Tap *tap, Error *error)
     Node racer = node_child(node, "racer");
     Node norm = node_child(node, "norm");
     Node sentence = node_child(node, "sentence");
-    const Option numbered = {.kind = OPTION_COUNT, .low = 1, .high = (double)transformer_norm_count(TRANSFORMER_MOST_BLOCKS)};
+    const Option numbered = {.kind = OPTION_COUNT,
+                             .low = 1,
+                             .high = (double)transformer_norm_count(TRANSFORMER_MOST_BLOCKS)};
     const char *racers[RACE_LANES];
     for (size_t lane = 0; lane < RACE_LANES; lane++)
         racers[lane] = tap_racer(lane).name;
@@ -17,8 +19,9 @@ static bool read_tap(const Node *node, Tap *tap, Error *error)
     Sentence words = tap->sentence;
     if ((racer.json && !node_choice(&racer, NAMES(racers), &lane, error)) ||
         (norm.json && !node_option(&norm, &numbered, &number, error)) ||
-        (sentence.json && !(node_string(&sentence, &text, error) &&
-                            (sentence_parse(text, &words, error) || node_locate(&sentence, error)))))
+        (sentence.json &&
+         !(node_string(&sentence, &text, error) &&
+           (sentence_parse(text, &words, error) || node_locate(&sentence, error)))))
         return false;
     *tap = (Tap){(size_t)lane, (size_t)number - 1, words};
     return true;
@@ -29,7 +32,8 @@ static bool stands_alone(const Node *owner, const Node *node, Error *error)
     Names keys = key_sets[KEYS_STEP].keys;
     for (size_t i = keys.count - keys_of_dataset; i < keys.count; i++)
         if (node_child(owner, names_at(keys, i)).json)
-            return NODE_FAIL(node, error, "brings its own data, so it cannot stand beside \"%s\"", names_at(keys, i));
+            return NODE_FAIL(node, error, "brings its own data, so it cannot stand beside \"%s\"",
+                             names_at(keys, i));
     return true;
 }
 

@@ -112,13 +112,14 @@ bool save_scene(const Scene *scene, const Scenario *from, const char *path, Outp
     Saving saving = {.scene = scene, .title = from->title, .old.missing = from->missing};
     Stored fresh = {0};
     bool made[ARRAY_COUNT] = {false};
-    bool saved = (!scene->inside.is_waiting || FAIL(error, "the transformers are still being trained")) &&
-                 read_old(&saving.old, scene, path, from->views, error) &&
-                 write_side_files(&saving, path, made, error) &&
-                 ((write_text(&saving, &fresh.text, error) &&
-                   read_back(&fresh, scene, path, from->views, error)) ||
-                  error_in_file(error, path)) &&
-                 output_write_text(path, mode, fresh.text, error);
+    bool saved =
+        (!scene->inside.is_waiting || FAIL(error, "the transformers are still being trained")) &&
+        read_old(&saving.old, scene, path, from->views, error) &&
+        write_side_files(&saving, path, made, error) &&
+        ((write_text(&saving, &fresh.text, error) &&
+          read_back(&fresh, scene, path, from->views, error)) ||
+         error_in_file(error, path)) &&
+        output_write_text(path, mode, fresh.text, error);
     if (saved)
         remove_old_side_files(&saving.old, path, fresh.text);
     for (ArrayId array = 0; array < ARRAY_COUNT; array++) {

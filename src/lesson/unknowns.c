@@ -10,8 +10,8 @@ void unknowns_set_option(Unknowns *unknowns, ChangeKind group, size_t index, boo
 
 void unknowns_add(Unknowns *unknowns, const char *key)
 {
-    static const char *const of_shape[] = {"data",   "layout", "tensor",
-                                           "header", "labels", "missing", "inside"};
+    static const char *const of_shape[] = {"data",   "layout",  "tensor", "header",
+                                           "labels", "missing", "inside"};
     static const char *const of_numbers[] = {"edit", "lengths"};
     unknowns->shape |= names_find(NAMES(of_shape), key) >= 0;
     unknowns->numbers |=

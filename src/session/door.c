@@ -118,7 +118,8 @@ static bool apply(Session *session, Changes changes, Error *error)
 static Baseline baseline_for(Changes changes)
 {
     for (size_t i = 0; i < changes.count; i++)
-        if (changes.at[i].kind == CHANGE_REMOVE_SAMPLE || changes.at[i].kind == CHANGE_DATA || changes.at[i].kind == CHANGE_INSIDE)
+        if (changes.at[i].kind == CHANGE_REMOVE_SAMPLE || changes.at[i].kind == CHANGE_DATA ||
+            changes.at[i].kind == CHANGE_INSIDE)
             return AGAINST_NOTHING;
     return AGAINST_LAST;
 }

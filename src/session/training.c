@@ -31,13 +31,18 @@ bool training_follow_scene(Session *session, Error *error)
     if (!training->race && is_wanted(session))
         return (training->race = race_start_paced(wanted, session->pace, error)) != NULL ||
                pace_stopped(session->pace);
+    return true;
+}
+
+void training_keep_outcome(Session *session)
+{
+    Training *training = &session->training;
     if (!training->race || !race_finished(training->race))
-        return true;
+        return;
     playback_add_outcome(session->scene->playback, training->race);
     if (training->hurrying)
         training->hurried_at = clock_now();
     training->hurrying = false;
-    return true;
 }
 
 bool training_has_just_ended(const Training *training)
@@ -46,11 +51,18 @@ bool training_has_just_ended(const Training *training)
            clock_now() - training->hurried_at < GLANCE_SECONDS;
 }
 
+bool training_is_introduced(const Session *session)
+{
+    return session_view(session)->introductions >> session->look.panel & 1 &&
+           !session_step(session)->quotes_race;
+}
+
 bool training_is_running(const Session *session)
 {
     const Training *training = &session->training;
     return training->race && is_wanted(session) && !training->paused &&
-           !race_finished(training->race) && !session_hidden(session).output;
+           !training_is_introduced(session) && !race_finished(training->race) &&
+           !session_hidden(session).output;
 }
 
 void training_run_steps(Session *session, int steps)

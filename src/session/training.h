@@ -8,6 +8,10 @@
 
 /* Starts the race that the scene describes, if one is wanted and it is not the one running. */
 bool training_follow_scene(Session *session, Error *error);
+/* Hands a finished race to the playback, for the text and the data that wait for it. */
+void training_keep_outcome(Session *session);
+/* The panel on screen only explains the race. */
+bool training_is_introduced(const Session *session);
 bool training_is_running(const Session *session);
 /* A hurried race ended too recently for anyone to have read its result. */
 bool training_has_just_ended(const Training *training);

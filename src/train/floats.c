@@ -56,7 +56,8 @@ enum { ROWS_AT_ONCE = 4, VECTORS_AT_ONCE = 2 };
 PRODUCT_IN_REGISTERS(multiply_16, 16)
 PRODUCT_IN_REGISTERS(multiply_8, 8)
 PRODUCT_IN_REGISTERS(multiply_4, 4)
-VECTORIZED_APART(floats_multiply, multiply_16, multiply_8, multiply_4, (const FloatProduct *product), (product))
+VECTORIZED_APART(floats_multiply, multiply_16, multiply_8, multiply_4,
+                 (const FloatProduct *product), (product))
 
 void floats_transpose(const float *from, size_t from_row, size_t rows, size_t columns, float *to,
                       size_t to_row)

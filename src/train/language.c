@@ -16,7 +16,7 @@ enum {
 
 // clang-format off
 const char *const language_words[LANGUAGE_WORDS] = {
-    "(pad)", "(start)", ".", "and", "near", "behind", "one", "two", "big", "shy", "old", "wet",
+    "pad", "start", ".", "and", "near", "behind", "one", "two", "big", "shy", "old", "wet",
     "cat",   "dog",   "cow",  "owl",   "bee",    "duck",
     "cats",  "dogs",  "cows", "owls",  "bees",   "ducks",
     "meows", "barks", "moos", "hoots", "buzzes", "quacks",

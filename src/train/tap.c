@@ -18,7 +18,10 @@ Racer tap_racer(size_t lane)
 
 bool tap_read(const Learning *learning, const Tap *tap, Mode mode, Tapped *tapped, Error *error)
 {
-    Transformer *model = memory_small(1, sizeof *model);
+    Transformer *model = memory_try(1, sizeof *model, error);
+    if (!model)
+        return false;
+    *model = (Transformer){0};
     Racer racer = tap_racer(tap->lane);
     bool built = transformer_build(model, learning->blocks, 1, racer_settings(&racer), NULL, error);
     if (built) {

@@ -149,17 +149,19 @@ void transformer_free(Transformer *model)
     pool_free(&model->memory);
 }
 
-Learning *transformer_remember(const Transformer *model)
+size_t transformer_learning_size(const Transformer *model)
 {
-    size_t size = model->parameters.count * sizeof(float);
-    Learning *learning = memory_small(1, sizeof *learning + size);
+    return sizeof(Learning) + model->parameters.count * sizeof(float);
+}
+
+void transformer_remember(const Transformer *model, Learning *learning)
+{
     learning->blocks = model->block_count;
-    memcpy(learning->parameters, model->parameters.value, size);
+    memcpy(learning->parameters, model->parameters.value, model->parameters.count * sizeof(float));
     for (size_t i = 0; i < transformer_norm_count(model->block_count); i++) {
         memcpy(learning->running[i][0], model->norms[i].running_mean, sizeof **learning->running);
         memcpy(learning->running[i][1], model->norms[i].running_var, sizeof **learning->running);
     }
-    return learning;
 }
 
 void transformer_recall(Transformer *model, const Learning *learning)

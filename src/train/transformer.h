@@ -60,8 +60,9 @@ typedef struct {
 bool transformer_build(Transformer *model, size_t blocks, size_t sentences, Settings norm,
                        Random *random, Error *error);
 void transformer_free(Transformer *model);
-/* The caller frees it. */
-Learning *transformer_remember(const Transformer *model);
+size_t transformer_learning_size(const Transformer *model);
+/* Fills a block of that many bytes. */
+void transformer_remember(const Transformer *model, Learning *learning);
 /* The model has as many blocks as the one that learnt it. */
 void transformer_recall(Transformer *model, const Learning *learning);
 

@@ -51,8 +51,10 @@ void deck_draw(const Deck *deck, const Session *session, Canvas *canvas, Rect ar
     int shown = deck_shown(session);
     RaceSettings race;
     if (training_is_awaited(session, &race))
-        canvas_label(canvas, rect_centre(area, area.width, 1), ALIGN_CENTRE, STYLE(PLAIN),
-                     phrase("Training the transformers: %d%%", training_errand_percent(&session->training)).text);
+        canvas_label(
+            canvas, rect_centre(area, area.width, 1), ALIGN_CENTRE, STYLE(PLAIN),
+            phrase("Training the transformers: %d%%", training_errand_percent(&session->training))
+                .text);
     else if (is_ready(deck, session))
         view_at(shown)->draw(deck->cards[shown].state, session, canvas, area);
 }

@@ -20,7 +20,8 @@ static int width_of(const Sentence *sentence, unsigned mistakes, Range words)
 {
     size_t width = 0;
     for (size_t i = words.begin; i < words.end; i++)
-        width += (i > words.begin) + strlen(language_words[sentence->words[i]]) + (mistakes >> i & 1 ? BRACKETS : 0);
+        width += (i > words.begin) + strlen(language_words[sentence->words[i]]) +
+                 (mistakes >> i & 1 ? BRACKETS : 0);
     return (int)width;
 }
 
@@ -29,7 +30,9 @@ static Range words_that_fit(const Sentence *sentence, unsigned mistakes, int roo
     Range shown = {0, sentence->length};
     size_t first_wrong = mistakes ? (size_t)__builtin_ctz(mistakes) : 0;
     while (range_length(shown) > 1 &&
-           width_of(sentence, mistakes, shown) + ELLIPSIS_WIDTH * ((shown.begin > 0) + (shown.end < sentence->length)) > room) {
+           width_of(sentence, mistakes, shown) +
+                   ELLIPSIS_WIDTH * ((shown.begin > 0) + (shown.end < sentence->length)) >
+               room) {
         if (shown.end > first_wrong + 1)
             shown.end--;
         else

@@ -1,4 +1,5 @@
-/* What the views of the sentence race share, so that a racer and a sentence look the same in all. */
+/* What the views of the sentence race share, so that a racer and a sentence look the same in all.
+ */
 #ifndef NORMLAB_VIEWS_TRANSFORMERS_H
 #define NORMLAB_VIEWS_TRANSFORMERS_H
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from generated_docs import generate
-from support import NORMLAB, ROOT, require, result, run, write
+from support import NORMLAB, ROOT, at_full_speed, require, result, run, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -32,6 +32,7 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
+@at_full_speed
 def test_the_generated_parts_are_up_to_date():
     stale = [path.name for path, text in generate().items() if path.read_text("utf-8") != text]
     assert stale == [], "run `make docs`"

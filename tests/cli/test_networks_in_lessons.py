@@ -1,8 +1,8 @@
-"""What lessons can say of the deep stack, of learnt γ and β, and of batches that take turns."""
+"""What lessons can say of the deep stack, learnt γ and β, batches in turn, and transformers."""
 
 import json
 
-from support import run
+from support import at_full_speed, built_in, run
 
 
 def lesson(tmp_path, steps, **more):
@@ -56,3 +56,32 @@ def test_gamma_and_beta_move_only_by_training(tmp_path):
         {"race": {"lr": 0.01}, "expect": [{"value": value, "above": 0.01} for value in learnt]},
     ]
     run("check", lesson(tmp_path, steps, race={"layers": 2, "steps": 60}))
+
+
+@at_full_speed
+@pytest.mark.parametrize("seed", range(2, 6))
+def test_the_transformer_lessons_claims_hold_for_other_seeds(seed):
+    scenario = built_in("real-transformer")
+    scenario["race"]["seed"] = seed
+    assert ": ok" in run("check", write("seeded.json", scenario)).stdout
+
+
+@pytest.mark.parametrize(
+    "step, message",
+    [
+        ({"inside": {"racer": "layr"}}, 'did you mean "layer"'),
+        ({"inside": {"norm": 0}}, "inside.norm"),
+        ({"inside": {"norm": 4}}, "no norm 4; this transformer has 3"),
+        ({"inside": {"sentence": "two dgos bark"}}, 'did you mean "dogs"'),
+        ({"inside": {"sentence": "and " * 18}}, "at most 17 words"),
+        ({"inside": {"sentence": ""}}, "needs a word"),
+        ({"inside": {}, "gamma": [1, 2]}, 'cannot stand beside "gamma"'),
+        ({"inside": {"sentence": "one"}, "cursor": [2, 0]}, "the last cell is [1, 31]"),
+        ({"inside": {}, "race": {"layers": 9}}, "use 1 to 8"),
+    ],
+)
+def test_a_look_inside_that_cannot_be_had_is_refused_at_its_step(step, message):
+    race = {"kind": "sentences", "layers": 1, "steps": 1}
+    name = write("s.json", {"data": [[1, 2]], "race": race, "steps": [step]})
+    said = run("check", name, status=2).stderr
+    assert message in said and "s.json:1:" in said and "step 1" in said

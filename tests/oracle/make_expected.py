@@ -213,7 +213,7 @@ def fill_transformer(model):
 
 
 def transformer_case(racer):
-    """Every seventh logit in eval after one batch, five losses, and the logits after those steps."""
+    """Every seventh logit in eval after one batch, five losses, and the logits after them."""
     model = torch_transformer.Transformer(racer)
     fill_transformer(model)
     sentences = [[3 + (5 * i + n) % 33 for i in range(n - 1)] + [2] for n in (4, 18, 9)]

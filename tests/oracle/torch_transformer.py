@@ -52,7 +52,9 @@ class Transformer(nn.Module):
         return self.head(self.last(self.blocks(x)))
 
     def loss(self, read, wanted):
-        return functional.cross_entropy(self(read).flatten(0, 1), wanted.flatten(), ignore_index=PAD)
+        return functional.cross_entropy(
+            self(read).flatten(0, 1), wanted.flatten(), ignore_index=PAD
+        )
 
 
 def batch_of(sentences):

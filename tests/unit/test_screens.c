@@ -11,7 +11,7 @@
 /* A shallow race ends the same whichever maths library computes it. */
 #define SAMPLE_LESSON                                                                              \
     "{\"title\": \"Sample\", \"settings\": {\"norm\": \"%s\"}, \"data\": %s, "                     \
-    "\"steps\": [{\"race\": {\"layers\": 3, \"steps\": 60}, "                                      \
+    "\"steps\": [{\"race\": {\"kind\": \"%s\", \"layers\": 3, \"steps\": 60}, "                    \
     "\"edit\": [{\"feed\": 5}]}, {\"title\": \"A step\", \"text\": \"B's mean is "                 \
     "{input_row_mean[1]}.\", \"cursor\": [1, 2], \"view\": \"%s\", \"panel\": \"%s\"}]}"
 
@@ -49,6 +49,8 @@ static void add_screen(Buffer *text, Scenario *scenario, size_t step, const char
     assert_ok(app_settle(app, &error));
     Canvas canvas = {display.width, display.height, display.ascii,
                      display.colourless ? COLOURS_NONE : COLOURS_256};
+    while (app->session.training.errand)
+        app_advance(app, 0);
     for (; *keys; keys++) {
         frame_fit(app, &canvas);
         app_press(app, *keys);
@@ -74,6 +76,18 @@ static bool refuses_the_grid(int view)
     return refuses;
 }
 
+/* The first race that has the panel. A view into the transformers needs theirs. */
+static const char *race_for(int view, int panel)
+{
+    Scene scene = {0};
+    const Session session = {.scene = &scene};
+    if (view_at(view)->info.subject == CHANGE_INSIDE)
+        scene.race.kind = RACE_SENTENCES;
+    while (view_at(view)->info.subject == CHANGE_RACE && !view_at(view)->has_panel(&session, panel))
+        scene.race.kind++;
+    return names_at(race_kinds, scene.race.kind);
+}
+
 TEST(every_panel_of_every_view_looks_as_stored)
 {
     bool same = true;
@@ -84,7 +98,7 @@ TEST(every_panel_of_every_view_looks_as_stored)
             const char *panel_name = names_at(views_known.at[view]->panels, panel);
             bool images = refuses_the_grid(view);
             buffer_format(&json, SAMPLE_LESSON, images ? "batch" : "layer", images ? IMAGES : GRID,
-                          views_known.at[view]->key, panel_name);
+                          race_for(view, (int)panel), views_known.at[view]->key, panel_name);
             for (size_t i = 0; i < COUNT_OF(displays); i++)
                 add_screen(&text, driver_scenario(json.bytes), 2, "", displays[i]);
             same &= stored_screens_match(
@@ -170,6 +184,10 @@ static const struct {
     {"sphere", "points", 2, ""},
     {"ellipse", "points", 3, ""},
     {"cloud", "points", 4, ""},
+    {"sentence-race", "transformers", 1, ""},
+    {"inside-last-norm", "transformers", 2, "hhhj"},
+    {"inside-opened", "transformers", 3, ""},
+    {"inside-word-varied", "transformers", 3, "V"},
     {"slide-cover", "slides", 1, ""},
     {"slide-begun", "slides", 2, ""},
     {"slide-revealed", "slides", 2, "nnn"},

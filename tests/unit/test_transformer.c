@@ -35,7 +35,8 @@ static Subject *build(size_t lane)
     for (size_t n = 0; n < SENTENCES; n++) {
         Sentence *sentence = &subject->batch[n];
         for (; sentence->length + 1 < lengths[n]; sentence->length++)
-            sentence->words[sentence->length] = (Word)(3 + (5 * sentence->length + lengths[n]) % 33);
+            sentence->words[sentence->length] =
+                (Word)(3 + (5 * sentence->length + lengths[n]) % 33);
         sentence->words[sentence->length++] = WORD_STOP;
     }
     return subject;
@@ -113,7 +114,8 @@ TEST(logits_and_adam_steps_agree_with_pytorch)
         learn(subject);
         assert_logits(subject, MODE_EVAL, cJSON_GetObjectItem(expected, "eval"), 2e-5);
         for (int step = 1; step <= ADAM_STEPS; step++) {
-            assert_near(learn(subject), cJSON_GetNumberValue(cJSON_GetArrayItem(losses, step - 1)), 1e-5);
+            assert_near(learn(subject), cJSON_GetNumberValue(cJSON_GetArrayItem(losses, step - 1)),
+                        1e-5);
             floats_adam(&subject->model.parameters, 0.003, step);
         }
         assert_logits(subject, MODE_TRAIN, cJSON_GetObjectItem(expected, "trained"), 1e-4);
@@ -152,7 +154,8 @@ TEST(drawn_sentences_are_right_and_have_the_floors_entropy)
         Phrase text = sentence_spell(&sentence);
         assert_int_equal(language_mistakes(&sentence), 0);
         assert_in_range(sentence.length, 4, SENTENCE_LONGEST);
-        /* The choices, counted from the rules. A clause may have a place, and the first an "and". */
+        /* The choices, counted from the rules. A clause may have a place, and the first an "and".
+         */
         nats += 2 * log(2);
         for (const char *word = strtok(text.text, " "); word; word = strtok(NULL, " "), words++) {
             nats += strstr("one two", word) ? log(2 * 2 * 6) : 0;
@@ -181,6 +184,30 @@ TEST(each_wrong_word_is_marked_and_no_other)
         sentence.words[sentence.length++] = WORD_STOP;
         assert_int_equal(language_mistakes(&sentence), cases[i].mistakes);
     }
+}
+
+/* The course says so. */
+TEST(two_blocks_reach_the_floor_with_no_norm)
+{
+    RaceSettings settings = race_settings_default();
+    settings.kind = RACE_SENTENCES;
+    settings = race_settings_resolve(settings);
+    Settings none = settings_default();
+    none.norm = NORM_NONE;
+    Random random = random_seeded(1, 1);
+    Writer *writer = NULL;
+    size_t count = (size_t)settings.batch_size;
+    assert_ok(writer = writer_make(BLOCKS, count, none, random_seeded(1, 0), &error));
+    double loss = 0;
+    for (int step = 0; step < settings.steps; step++) {
+        for (size_t i = 0; i < count; i++)
+            writer->batch[i] = language_draw(&random);
+        loss += (transformer_learn_from(&writer->model, writer->batch, count) - loss) / 30;
+        floats_adam(&writer->model.parameters, settings.lr * (1 - (double)step / settings.steps),
+                    step + 1);
+    }
+    assert_near(loss, language_floor(), 0.02);
+    writer_free(writer);
 }
 
 static bool stop_now_and_then(void *context, double fraction)
@@ -219,6 +246,7 @@ int main(void)
         cmocka_unit_test(only_batchnorm_in_training_and_the_wrong_axis_see_later_words),
         cmocka_unit_test(drawn_sentences_are_right_and_have_the_floors_entropy),
         cmocka_unit_test(each_wrong_word_is_marked_and_no_other),
+        cmocka_unit_test(two_blocks_reach_the_floor_with_no_norm),
         cmocka_unit_test(a_sentence_race_that_keeps_giving_way_ends_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

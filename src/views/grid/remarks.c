@@ -46,7 +46,8 @@ static Phrase describe_obstacle(const Grid *grid, const Session *session)
 {
     const Pass *pass = session_pass(session);
     Phrase obstacle = pinned_obstacle(pass, cursor_set(session), grid->set_output);
-    if (notes_collapsed(pass))
+    /* A trained model is meant to have moved its γ and β. */
+    if (notes_collapsed(pass) || session->scene->inside.is_open)
         return (Phrase){{0}};
     if (*obstacle.text)
         return phrase("Not controlled: %s.", obstacle.text);

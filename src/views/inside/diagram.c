@@ -15,7 +15,8 @@ static void draw_norm(Canvas *canvas, int middle, int y, size_t norm, const Tap 
 {
     Ink ink = plot_style(transformers_series(tap->lane)).ink;
     if (norm == tap->norm)
-        draw_box(canvas, middle, y, (Style){.paper = ink, .bold = true}, phrase("▶norm %zu", norm + 1).text);
+        draw_box(canvas, middle, y, (Style){.paper = ink, .bold = true},
+                 phrase("▶norm %zu", norm + 1).text);
     else
         draw_box(canvas, middle, y, (Style){.ink = ink}, phrase("norm %zu", norm + 1).text);
 }
@@ -35,7 +36,8 @@ static void draw_half(Canvas *canvas, Rect half, size_t norm, const Tap *tap)
     int name_width = canvas_measure(canvas, name) + 2;
     int wire = (sum - half.x - NORM_WIDTH - name_width) / 3;
     draw_norm(canvas, half.x + 1 + wire + NORM_WIDTH / 2, half.y, norm, tap);
-    draw_box(canvas, sum - MAX(wire, 1) - (name_width + 1) / 2, half.y, (Style){.paper = INK_FAINT, .bold = true}, name);
+    draw_box(canvas, sum - MAX(wire, 1) - (name_width + 1) / 2, half.y,
+             (Style){.paper = INK_FAINT, .bold = true}, name);
 }
 
 /* The wire comes in at the top left, and leaves at the bottom left. */
@@ -49,6 +51,8 @@ static void draw_block(Canvas *canvas, Rect area, size_t block, const Tap *tap)
         canvas_put(canvas, right, y, STYLE(PLAIN), y == area.y ? "┐" : "┘");
     }
     canvas_put(canvas, right, area.y + 1, STYLE(PLAIN), "│");
+    canvas_label(canvas, (Rect){area.x, area.y + BLOCK_LINES - 1, area.width, 1}, ALIGN_CENTRE,
+                 STYLE(DIM), phrase(" out of block %zu ", block + 1).text);
     area = rect_inset(area, MARGIN);
     draw_half(canvas, rect_take_left(&area, (area.width + LONGER_NAME) / 2), 2 * block, tap);
     rect_take_left(&area, 1);
@@ -85,14 +89,15 @@ void diagram_draw(Canvas *canvas, Rect area, size_t blocks, const Tap *tap, cons
     size_t first = MIN(MAX(tap->norm / 2 + 1, shown) - shown, blocks - shown);
     area = rect_centre(area, WIDEST, 2 + BLOCK_LINES * (int)shown);
     Rect top = rect_take_top(&area, 1);
-    canvas_label(canvas, rect_take_right(&top, first ? (int)sizeof "after 1 blocks" : 0), ALIGN_RIGHT, STYLE(DIM),
-                 phrase("after %zu block%s", first, plural(first)).text);
+    canvas_label(canvas, rect_take_right(&top, first ? (int)sizeof "after 1 blocks" : 0),
+                 ALIGN_RIGHT, STYLE(DIM), phrase("after %zu block%s", first, plural(first)).text);
     canvas_label(canvas, top, ALIGN_LEFT, BOLD(PLAIN), sentence_spell(&tap->sentence).text);
     for (size_t block = first; block < first + shown; block++)
         draw_block(canvas, rect_take_top(&area, BLOCK_LINES), block, tap);
     size_t left = blocks - first - shown;
     if (left)
-        canvas_label(canvas, area, ALIGN_LEFT, STYLE(DIM), phrase("└→ %zu more block%s", left, plural(left)).text);
+        canvas_label(canvas, area, ALIGN_LEFT, STYLE(DIM),
+                     phrase("└→ %zu more block%s", left, plural(left)).text);
     else
         draw_head(canvas, area, 2 * blocks, tap, tapped);
 }

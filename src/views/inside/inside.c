@@ -1,6 +1,6 @@
 /* The Inside view: pick a norm of a trained transformer, and open what reaches it in the grid. */
-#include "draw/choice.h"
 #include "lesson/inside.h"
+#include "draw/choice.h"
 #include "session/door.h"
 #include "views/inside/diagram.h"
 #include "views/inside/later_word.h"
@@ -15,8 +15,8 @@ enum { PANEL_BLOCKS, PANEL_LATER_WORD };
 static const char *const panels[] = {"blocks", "later-word"};
 
 typedef struct {
-    Tap tap; /* as picked here; the scene hears of it when it is opened */
-    size_t row;  /* of the word to change */
+    Tap tap;    /* as picked here; the scene hears of it when it is opened */
+    size_t row; /* of the word to change */
     size_t draws;
     size_t blocks; /* 0 until they have been trained */
     Tapped tapped;
@@ -45,7 +45,8 @@ static bool update(void *state, const Session *session, News news, Error *error)
         return race_settings_check(&race, error);
     if (session->look.panel == PANEL_LATER_WORD)
         return later_word_measure(&picks->later_word, outcome, &picks->tap, picks->row, error);
-    return tap_read(outcome->learnt[picks->tap.lane], &picks->tap, MODE_EVAL, &picks->tapped, error);
+    return tap_read(outcome->learnt[picks->tap.lane], &picks->tap, MODE_EVAL, &picks->tapped,
+                    error);
 }
 
 static void draw(const void *state, const Session *session, Canvas *canvas, Rect area)
@@ -60,7 +61,7 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
         return;
     }
     Pen pen = {canvas, rect_take_top(&area, 1)};
-    pen_write(&pen, STYLE(DIM), "Trained with");
+    pen_write(&pen, STYLE(DIM), "Trained with ");
     for (size_t lane = 0; lane < RACE_LANES; lane++)
         choice_draw(&pen, transformers_name(lane), lane == picks->tap.lane, (Target){0});
     diagram_draw(canvas, area, picks->blocks, &picks->tap, &picks->tapped);
@@ -125,7 +126,8 @@ static bool open_in_grid(const Press *press)
     Change *changes = memory_small(settings_options.count + 1, sizeof *changes);
     inside_take_settings(picks->tap.lane, changes);
     changes[settings_options.count] = (Change){CHANGE_INSIDE, .tap = picks->tap};
-    bool opened = door_pass(session, (Move){.changes = {changes, settings_options.count + 1}}, press->error);
+    bool opened =
+        door_pass(session, (Move){.changes = {changes, settings_options.count + 1}}, press->error);
     free(changes);
     if (opened) {
         session_show_view(session, 0);
@@ -137,12 +139,12 @@ static bool open_in_grid(const Press *press)
 // clang-format off
 static const ViewAction actions[] = {
     {{SECTION_OWN, "Enter", "Open what reaches that norm in the grid", {PRESS_ENTER}, "Enter open", 8}, open_in_grid},
-    {{SECTION_OWN, "← →", "Choose a norm", {PRESS_LEFT, 'h'}, "←→ norm", 7}, pick_norm, -1},
+    {{SECTION_OWN, "← →", "Choose a norm", {PRESS_LEFT, 'h'}, "←↑↓→ choose", 7}, pick_norm, -1},
     {{SECTION_OWN, .keys = {PRESS_RIGHT, 'l'}}, pick_norm, 1},
-    {{SECTION_OWN, "↑ ↓", "Choose a racer, or the word to change", {PRESS_UP, 'k'}, "↑↓ choose", 5}, pick_racer_or_word, -1},
+    {{SECTION_OWN, "↑ ↓", "Choose a racer, or the word to change", {PRESS_UP, 'k'}}, pick_racer_or_word, -1},
     {{SECTION_OWN, .keys = {PRESS_DOWN, 'j'}}, pick_racer_or_word, 1},
-    {{SECTION_OWN, "s", "Take another sentence", {'s'}, "s sentence", 6}, draw_sentence},
-    {{SECTION_OWN, "t", "Type a sentence", {'t'}, "t type", 6}, type_sentence, .question = ask_for_sentence},
+    {{SECTION_OWN, "s", "Take another sentence", {'s'}, "s/t sentence", 7}, draw_sentence},
+    {{SECTION_OWN, "t", "Type a sentence", {'t'}}, type_sentence, .question = ask_for_sentence},
 };
 // clang-format on
 

@@ -8,9 +8,11 @@ enum { WORD_WIDTH = 9, WIDEST = 100, HEAD_LINES = 2 };
 static const struct {
     size_t lane;
     Mode mode;
-} columns[LATER_WORD_COLUMNS] = {{0, MODE_EVAL}, {1, MODE_EVAL}, {2, MODE_EVAL}, {2, MODE_TRAIN}, {3, MODE_EVAL}};
+} columns[LATER_WORD_COLUMNS] = {
+    {0, MODE_EVAL}, {1, MODE_EVAL}, {2, MODE_EVAL}, {2, MODE_TRAIN}, {3, MODE_EVAL}};
 
-bool later_word_measure(LaterWord *test, const RaceOutcome *outcome, const Tap *tap, size_t row, Error *error)
+bool later_word_measure(LaterWord *test, const RaceOutcome *outcome, const Tap *tap, size_t row,
+                        Error *error)
 {
     *test = (LaterWord){*tap, *tap, row};
     Word *word = &test->after.sentence.words[row - 1];
@@ -40,14 +42,17 @@ static void draw_cell(Canvas *canvas, Rect cell, double moved, bool is_earlier)
         style = (Style){.paper = INK_MOVED, .bold = true};
     canvas_fill(canvas, cell, style, " ");
     canvas_label(canvas, cell, ALIGN_CENTRE, moved == 0 ? STYLE(DIM) : style,
-                 moved == 0 ? "still" : moved < 0.005 ? "<0.01" : number_decimals(moved, 2).text);
+                 moved == 0      ? "still"
+                 : moved < 0.005 ? "<0.01"
+                                 : number_decimals(moved, 2).text);
 }
 
 static void draw_column(Canvas *canvas, Rect area, const LaterWord *test, size_t column, Range rows)
 {
     size_t lane = columns[column].lane;
     Racer racer = tap_racer(lane);
-    const char *title = norms[racer.norm].title;
+    bool has_room = canvas_measure(canvas, norms[NORM_BATCH].title) <= area.width;
+    const char *title = has_room ? norms[racer.norm].title : norms[racer.norm].short_title;
     const char *mode = columns[column].mode == MODE_EVAL ? "eval" : "train";
     const char *below = norms[racer.norm].keeps_running ? mode : "";
     Style style = plot_style(transformers_series(lane));
@@ -55,8 +60,7 @@ static void draw_column(Canvas *canvas, Rect area, const LaterWord *test, size_t
         title = "Wrong";
         below = "axis";
     }
-    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_CENTRE, style,
-                 canvas_measure(canvas, title) <= area.width ? title : norms[racer.norm].short_title);
+    canvas_label(canvas, rect_take_top(&area, 1), ALIGN_CENTRE, style, title);
     canvas_label(canvas, rect_take_top(&area, 1), ALIGN_CENTRE, style, below);
     for (size_t row = rows.begin; row < rows.end; row++)
         draw_cell(canvas, rect_take_top(&area, 1), test->moved[column][row], row < test->row);
@@ -65,8 +69,12 @@ static void draw_column(Canvas *canvas, Rect area, const LaterWord *test, size_t
 void later_word_draw(Canvas *canvas, Rect area, const LaterWord *test)
 {
     Pen pen = {canvas, rect_take_top(&area, 1)};
-    pen_write(&pen, BOLD(PLAIN), phrase("%s → %s", tap_row_name(&test->before, test->row), tap_row_name(&test->after, test->row)).text);
-    pen_write(&pen, STYLE(PLAIN), phrase(": how far each row moves after norm %zu", test->before.norm + 1).text);
+    pen_write(&pen, BOLD(PLAIN),
+              phrase("%s → %s", tap_row_name(&test->before, test->row),
+                     tap_row_name(&test->after, test->row))
+                  .text);
+    pen_write(&pen, STYLE(PLAIN),
+              phrase(": how far each row moves after norm %zu", test->before.norm + 1).text);
     size_t all = tap_rows(&test->before);
     size_t shown = CLAMP((size_t)MAX(area.height - HEAD_LINES, 0), 1, all);
     size_t first = MAX(test->row + 1, shown) - shown;
@@ -75,8 +83,10 @@ void later_word_draw(Canvas *canvas, Rect area, const LaterWord *test)
     Rect words = rect_take_left(&area, WORD_WIDTH);
     rect_take_top(&words, HEAD_LINES);
     for (size_t row = rows.begin; row < rows.end; row++)
-        canvas_label(canvas, rect_take_top(&words, 1), ALIGN_LEFT, row == test->row ? BOLD(ACCENT) : STYLE(PLAIN),
-                     phrase("%s%s", row == test->row ? "▶ " : "  ", tap_row_name(&test->after, row)).text);
+        canvas_label(
+            canvas, rect_take_top(&words, 1), ALIGN_LEFT,
+            row == test->row ? BOLD(ACCENT) : STYLE(PLAIN),
+            phrase("%s%s", row == test->row ? "▶ " : "  ", tap_row_name(&test->after, row)).text);
     int width = area.width / LATER_WORD_COLUMNS;
     for (size_t column = 0; column < LATER_WORD_COLUMNS; column++) {
         rect_take_left(&area, 1);

@@ -8,8 +8,10 @@ static const struct {
     const char *rule, *right, *wrong;
 } rules[] = {
     {"The number fits the animal.", "two shy dogs bark", "one shy dogs bark"},
-    {"Each animal makes its own sound.", "one cow moos and two owls hoot", "one cow moos and two owls quack"},
-    {"The sound belongs to the first animal.", "two dogs near one cat bark", "two dogs near one cat meows"},
+    {"Each animal makes its own sound.", "one cow moos and two owls hoot",
+     "one cow moos and two owls quack"},
+    {"The sound belongs to the first animal.", "two dogs near one cat bark",
+     "two dogs near one cat meows"},
 };
 
 static void draw_example(Canvas *canvas, Rect line, const char *text)

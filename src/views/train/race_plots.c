@@ -25,7 +25,8 @@ static bool is_loss(RacePlot plot)
 static bool is_training_loss(const Race *race, RacePlot plot)
 {
     return plot == RACE_PLOT_TRAINING ||
-           (plot == RACE_PLOT_LOSS && (race->settings.kind == RACE_DEPTH || race->settings.kind == RACE_SENTENCES));
+           (plot == RACE_PLOT_LOSS &&
+            (race->settings.kind == RACE_DEPTH || race->settings.kind == RACE_SENTENCES));
 }
 
 /* In a sweep, the one with the largest batch. */
@@ -145,7 +146,7 @@ void race_plots_draw(Canvas *canvas, Rect area, const Race *race, RacePlot plot,
     }
     if (race->settings.kind == RACE_SENTENCES) {
         /* All of the interest lies near the floor, and in hundredths. */
-        chart.levels[chart.level_count++] = (Level){"floor", race->floor};
+        chart.levels[chart.level_count++] = (Level){"floor", race->floor, .is_floor = true};
         chart.y = (Axis){chart.y.low < 0.5 ? 0 : 0.5, 2, false};
         chart.decimals = 2;
     } else if (is_loss(plot)) {

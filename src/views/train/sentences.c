@@ -3,11 +3,19 @@
 #include "draw/bar.h"
 #include "draw/plot.h"
 
-enum { NAME_WIDTH = 11, KIND_WIDTH = 13, VALUE_WIDTH = 6, SHARE_WIDTH = 11, WIDEST = 110, MOST_SHOWN = 4 };
+enum {
+    NAME_WIDTH = 11,
+    KIND_WIDTH = 13,
+    VALUE_WIDTH = 6,
+    SHARE_WIDTH = 11,
+    WIDEST = 110,
+    MOST_SHOWN = 4
+};
 
 static void draw_name(Canvas *canvas, Rect *area, const Race *race, size_t lane)
 {
-    canvas_label(canvas, rect_take_left(area, NAME_WIDTH), ALIGN_LEFT, plot_style(lane_series(race, lane)), lane_name(race, lane));
+    canvas_label(canvas, rect_take_left(area, NAME_WIDTH), ALIGN_LEFT,
+                 plot_style(lane_series(race, lane)), lane_name(race, lane));
 }
 
 static void draw_title(Canvas *canvas, Rect line, const char *title, const char *meaning)
@@ -30,17 +38,20 @@ void sentences_draw_latest(Canvas *canvas, Rect *area, const Race *race, Lanes l
 }
 
 /* Every bar's figure stands to its left, so that none crosses the floor's line. */
-static void draw_loss(Canvas *canvas, Rect line, Style style, bool in_training, double loss, double highest)
+static void draw_loss(Canvas *canvas, Rect line, Style style, bool in_training, double loss,
+                      double highest)
 {
-    canvas_label(canvas, rect_take_left(&line, KIND_WIDTH), ALIGN_LEFT, STYLE(PLAIN), in_training ? "in training" : "word by word");
-    canvas_label(canvas, rect_take_left(&line, VALUE_WIDTH), ALIGN_LEFT, BOLD(PLAIN), isnan(loss) ? "" : number_decimals(loss, 2).text);
+    canvas_label(canvas, rect_take_left(&line, KIND_WIDTH), ALIGN_LEFT, STYLE(PLAIN),
+                 in_training ? "in training" : "word by word");
+    canvas_label(canvas, rect_take_left(&line, VALUE_WIDTH), ALIGN_LEFT, BOLD(PLAIN),
+                 isnan(loss) ? "" : number_decimals(loss, 2).text);
     bar_draw(canvas, line, style, "▆", loss / highest);
 }
 
 void sentences_draw_losses(Canvas *canvas, Rect area, const Race *race, Lanes lanes)
 {
     double losses[RACE_LANES][2];
-    Axis axis = {0, 1.5 * race->floor, false};
+    Axis axis = {0, 2 * race->floor, false};
     for (size_t lane = 0; lane < RACE_LANES; lane++) {
         const Run *run = &race->runs[lane];
         losses[lane][0] = race_train_loss(run);
@@ -48,7 +59,8 @@ void sentences_draw_losses(Canvas *canvas, Rect area, const Race *race, Lanes la
         for (int i = 0; i < 2 && lanes_have(lanes, lane); i++)
             axis_include(&axis, fmin(losses[lane][i], 2 * race->baseline));
     }
-    draw_title(canvas, rect_take_top(&area, 1), "Loss", ": with whole sentences, then with no later words");
+    draw_title(canvas, rect_take_top(&area, 1), "Loss",
+               ": with whole sentences, then with no later words");
     int count = lanes_count(lanes);
     int pitch = area.height >= 3 * count + 1 ? 3 : 2;
     area = rect_centre(area, WIDEST, pitch * count + 1 + (pitch == 2));
@@ -61,32 +73,42 @@ void sentences_draw_losses(Canvas *canvas, Rect area, const Race *race, Lanes la
         Rect block = rect_take_top(&area, pitch);
         draw_name(canvas, &block, race, lane);
         for (int i = 0; i < 2; i++)
-            draw_loss(canvas, rect_take_top(&block, 1), plot_style(lane_series(race, lane)), i == 0, losses[lane][i], axis.high);
+            draw_loss(canvas, rect_take_top(&block, 1), plot_style(lane_series(race, lane)), i == 0,
+                      losses[lane][i], axis.high);
     }
     int floor = bars.x + (int)lround(race->floor / axis.high * bars.width);
     canvas_fill(canvas, (Rect){floor, bars.y, 1, bars.height}, BOLD(PLAIN), "┃");
-    canvas_label(canvas, (Rect){head.x, head.y, floor - head.x, 1}, ALIGN_RIGHT, STYLE(PLAIN), "only by peeking ← ");
-    canvas_put(canvas, floor + 2, head.y, BOLD(PLAIN), phrase("floor %s", number_decimals(race->floor, 2).text).text);
+    canvas_label(canvas, (Rect){head.x, head.y, floor - head.x, 1}, ALIGN_RIGHT, STYLE(PLAIN),
+                 "only by peeking ← ");
+    canvas_put(canvas, floor + 2, head.y, BOLD(PLAIN),
+               phrase("floor %s", number_decimals(race->floor, 2).text).text);
 }
 
-static void draw_writing(Canvas *canvas, Rect block, const Race *race, size_t lane, Mode mode, bool names_mode)
+static void draw_writing(Canvas *canvas, Rect block, const Race *race, size_t lane, Mode mode,
+                         bool names_mode)
 {
     const Writing *writing = &race->runs[lane].writer->in[mode];
     Rect line = rect_take_top(&block, 1);
     draw_name(canvas, &line, race, lane);
     if (names_mode)
-        canvas_label(canvas, rect_take_left(&line, KIND_WIDTH), ALIGN_LEFT, BOLD(PLAIN), mode == MODE_EVAL ? "eval mode" : "train mode");
-    canvas_label(canvas, rect_take_left(&line, SHARE_WIDTH), ALIGN_LEFT, BOLD(PLAIN), phrase("%3.0f%% right", 100 * writing->right).text);
-    canvas_fill(canvas, bar_draw(canvas, line, plot_style(lane_series(race, lane)), "▆", writing->right), STYLE(FAINT), "·");
+        canvas_label(canvas, rect_take_left(&line, KIND_WIDTH), ALIGN_LEFT, BOLD(PLAIN),
+                     mode == MODE_EVAL ? "eval mode" : "train mode");
+    canvas_label(canvas, rect_take_left(&line, SHARE_WIDTH), ALIGN_LEFT, BOLD(PLAIN),
+                 phrase("%3.0f%% right", 100 * writing->right).text);
+    canvas_fill(canvas,
+                bar_draw(canvas, line, plot_style(lane_series(race, lane)), "▆", writing->right),
+                STYLE(FAINT), "·");
     rect_take_left(&block, 2);
     for (size_t i = 0; i < MIN(writing->written, MOST_SHOWN) && block.height > 0; i++)
         transformers_draw_sentence(canvas, rect_take_top(&block, 1), &writing->sentences[i]);
 }
 
-void sentences_draw_writing(Canvas *canvas, Rect area, const Race *race, Lanes lanes, bool both_modes)
+void sentences_draw_writing(Canvas *canvas, Rect area, const Race *race, Lanes lanes,
+                            bool both_modes)
 {
     size_t written = race->runs->writer->in[MODE_EVAL].written;
-    draw_title(canvas, rect_take_top(&area, 1), "Writing", phrase(": %zu sentences each, one at a time", written).text);
+    draw_title(canvas, rect_take_top(&area, 1), "Writing",
+               phrase(": %zu sentences each, one at a time", written).text);
     int blocks = lanes_count(lanes) * (1 + both_modes);
     int pitch = CLAMP(area.height / blocks, 1, MOST_SHOWN + 2);
     int gap = pitch > 2;
@@ -94,7 +116,8 @@ void sentences_draw_writing(Canvas *canvas, Rect area, const Race *race, Lanes l
     for (size_t lane = 0; lane < RACE_LANES; lane++) {
         for (int turn = 0; turn <= both_modes && lanes_have(lanes, lane); turn++) {
             rect_take_top(&area, gap);
-            draw_writing(canvas, rect_take_top(&area, pitch - gap), race, lane, turn ? MODE_TRAIN : MODE_EVAL, both_modes);
+            draw_writing(canvas, rect_take_top(&area, pitch - gap), race, lane,
+                         turn ? MODE_TRAIN : MODE_EVAL, both_modes);
         }
     }
 }

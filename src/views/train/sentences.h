@@ -10,6 +10,7 @@ void sentences_draw_latest(Canvas *canvas, Rect *area, const Race *race, Lanes l
 /* Each racer's loss in training and word by word, against the floor. */
 void sentences_draw_losses(Canvas *canvas, Rect area, const Race *race, Lanes lanes);
 /* How many of each racer's sentences are right, and the first few: in eval, or in both modes. */
-void sentences_draw_writing(Canvas *canvas, Rect area, const Race *race, Lanes lanes, bool both_modes);
+void sentences_draw_writing(Canvas *canvas, Rect area, const Race *race, Lanes lanes,
+                            bool both_modes);
 
 #endif

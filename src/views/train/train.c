@@ -11,11 +11,20 @@
 enum { ROOMY_HEIGHT = 16, WIDEST = 160 };
 
 /* The plots come first, in the order of RacePlot. */
-enum { PANEL_WORD_BY_WORD = RACE_PLOT_COUNT, PANEL_WRITING, PANEL_MODES, PANEL_LANGUAGE, PANEL_BLOCKS, PANEL_PARAMETERS };
-static const char *const panels[] = {"loss", "training", "layers", "initial", "activations", "initial-activations",
-                                     "word-by-word", "writing", "modes", "language", "blocks", "parameters"};
+enum {
+    PANEL_WORD_BY_WORD = RACE_PLOT_COUNT,
+    PANEL_WRITING,
+    PANEL_MODES,
+    PANEL_LANGUAGE,
+    PANEL_BLOCKS,
+    PANEL_PARAMETERS
+};
+static const char *const panels[] = {
+    "loss",         "training", "layers", "initial",  "activations", "initial-activations",
+    "word-by-word", "writing",  "modes",  "language", "blocks",      "parameters"};
 
-static const char *const racers[] = {"none", "post", "post-warmup", "pre", "batch", "layer", "group", "rms", "wrong-axis"};
+static const char *const racers[] = {"none",  "post",  "post-warmup", "pre",       "batch",
+                                     "layer", "group", "rms",         "wrong-axis"};
 
 enum { RACERS_OPTION };
 static const Option options[] = {{"racers", OPTION_SET, .initial = OPTION_AUTO, .automatic = "all",
@@ -50,6 +59,8 @@ static void draw_status(Canvas *canvas, Rect line, const Session *session)
     else
         pen_write(&pen, STYLE(DIM),
                   phrase(", %d layer%s", settings->layers, plural((size_t)settings->layers)).text);
+    if (training_is_introduced(session))
+        return;
     const char *state = training_is_running(session) ? "running" : "paused";
     canvas_label(canvas, pen.line, ALIGN_RIGHT, STYLE(DIM),
                  race_finished(race)
@@ -64,7 +75,8 @@ static bool has_panel(const Session *session, int panel)
     bool of_sentences = panel >= PANEL_WORD_BY_WORD && panel <= PANEL_LANGUAGE;
     if (panel == RACE_PLOT_LOSS || panel == PANEL_PARAMETERS)
         return true;
-    return panel == RACE_PLOT_TRAINING ? kind == RACE_BATCH : of_sentences == (kind == RACE_SENTENCES);
+    return panel == RACE_PLOT_TRAINING ? kind == RACE_BATCH
+                                       : of_sentences == (kind == RACE_SENTENCES);
 }
 
 static int panel_shown(const Session *session)
@@ -72,7 +84,8 @@ static int panel_shown(const Session *session)
     if (session_hidden(session).output)
         return has_panel(session, PANEL_BLOCKS) ? PANEL_BLOCKS : PANEL_LANGUAGE;
     /* A sweep has training losses too, though v passes them by. */
-    bool sweeps = session->scene->race.kind == RACE_SWEEP && session->look.panel == RACE_PLOT_TRAINING;
+    bool sweeps =
+        session->scene->race.kind == RACE_SWEEP && session->look.panel == RACE_PLOT_TRAINING;
     return sweeps || has_panel(session, session->look.panel) ? session->look.panel : RACE_PLOT_LOSS;
 }
 
@@ -81,8 +94,10 @@ static void draw_plot(Canvas *canvas, Rect area, const Race *race, RacePlot plot
     Phrase trouble = race_plots_trouble(race, plot, lanes);
     bool writes = race->settings.kind == RACE_SENTENCES;
     if (*trouble.text || !writes)
-        canvas_label(canvas, rect_take_bottom(&area, 1), ALIGN_LEFT, *trouble.text ? STYLE(WARN) : STYLE(DIM),
-                     *trouble.text ? trouble.text : "These networks are small: trust trends, not numbers.");
+        canvas_label(canvas, rect_take_bottom(&area, 1), ALIGN_LEFT,
+                     *trouble.text ? STYLE(WARN) : STYLE(DIM),
+                     *trouble.text ? trouble.text
+                                   : "These networks are small: trust trends, not numbers.");
     if (writes)
         sentences_draw_latest(canvas, &area, race, lanes);
     race_plots_draw(canvas, area, race, plot, lanes);
@@ -124,6 +139,10 @@ static bool run_or_pause(const Press *press)
 {
     Training *training = &press->session->training;
     bool over = training->race && race_finished(training->race);
+    if (training_is_introduced(press->session)) {
+        press->session->look.panel = RACE_PLOT_LOSS;
+        training->paused = true;
+    }
     if (over)
         training_drop(training);
     training->paused = !over && !training->paused;
@@ -141,7 +160,8 @@ static bool next_race(const Press *press)
 {
     Change changes[CHANGES_OF_RACE];
     RaceKind kind = (RaceKind)((press->session->scene->race.kind + 1) % race_kinds.count);
-    return door_pass(press->session, (Move){.changes = change_race_kind(kind, changes)}, press->error);
+    return door_pass(press->session, (Move){.changes = change_race_kind(kind, changes)},
+                     press->error);
 }
 
 static bool resize(const Press *press)
@@ -174,7 +194,7 @@ static const ViewAction actions[] = {
 
 const View view_train = {
     {"train", "Train", "Small networks racing to learn", NAMES_OF(panels), TABLE_OF(options),
-     .subject = CHANGE_RACE},
+     .subject = CHANGE_RACE, .introductions = 1 << PANEL_LANGUAGE | 1 << PANEL_BLOCKS},
     .draw = draw,
     .actions = TABLE_OF(actions),
     .covers_output = true,
