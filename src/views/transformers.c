@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MARK_WIDTH = 2, BRACKETS = 2, ELLIPSIS_WIDTH = 2 };
+enum { MARK_WIDTH = 2, BRACKETS = 2, MORE_WIDTH = 2 };
 
 const char *transformers_name(size_t lane)
 {
@@ -31,7 +31,7 @@ static Range words_that_fit(const Sentence *sentence, unsigned mistakes, int roo
     size_t first_wrong = mistakes ? (size_t)__builtin_ctz(mistakes) : 0;
     while (range_length(shown) > 1 &&
            width_of(sentence, mistakes, shown) +
-                   ELLIPSIS_WIDTH * ((shown.begin > 0) + (shown.end < sentence->length)) >
+                   MORE_WIDTH * ((shown.begin > 0) + (shown.end < sentence->length)) >
                room) {
         if (shown.end > first_wrong + 1)
             shown.end--;
@@ -47,7 +47,7 @@ void transformers_draw_sentence(Canvas *canvas, Rect line, const Sentence *sente
     Range shown = words_that_fit(sentence, mistakes, line.width - MARK_WIDTH);
     Pen pen = {canvas, line};
     pen_write(&pen, mistakes ? BOLD(WARN) : BOLD(GOOD), mistakes ? "✗" : "✓");
-    pen_write(&pen, STYLE(DIM), shown.begin > 0 ? " …" : "");
+    pen_write(&pen, STYLE(DIM), shown.begin > 0 ? " ‹" : "");
     for (size_t i = shown.begin; i < shown.end; i++) {
         const char *word = language_words[sentence->words[i]];
         pen_write(&pen, STYLE(PLAIN), " ");
@@ -56,5 +56,5 @@ void transformers_draw_sentence(Canvas *canvas, Rect line, const Sentence *sente
         else
             pen_write(&pen, STYLE(PLAIN), word);
     }
-    pen_write(&pen, STYLE(DIM), shown.end < sentence->length ? " …" : "");
+    pen_write(&pen, STYLE(DIM), shown.end < sentence->length ? " ›" : "");
 }

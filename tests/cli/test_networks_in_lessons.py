@@ -2,7 +2,8 @@
 
 import json
 
-from support import at_full_speed, built_in, run
+import pytest
+from support import at_full_speed, built_in, run, write
 
 
 def lesson(tmp_path, steps, **more):

@@ -34,17 +34,19 @@ bool later_word_measure(LaterWord *test, const RaceOutcome *outcome, const Tap *
     return true;
 }
 
-/* An earlier row that moves is the trouble, however little: so it gets a block, and not a bar. */
+/* An earlier row that moves is the trouble, however little it does. */
 static void draw_cell(Canvas *canvas, Rect cell, double moved, bool is_earlier)
 {
-    Style style = STYLE(PLAIN);
-    if (moved != 0 && is_earlier)
-        style = (Style){.paper = INK_MOVED, .bold = true};
+    if (moved == 0) {
+        canvas_label(canvas, cell, ALIGN_CENTRE, STYLE(DIM), "still");
+        return;
+    }
+    Style style = is_earlier ? (Style){.paper = INK_MOVED, .bold = true} : STYLE(PLAIN);
     canvas_fill(canvas, cell, style, " ");
-    canvas_label(canvas, cell, ALIGN_CENTRE, moved == 0 ? STYLE(DIM) : style,
-                 moved == 0      ? "still"
-                 : moved < 0.005 ? "<0.01"
-                                 : number_decimals(moved, 2).text);
+    canvas_label(canvas, cell, ALIGN_CENTRE, style,
+                 phrase("%s%s", moved < 0.005 ? "<0.01" : number_decimals(moved, 2).text,
+                        is_earlier ? "•" : " ")
+                     .text);
 }
 
 static void draw_column(Canvas *canvas, Rect area, const LaterWord *test, size_t column, Range rows)
