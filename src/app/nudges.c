@@ -90,7 +90,7 @@ void nudges_word(App *app, int direction)
     Tap tap = session->scene->inside.tap;
     size_t row = session->look.cursor.row % tap_rows(&tap);
     if (!session->scene->inside.is_open) {
-        session_say(session, "These rows are no transformer's words: the Inside view opens some.");
+        session_say(session, "There are no words here: open a sentence from the Inside view.");
         return;
     }
     Word old = row ? tap.sentence.words[row - 1] : WORD_STOP;

@@ -212,6 +212,19 @@ static const char *floor_mark(const Plot *plot, double value)
     return half_line_of(plot, value) % 2 && !stroke_of(plot->canvas, 0) ? "▁" : "─";
 }
 
+/* It is named where it starts, because the curves' names crowd its other end. */
+static void draw_floor(const Plot *plot, const Chart *chart, const Level *level)
+{
+    Rect line = {plot->area.x, plot_line(plot, level->value), plot->area.width, 1};
+    canvas_fill(plot->canvas, line, STYLE(DIM), floor_mark(plot, level->value));
+    canvas_label(plot->canvas, line, ALIGN_LEFT, BOLD(PLAIN), phrase("%s ", level->name).text);
+    /* It takes the place of a round tick on its line, which would misname it. */
+    Rect tick = {line.x - TICK_WIDTH, line.y, TICK_WIDTH - 1, 1};
+    canvas_fill(plot->canvas, tick, STYLE(PLAIN), " ");
+    canvas_label(plot->canvas, tick, ALIGN_RIGHT, BOLD(PLAIN),
+                 value_label(chart, level->value).text);
+}
+
 void plot_draw(Canvas *canvas, Rect area, const Chart *chart)
 {
     Plot plot = plot_axes(canvas, area, chart);
@@ -220,16 +233,12 @@ void plot_draw(Canvas *canvas, Rect area, const Chart *chart)
     Name names[PLOT_MOST_NAMES];
     int count = 0;
     for (const Level *level = chart->levels; level < chart->levels + chart->level_count; level++) {
-        int line = plot_line(&plot, level->value);
-        canvas_fill(canvas, (Rect){plot.area.x, line, plot.area.width, 1}, STYLE(DIM),
-                    level->is_floor ? floor_mark(&plot, level->value) : "┄");
         if (level->is_floor) {
-            /* It takes the place of a round tick on its line, which would misname it. */
-            Rect tick = {area.x, line, TICK_WIDTH - 1, 1};
-            canvas_fill(canvas, tick, STYLE(PLAIN), " ");
-            canvas_label(canvas, tick, ALIGN_RIGHT, BOLD(PLAIN),
-                         value_label(chart, level->value).text);
+            draw_floor(&plot, chart, level);
+            continue;
         }
+        int line = plot_line(&plot, level->value);
+        canvas_fill(canvas, (Rect){plot.area.x, line, plot.area.width, 1}, STYLE(DIM), "┄");
         names[count++] = (Name){phrase("%s %s", level->name, value_label(chart, level->value).text),
                                 STYLE(DIM), plot.area.x + plot.area.width - 1, line, level->value};
     }

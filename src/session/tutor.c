@@ -244,7 +244,10 @@ void tutor_update(Session *session)
     playback_forget_awaited(session->scene->playback);
     watch_task(session);
     choose_extra_row(session);
-    tutor->left = tutor->solved ? !is_still_solved(session) : detour_is_taken(session);
+    bool left = tutor->solved ? !is_still_solved(session) : detour_is_taken(session);
+    if (left != tutor->left)
+        tutor->page = 0;
+    tutor->left = left;
     Error ignored;
     if (tutor->unjudged && !tutor->left)
         judge_guess(session, &ignored);

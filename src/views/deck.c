@@ -50,7 +50,7 @@ void deck_draw(const Deck *deck, const Session *session, Canvas *canvas, Rect ar
 {
     int shown = deck_shown(session);
     RaceSettings race;
-    if (training_is_awaited(session, &race))
+    if (training_is_awaited(session, &race) && !view_at(shown)->info.is_slide)
         canvas_label(
             canvas, rect_centre(area, area.width, 1), ALIGN_CENTRE, STYLE(PLAIN),
             phrase("Training the transformers: %d%%", training_errand_percent(&session->training))

@@ -78,7 +78,7 @@ TEST(a_typed_sentence_is_checked_and_opened_and_undone)
     driver_type(app, "u");
     assert_int_equal(app->session.scene->experiment.shape.features, 3);
     driver_type(app, "V");
-    assert_shows(app, "no transformer's words");
+    assert_shows(app, "no words here");
     app_close(app);
 }
 

@@ -185,6 +185,7 @@ static const struct {
     {"ellipse", "points", 3, ""},
     {"cloud", "points", 4, ""},
     {"sentence-race", "transformers", 1, ""},
+    {"sentence-race-asked", "transformers", 5, ""},
     {"inside-last-norm", "transformers", 2, "hhhj"},
     {"inside-opened", "transformers", 3, ""},
     {"inside-word-varied", "transformers", 3, "V"},

@@ -104,22 +104,19 @@ TEST(a_race_does_not_depend_on_how_it_is_sliced)
 static bool stop_now_and_then(void *context, double fraction)
 {
     (void)fraction;
-    return random_below(context, 400) > 0;
+    return random_below(context, 1000) > 0;
 }
 
-TEST(a_race_that_keeps_giving_way_ends_the_same)
+static void assert_same_when_giving_way(RaceSettings settings)
 {
-    RaceSettings settings = race_settings_default();
-    settings.kind = RACE_BATCH;
-    settings.batch_size = 8;
-    settings.steps = 45;
     Random random = random_seeded(1, 0);
     Pace pace = {.watcher = {stop_now_and_then, &random}};
     pace_begin(&pace, 0);
     Race *whole = NULL;
     Race *paced = NULL;
     assert_ok(whole = race_start(settings, &error));
-    assert_ok(paced = race_start_paced(settings, &pace, &error));
+    assert_ok(paced = race_start(settings, &error));
+    paced->pace = &pace;
     race_advance(whole, 1000);
     int stops = 0;
     for (; !race_finished(paced); stops += pace_stopped(&pace))
@@ -132,6 +129,17 @@ TEST(a_race_that_keeps_giving_way_ends_the_same)
                             sizeof whole->runs->evaluation);
     race_free(whole);
     race_free(paced);
+}
+
+TEST(a_race_that_keeps_giving_way_ends_the_same)
+{
+    RaceSettings batch = race_settings_default();
+    batch.kind = RACE_BATCH;
+    batch.batch_size = 8;
+    batch.steps = 45;
+    assert_same_when_giving_way(batch);
+    assert_same_when_giving_way(
+        (RaceSettings){RACE_SENTENCES, .layers = 1, .batch_size = 2, .lr = 0.01, .steps = 25});
 }
 
 int main(void)

@@ -210,34 +210,6 @@ TEST(two_blocks_reach_the_floor_with_no_norm)
     writer_free(writer);
 }
 
-static bool stop_now_and_then(void *context, double fraction)
-{
-    (void)fraction;
-    return random_below(context, 1000) > 0;
-}
-
-TEST(a_sentence_race_that_keeps_giving_way_ends_the_same)
-{
-    RaceSettings settings = {RACE_SENTENCES, .layers = 1, .batch_size = 2, .lr = 0.01, .steps = 25};
-    Random random = random_seeded(1, 0);
-    Pace pace = {.watcher = {stop_now_and_then, &random}};
-    pace_begin(&pace, 0);
-    Race *whole = NULL;
-    Race *paced = NULL;
-    assert_ok(whole = race_start(settings, &error));
-    assert_ok(paced = race_start(settings, &error));
-    paced->pace = &pace;
-    race_advance(whole, 1000);
-    int stops = 0;
-    for (; !race_finished(paced); stops += pace_stopped(&pace))
-        race_advance(paced, 7);
-    assert_true(stops > 0);
-    RaceOutcome outcomes[] = {race_outcome(whole), race_outcome(paced)};
-    assert_memory_equal(outcomes[0].of_run, outcomes[1].of_run, sizeof outcomes->of_run);
-    race_free(whole);
-    race_free(paced);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -247,7 +219,6 @@ int main(void)
         cmocka_unit_test(drawn_sentences_are_right_and_have_the_floors_entropy),
         cmocka_unit_test(each_wrong_word_is_marked_and_no_other),
         cmocka_unit_test(two_blocks_reach_the_floor_with_no_norm),
-        cmocka_unit_test(a_sentence_race_that_keeps_giving_way_ends_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,6 +192,18 @@ TEST(leaving_a_step_says_what_is_on_screen_and_the_way_back)
     app_close(app);
 }
 
+TEST(a_detour_from_a_later_page_is_told_from_its_start)
+{
+    App *app = driver_open(
+        driver_scenario("{\"data\": [[1, 2], [3, 5]], \"steps\": [{\"text\": [\"one\", \"two\", "
+                        "\"three\", \"four\", \"five\", \"six\"]}]}"),
+        1, false);
+    assert_non_null(strstr(driver_screen_at(app, 56, 16), "n for more"));
+    driver_type(app, "n2");
+    assert_non_null(strstr(driver_screen_at(app, 56, 16), "On screen now is BatchNorm"));
+    app_close(app);
+}
+
 TEST(an_answer_is_revealed_over_the_screen_that_was_asked_about)
 {
     static const char *const ways_on[] = {"ba2", "bn", "b2a2"};
@@ -234,6 +246,7 @@ int main(void)
         cmocka_unit_test(the_cells_stay_where_they_are_on_the_reveal),
         cmocka_unit_test(no_page_holds_a_stray_word_or_two),
         cmocka_unit_test(leaving_a_step_says_what_is_on_screen_and_the_way_back),
+        cmocka_unit_test(a_detour_from_a_later_page_is_told_from_its_start),
         cmocka_unit_test(an_answer_is_revealed_over_the_screen_that_was_asked_about),
         cmocka_unit_test(presses_meant_for_a_race_never_skip_its_conclusion),
     };

@@ -81,8 +81,12 @@ static bool has_panel(const Session *session, int panel)
 
 static int panel_shown(const Session *session)
 {
-    if (session_hidden(session).output)
-        return has_panel(session, PANEL_BLOCKS) ? PANEL_BLOCKS : PANEL_LANGUAGE;
+    /* Under an open question no racer is drawn, which leaves the floor to reason about. */
+    if (session_hidden(session).output) {
+        if (has_panel(session, PANEL_BLOCKS))
+            return PANEL_BLOCKS;
+        return session->look.panel == RACE_PLOT_LOSS ? RACE_PLOT_LOSS : PANEL_LANGUAGE;
+    }
     /* A sweep has training losses too, though v passes them by. */
     bool sweeps =
         session->scene->race.kind == RACE_SWEEP && session->look.panel == RACE_PLOT_TRAINING;
@@ -126,7 +130,7 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     else if (panel == PANEL_WRITING || panel == PANEL_MODES)
         sentences_draw_writing(canvas, area, race, lanes, panel == PANEL_MODES);
     else
-        draw_plot(canvas, area, race, (RacePlot)panel, lanes);
+        draw_plot(canvas, area, race, (RacePlot)panel, session_hidden(session).output ? 0 : lanes);
 }
 
 static bool restart(const Press *press)
