@@ -159,7 +159,7 @@ static const Action actions[] = {
     {{SECTION_NUMBERS, "F O", "Add a copy of the cursor's feature; omit the feature", {'F'}}, nudges_reshape, CHANGE_ADD_FEATURE},
     {{SECTION_NUMBERS, .keys = {'O'}}, nudges_reshape, CHANGE_REMOVE_FEATURE},
     {{SECTION_NUMBERS, "V", "Vary the cursor's word, in a transformer's activations", {'V'}, "V vary word", 8},
-     nudges_word, 1, shows_words},
+     nudges_word, 0, shows_words},
     {{SECTION_NUMBERS, "u", "Undo", {'u'}, "u undo", 6}, edits_travel, MOVE_UNDO, can_undo},
     {{SECTION_NUMBERS, "U Ctrl-R", "Redo", {'U', PRESS_CTRL_R}}, edits_travel, MOVE_REDO},
     {{SECTION_NUMBERS, "r", "Reset to the step's own state", {'r'}, "r reset", 8},

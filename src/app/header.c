@@ -56,7 +56,7 @@ static Phrase batch_switch(const Session *session, Length length)
     return phrase(" %s %s1", size == 1 ? "■" : "□", words[length]);
 }
 
-static Phrase describe_race(const Session *session)
+static Phrase race_in_view(const Session *session)
 {
     RaceSettings race = session_view(session)->subject == CHANGE_INSIDE
                             ? inside_race(session->scene)
@@ -76,7 +76,7 @@ void header_draw_norms(Canvas *canvas, Rect line, const Session *session)
     const OptionGroup *group = session_options(session);
     if (group->has_own_norms) {
         if (session_shows(session, PART_NOTES) || !history_is_untouched(&session->history))
-            pen_button(&pen, STYLE(DIM), describe_race(session).text,
+            pen_button(&pen, STYLE(DIM), race_in_view(session).text,
                        (Target){TARGET_KEY, .index = ','});
         return;
     }
@@ -111,7 +111,7 @@ void header_draw_subject(Canvas *canvas, Rect line, const Session *session)
     Pen pen = {canvas, line};
     if (group->has_own_norms) {
         if (session_shows(session, PART_NOTES))
-            pen_write(&pen, STYLE(DIM), describe_race(session).text);
+            pen_write(&pen, STYLE(DIM), race_in_view(session).text);
         return;
     }
     if (!session_hidden(session).norm)

@@ -84,8 +84,9 @@ void nudges_reshape(App *app, int change_kind)
                     name.text);
 }
 
-void nudges_word(App *app, int direction)
+void nudges_word(App *app, int unused)
 {
+    (void)unused;
     Session *session = &app->session;
     Tap tap = session->scene->inside.tap;
     size_t row = session->look.cursor.row % tap_rows(&tap);
@@ -94,7 +95,7 @@ void nudges_word(App *app, int direction)
         return;
     }
     Word old = row ? tap.sentence.words[row - 1] : WORD_STOP;
-    Word other = language_neighbour(old, direction);
+    Word other = language_neighbour(old);
     if (other == old) {
         session_say(session, "No other word could stand for \"%s\": choose another row.",
                     tap_row_name(&tap, row));

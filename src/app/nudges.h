@@ -8,7 +8,7 @@
 void nudges_cell(App *app, int direction);
 void nudges_row(App *app, int direction);
 /* Runs the transformer again, with the next word of the same kind in the cursor's row. */
-void nudges_word(App *app, int direction);
+void nudges_word(App *app, int unused);
 void nudges_reshape(App *app, int change_kind);
 
 #endif

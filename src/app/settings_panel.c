@@ -2,6 +2,7 @@
 
 #include "app/edits.h"
 #include "engine/pytorch.h"
+#include "lesson/inside.h"
 #include "session/door.h"
 
 static ChangeKind kind_of(const App *app)
@@ -9,22 +10,44 @@ static ChangeKind kind_of(const App *app)
     return change_setter(session_view(&app->session)->subject);
 }
 
+/* A view into the transformers has no other kind of race to set up. */
+static bool looks_inside(const App *app)
+{
+    return session_view(&app->session)->subject == CHANGE_INSIDE;
+}
+
 static Options options_of(const App *app)
 {
-    return *option_groups[kind_of(app)].options;
+    Options options = *option_groups[kind_of(app)].options;
+    /* The race's kind is its first option. */
+    options.rows += looks_inside(app);
+    options.count -= looks_inside(app);
+    return options;
 }
 
 static double value_of(const App *app, const Option *option)
 {
-    return option_groups[kind_of(app)].in_effect(app->session.scene, option);
+    RaceSettings race = inside_race(app->session.scene);
+    return looks_inside(app) ? option_get(option, &race)
+                             : option_groups[kind_of(app)].in_effect(app->session.scene, option);
+}
+
+static bool set(App *app, const Option *option, double value, Error *error)
+{
+    Change changes[CHANGES_OF_RACE + 1];
+    size_t count = looks_inside(app) && app->session.scene->race.kind != RACE_SENTENCES
+                       ? change_race_kind(RACE_SENTENCES, changes).count
+                       : 0;
+    changes[count++] = (Change){kind_of(app), option, .value = value};
+    return door_pass(&app->session, (Move){.changes = {changes, count}}, error);
 }
 
 static bool submit_value(App *app, const char *typed, Error *error)
 {
     int selected = app->dialog.subject;
-    Change change = {.kind = kind_of(app), .option = &options_of(app).rows[selected]};
-    if (*typed && (!option_parse(change.option, typed, &change.value, error) ||
-                   !door_change(&app->session, change, error)))
+    const Option *option = &options_of(app).rows[selected];
+    double value;
+    if (*typed && !(option_parse(option, typed, &value, error) && set(app, option, value, error)))
         return false;
     settings_panel_open(app, selected);
     return true;
@@ -50,11 +73,12 @@ static bool handle(App *app, int key)
                     (key == PRESS_LEFT || key == 'h' || key == '-');
     if (direction == 0)
         return false;
+    Error error;
     if (kind_of(app) != CHANGE_SETTING)
-        edits_try(app,
-                  (Change){.kind = kind_of(app),
-                           .option = option,
-                           .value = option_neighbour(option, value_of(app, option), direction)});
+        app_report(
+            app,
+            set(app, option, option_neighbour(option, value_of(app, option), direction), &error),
+            &error);
     else
         edits_step_setting(app, option, direction);
     settings_panel_open(app, selected);
@@ -67,15 +91,6 @@ void settings_panel_open(App *app, int selected)
         session_say(&app->session, "The settings would give the answer away.");
         return;
     }
-    Change changes[CHANGES_OF_RACE];
-    Error error;
-    /* A view into the transformers has no other race to set up. */
-    if (session_view(&app->session)->subject == CHANGE_INSIDE &&
-        app->session.scene->race.kind != RACE_SENTENCES)
-        app_report(app,
-                   door_pass(&app->session,
-                             (Move){.changes = change_race_kind(RACE_SENTENCES, changes)}, &error),
-                   &error);
     const Result *result = session_result(&app->session);
     Phrase title = phrase("%s", option_groups[kind_of(app)].title);
     if (kind_of(app) == CHANGE_SETTING)

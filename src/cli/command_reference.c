@@ -101,7 +101,7 @@ static void print_scenario_keys(Commands commands)
         Names names = keys_with_views(id, views_known, &memory);
         const KeyInfo *keys = names.rows;
         printf("%s| Key of a%s %s | Meaning |\n|---|---|\n", id ? "\n" : "",
-               *key_sets[id].name == 'e' ? "n" : "", key_sets[id].name);
+               strchr("aeiou", *key_sets[id].name) ? "n" : "", key_sets[id].name);
         for (size_t i = 0; i < names.count - (id == KEYS_STEP ? keys_of_dataset : 0); i++)
             print_row(keys[i].name,
                       phrase("%s%s", keys[i].help, keys[i].required ? " (required)" : "").text);

@@ -47,8 +47,10 @@ bool scene_apply(Scene *scene, const Change *change, Error *error)
         return feeding_repeat(scene, (size_t)change->value, error);
     if (change->kind == CHANGE_FEED_NEXT)
         return feeding_go_round(scene, (size_t)change->value, error);
-    if (change_looks_inside(change))
+    if (change->kind == CHANGE_INSIDE)
         return inside_open(scene, &change->tap, error);
+    if (change->kind == CHANGE_SENTENCE)
+        return inside_reword(scene, &change->tap.sentence, error);
     if (change->kind == CHANGE_DATA) {
         scene_take(scene, change->dataset);
         return true;

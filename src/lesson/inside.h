@@ -13,5 +13,8 @@ void inside_take_settings(size_t lane, Change *changes);
 void inside_outline(Scene *scene, const Tap *tap);
 /* Where the race has yet to be run, the zeros stay, and the scene says that it is waiting. */
 bool inside_open(Scene *scene, const Tap *tap, Error *error);
+/* Runs the same model on other words. As many words as before change only the cells that they
+ * reach, and every other edit stays. */
+bool inside_reword(Scene *scene, const Sentence *sentence, Error *error);
 
 #endif

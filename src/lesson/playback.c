@@ -1,6 +1,5 @@
 #include "lesson/playback.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 /* Going back means playing from the start. A bookmark this far before the step makes the next
@@ -22,12 +21,8 @@ struct Playback {
     const Scenario *scenario;
     Scene current, bookmark; /* either may be at NO_STEP */
     Quote *quotes;           /* one for each of the scenario's references */
-    RaceOutcome *outcomes;
-    size_t outcome_count;
-    bool never_races, awaits;
-    bool did_without, stale; /* without a race that had yet to be run */
+    Outcomes outcomes;
     Pool memory;
-    RaceSettings awaited;
     Depth depth; /* the latest that was quoted */
     PlaybackFilter *filter;
     void *filter_context;
@@ -65,7 +60,7 @@ void playback_free(Playback *playback)
     scene_free(&playback->bookmark);
     depth_free(&playback->depth);
     free(playback->quotes);
-    free(playback->outcomes);
+    outcomes_free(&playback->outcomes);
     pool_free(&playback->memory);
     free(playback);
 }
@@ -173,83 +168,19 @@ bool playback_visit(Playback *playback, size_t step, Changes more, Scene *scene,
             scenario_locate(playback->scenario, step, error));
 }
 
-const RaceOutcome *playback_outcome(const Playback *playback, RaceSettings race)
+Outcomes *playback_outcomes(Playback *playback)
 {
-    race = race_settings_resolve(race);
-    for (size_t i = 0; i < playback->outcome_count; i++)
-        if (options_equal(race_options, &race, &playback->outcomes[i].settings))
-            return &playback->outcomes[i];
-    return NULL;
-}
-
-void playback_add_outcome(Playback *playback, const Race *finished)
-{
-    if (playback_outcome(playback, finished->settings))
-        return;
-    RaceOutcome outcome = race_outcome(finished);
-    for (size_t lane = 0; lane < RACE_LANES && finished->runs[lane].writer; lane++) {
-        const Transformer *model = &finished->runs[lane].writer->model;
-        Learning *learning = pool_small(&playback->memory, 1, transformer_learning_size(model));
-        transformer_remember(model, learning);
-        outcome.learnt[lane] = learning;
-    }
-    playback->outcomes =
-        memory_resize(playback->outcomes, playback->outcome_count + 1, sizeof outcome);
-    playback->outcomes[playback->outcome_count++] = outcome;
-    playback->stale = playback->did_without;
-}
-
-void playback_never_race(Playback *playback)
-{
-    playback->never_races = true;
-}
-
-const RaceSettings *playback_awaited(const Playback *playback)
-{
-    return playback->awaits && !playback_outcome(playback, playback->awaited) ? &playback->awaited
-                                                                              : NULL;
-}
-
-void playback_forget_awaited(Playback *playback)
-{
-    playback->awaits = false;
-}
-
-const RaceOutcome *playback_run_race(Playback *playback, RaceSettings settings, Error *error)
-{
-    if (playback->never_races && !playback_outcome(playback, settings)) {
-        if (!playback_awaited(playback))
-            playback->awaited = race_settings_resolve(settings);
-        playback->awaits = true;
-        error_set(error, "a race has yet to be run");
-        return NULL;
-    }
-    Race *race = playback_outcome(playback, settings) ? NULL : race_start(settings, error);
-    if (race) {
-        race_advance(race, INT_MAX);
-        playback_add_outcome(playback, race);
-        race_free(race);
-    }
-    return playback_outcome(playback, settings);
-}
-
-bool playback_need_race(Playback *playback, RaceSettings settings, const RaceOutcome **outcome,
-                        Error *error)
-{
-    *outcome = playback->never_races ? playback_outcome(playback, settings)
-                                     : playback_run_race(playback, settings, error);
-    playback->did_without |= !*outcome;
-    return *outcome || playback->never_races;
+    return &playback->outcomes;
 }
 
 bool playback_forget_if_stale(Playback *playback)
 {
-    if (!playback->stale)
+    if (!playback->outcomes.stale)
         return false;
     for (size_t i = 0; i < playback->scenario->references.count; i++)
         drop(&playback->quotes[i]);
     playback->current.step = playback->bookmark.step = NO_STEP;
-    playback->did_without = playback->stale = false;
+    playback->outcomes.did_without = playback->outcomes.stale = false;
     return true;
 }
 
@@ -267,11 +198,11 @@ static bool look_up(const Scene *scene, const Reference *reference, Value *value
             : NULL;
     if (reference_is_to_outcome(reference)) {
         const RaceOutcome *outcome =
-            playback_run_race(playback, quote ? quote->race : scene->race, error);
+            outcomes_run(&playback->outcomes, quote ? quote->race : scene->race, error);
         return outcome && reference_in_outcome(reference, outcome, value, error);
     }
     const Inside *inside = quote ? &quote->inside : &scene->inside;
-    if (inside->is_waiting && !playback_run_race(playback, inside->race, error))
+    if (inside->is_waiting && !outcomes_run(&playback->outcomes, inside->race, error))
         return false;
     if (!quote)
         return look_up_in(playback, scene, reference, value, error);

@@ -6,8 +6,8 @@
 #ifndef NORMLAB_LESSON_PLAYBACK_H
 #define NORMLAB_LESSON_PLAYBACK_H
 
+#include "lesson/outcomes.h"
 #include "lesson/scenario.h"
-#include "train/race.h"
 
 /* The scenario must outlive it. */
 Playback *playback_start(const Scenario *scenario);
@@ -28,22 +28,9 @@ typedef void PlaybackFilter(void *context, const Reference *reference, Value *va
 /* NULL for none. */
 void playback_filter(Playback *playback, PlaybackFilter *filter, void *context);
 
-/* From now on a reference to a race that has not been run fails, and the caller runs it. */
-void playback_never_race(Playback *playback);
-/* The race that such a reference wanted, until its outcome is added or it is forgotten. Or NULL. */
-const RaceSettings *playback_awaited(const Playback *playback);
-void playback_forget_awaited(Playback *playback);
-
-/* NULL until a race with these settings has been run to its end. */
-const RaceOutcome *playback_outcome(const Playback *playback, RaceSettings race);
-void playback_add_outcome(Playback *playback, const Race *finished);
-/* Runs the race unless its outcome is known. NULL on failure. */
-const RaceOutcome *playback_run_race(Playback *playback, RaceSettings settings, Error *error);
-/* The same for data that come from a race. Where the caller runs the races, it may give NULL and
- * still succeed: what is played then is stale as soon as that outcome has been added. */
-bool playback_need_race(Playback *playback, RaceSettings settings, const RaceOutcome **outcome,
-                        Error *error);
-/* Forgets all that was played, if it is stale. Any scene that it has lent is then void. */
+Outcomes *playback_outcomes(Playback *playback);
+/* Forgets all that was played, if the outcomes call it stale. Any scene that it has lent is then
+ * void. */
 bool playback_forget_if_stale(Playback *playback);
 /* For what its scenes point at. */
 Pool *playback_memory(Playback *playback);

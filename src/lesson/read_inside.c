@@ -8,13 +8,14 @@ static bool read_tap(const Node *node, Tap *tap, Error *error)
     Node norm = node_child(node, "norm");
     Node sentence = node_child(node, "sentence");
     const Option numbered = {.kind = OPTION_COUNT,
+                             .initial = (double)tap->norm + 1,
                              .low = 1,
                              .high = (double)transformer_norm_count(TRANSFORMER_MOST_BLOCKS)};
     const char *racers[RACE_LANES];
     for (size_t lane = 0; lane < RACE_LANES; lane++)
         racers[lane] = tap_racer(lane).name;
     int lane = (int)tap->lane;
-    double number = (double)tap->norm + 1;
+    double number = numbered.initial;
     const char *text;
     Sentence words = tap->sentence;
     if ((racer.json && !node_choice(&racer, NAMES(racers), &lane, error)) ||

@@ -67,6 +67,9 @@ bool scenario_check_fit(const Scenario *scenario, size_t first_step, Error *erro
         Settings settings = scene.experiment.settings;
         if (step >= first_step && !settings_resolve(&settings, &scene.experiment.shape, error))
             return scenario_locate_key(scenario, step, step ? "set" : "settings", error);
+        RaceSettings race = race_settings_resolve(scene.race);
+        if (step >= first_step && !race_settings_check(&race, error))
+            return scenario_locate_key(scenario, step, "race", error);
     }
     return true;
 }

@@ -39,7 +39,7 @@ void training_keep_outcome(Session *session)
     Training *training = &session->training;
     if (!training->race || !race_finished(training->race))
         return;
-    playback_add_outcome(session->scene->playback, training->race);
+    outcomes_add(playback_outcomes(session->scene->playback), training->race);
     if (training->hurrying)
         training->hurried_at = clock_now();
     training->hurrying = false;
@@ -95,7 +95,7 @@ bool training_is_awaited(const Session *session, RaceSettings *race)
     const Scene *scene = session->scene;
     ChangeKind subject = session_view(session)->subject;
     *race = inside_race(scene);
-    if (subject == CHANGE_INSIDE && !playback_outcome(scene->playback, *race))
+    if (subject == CHANGE_INSIDE && !outcomes_find(playback_outcomes(scene->playback), *race))
         return true;
     *race = scene->inside.race;
     return scene->inside.is_waiting && subject != CHANGE_RACE;
@@ -103,19 +103,22 @@ bool training_is_awaited(const Session *session, RaceSettings *race)
 
 int training_errand_percent(const Training *training)
 {
-    const Race *errand = training->errand;
-    return errand ? (int)(100.0 * errand->steps_done / errand->settings.steps) : 0;
+    const Race *race = training->errand ? training->errand : training->race;
+    return race ? (int)(100.0 * race->steps_done / race->settings.steps) : 0;
 }
 
 bool training_follow_quotes(Session *session, Error *error)
 {
     Training *training = &session->training;
-    const RaceSettings *awaited = playback_awaited(session->scene->playback);
+    const RaceSettings *awaited = outcomes_awaited(playback_outcomes(session->scene->playback));
     RaceSettings looked_into;
     if (training_is_awaited(session, &looked_into))
         awaited = &looked_into;
-    if (is_race(training->race, awaited) && is_wanted(session) && !session_hidden(session).output)
+    if (is_race(training->race, awaited) && is_wanted(session) && !session_hidden(session).output) {
+        /* Only the Train view has a key to go on with a paused race. */
+        training->paused &= awaited != &looked_into;
         awaited = NULL;
+    }
     if (is_race(training->errand, awaited))
         return true;
     race_free(training->errand);
@@ -129,7 +132,7 @@ bool training_run_slice(Session *session)
     if (errand) {
         race_advance(errand, race_steps_in(errand, SLICE_SECONDS));
         if (race_finished(errand))
-            playback_add_outcome(session->scene->playback, errand);
+            outcomes_add(playback_outcomes(session->scene->playback), errand);
         return true;
     }
     if (!training_is_running(session))

@@ -22,8 +22,7 @@ enum { ROWS_AT_ONCE = 4, VECTORS_AT_ONCE = 2 };
             __attribute__((vector_size((lanes) * sizeof(float)), aligned(4), may_alias));          \
         Vector sums[ROWS_AT_ONCE][VECTORS_AT_ONCE];                                                \
         FOR_EACH_SUM(r, rows, v, vectors)                                                          \
-            sums[r][v] = p->start ? ((const Vector *)&p->start[(top + r) * p->start_row + left])[v] \
-                                  : (Vector){0};                                                   \
+            sums[r][v] = p->bias ? ((const Vector *)&p->bias[left])[v] : (Vector){0};              \
         for (size_t k = 0; k < p->depth; k++) {                                                    \
             const Vector *b = (const Vector *)&p->b[k * p->b_row + left];                          \
             FOR_EACH_SUM(r, rows, v, vectors)                                                      \

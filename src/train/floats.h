@@ -8,17 +8,16 @@
 
 enum { FLOAT_LANES = 16 };
 
-/* y[row][:] = start[row][:] + Σ a(row, k)·b[k][:], where a can be read either way round. */
+/* y[row][:] = bias[:] + Σ a(row, k)·b[k][:], where a can be read either way round. */
 typedef struct {
     size_t rows, depth, width;
     const float *a;
-    size_t a_row, a_k; /* strides, like the three below */
+    size_t a_row, a_k; /* strides, like the two below */
     const float *b;
     size_t b_row;
     float *y;
     size_t y_row;
-    const float *start; /* apart from y; NULL for zeros; a bias if its stride is 0 */
-    size_t start_row;
+    const float *bias; /* NULL for none */
 } FloatProduct;
 
 typedef struct {

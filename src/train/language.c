@@ -162,12 +162,12 @@ unsigned language_mistakes(const Sentence *sentence)
     return mistakes;
 }
 
-Word language_neighbour(Word word, int direction)
+Word language_neighbour(Word word)
 {
     Kind kind = kind_of(word);
     int first = first_of_kind[kind];
     int count = first_of_kind[kind + 1] - first;
-    return (Word)(first + (word - first + direction + count) % count);
+    return (Word)(first + (word - first + 1) % count);
 }
 
 bool sentence_parse(const char *text, Sentence *sentence, Error *error)

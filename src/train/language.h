@@ -28,7 +28,7 @@ double language_floor(void);
 /* A bit for each word that breaks a rule. A sentence that never ends has its last one set. */
 unsigned language_mistakes(const Sentence *sentence);
 /* The next word of its kind, going round: another noun for a noun. */
-Word language_neighbour(Word word, int direction);
+Word language_neighbour(Word word);
 Word language_pick(const double chances[LANGUAGE_WORDS], Random *random);
 
 /* Any of the language's words, in any order. A final full stop is dropped: nothing follows it, so

@@ -7,8 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FAR_FACTOR = 10 };
-
 static const RaceTask *task_of(const Race *race)
 {
     return race->settings.kind == RACE_SENTENCES ? &task_sentences : &task_regression;
@@ -96,10 +94,10 @@ static void take_step(const Race *race, Run *run)
     while (race->settings.kind != RACE_DEPTH && run->evaluations_done < RACE_EVALUATIONS &&
            race_evaluation_step(race, run->evaluations_done) <= step) {
         bool is_last = run->evaluations_done + 1 == RACE_EVALUATIONS;
-        double loss = run->stopped ? NAN : task_of(race)->evaluate(race, run, is_last);
+        double loss = task_of(race)->evaluate(race, run, is_last);
         if (pace_stopped(race->pace))
             return;
-        run->evaluation[run->evaluations_done++] = loss;
+        run->evaluation[run->evaluations_done++] = run->stopped ? NAN : loss;
     }
     if (step < race->settings.steps && !run->stopped)
         run->loss[step] = task_of(race)->run_next_batch(race, run);
@@ -159,7 +157,7 @@ double race_final_loss(const Race *race, const Run *run)
 
 bool race_far_above_baseline(const Race *race, const Run *run)
 {
-    return race_finished(race) && race_train_loss(run) > (double)FAR_FACTOR * race->baseline;
+    return race_finished(race) && race_train_loss(run) > task_of(race)->far_factor * race->baseline;
 }
 
 bool race_diverged(const Race *race, const Run *run)

@@ -83,7 +83,7 @@ const Pass *race_last_norm(const Run *run);
 double race_train_loss(const Run *run);
 /* That for the depth race; the latest loss in eval mode for the others. */
 double race_final_loss(const Race *race, const Run *run);
-/* The race is over, and the training loss is above ten times that of predicting zero. */
+/* The race is over, and the training loss is many times the baseline. */
 bool race_far_above_baseline(const Race *race, const Run *run);
 /* The loss is not finite, or ends both that far up and above where it started. */
 bool race_diverged(const Race *race, const Run *run);

@@ -89,5 +89,6 @@ const RaceTask task_regression = {prepare_data,
                                   update,
                                   evaluate,
                                   .losses_averaged = 20,
+                                  .far_factor = 10,
                                   .seconds_per_sample_and_block = 2e-7,
                                   .samples_of_overhead = 8};

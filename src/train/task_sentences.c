@@ -67,5 +67,6 @@ const RaceTask task_sentences = {prepare,
                                  update,
                                  evaluate,
                                  .losses_averaged = 50,
+                                 .far_factor = 2,
                                  .seconds_per_sample_and_block = 1e-5,
                                  .samples_of_overhead = 2};

@@ -79,6 +79,7 @@ def test_the_transformer_lessons_claims_hold_for_other_seeds(seed):
         ({"inside": {}, "gamma": [1, 2]}, 'cannot stand beside "gamma"'),
         ({"inside": {"sentence": "one"}, "cursor": [2, 0]}, "the last cell is [1, 31]"),
         ({"inside": {}, "race": {"layers": 9}}, "use 1 to 8"),
+        ({"race": {"layers": 9}}, "race: layers: 9"),
     ],
 )
 def test_a_look_inside_that_cannot_be_had_is_refused_at_its_step(step, message):

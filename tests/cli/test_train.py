@@ -92,3 +92,9 @@ def test_the_sentence_race_reports_its_last_fifty_steps_whatever_the_threads():
 
 def test_the_sentence_race_refuses_too_many_layers():
     assert "use 1 to 8" in refusal("train", "sentences", "--layers", 9)
+
+
+@pytest.mark.parametrize("rate", [30, 1000])
+def test_transformers_that_blow_up_have_diverged_and_write_nothing_right(rate):
+    _, runs = sentences("--lr", rate, "--steps", 100)
+    assert runs["layer"]["diverged"] and runs["layer"]["right"] < 0.01

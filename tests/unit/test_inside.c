@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "driver.h"
 #include "lesson/inside.h"
+#include "session/door.h"
+#include "session/training.h"
 
 #include <string.h>
 
@@ -26,8 +28,9 @@ TEST(the_grid_gives_what_the_models_own_norm_gave)
         Tapped tapped;
         assert_int_equal(tap->lane, (turn + 1) % RACE_LANES);
         assert_int_equal(tap->norm, turn % 3);
-        assert_ok(tap_read(playback_outcome(scene->playback, scene->race)->learnt[tap->lane], tap,
-                           MODE_EVAL, &tapped, &error));
+        assert_ok(tap_read(
+            outcomes_find(playback_outcomes(scene->playback), scene->race)->learnt[tap->lane], tap,
+            MODE_EVAL, &tapped, &error));
         assert_true(tapped.gamma[0] != 1);
         for (size_t i = 0; i < tap_rows(tap) * MODEL_WIDTH; i++)
             assert_near(scene->result.output.at[i], tapped.output[i], 1e-6);
@@ -96,6 +99,104 @@ TEST(the_race_waits_while_its_language_is_explained)
     app_close(app);
 }
 
+/* With LayerNorm's "two dogs near one cat bark" in the grid, and the cursor on its last word. */
+static App *open_in_grid(void)
+{
+    App *app = open_trained(STEP_VIEW);
+    driver_type(app, "\n");
+    return app;
+}
+
+static void assert_only_the_last_row_varies(App *app)
+{
+    enum { EARLIER = 6 * MODEL_WIDTH };
+    double before[EARLIER + 1];
+    memcpy(before, app->session.scene->result.output.at, sizeof before);
+    driver_type(app, "V");
+    const double *after = app->session.scene->result.output.at;
+    assert_memory_equal(before, after, EARLIER * sizeof *before);
+    assert_true(before[EARLIER] != after[EARLIER]);
+}
+
+TEST(another_word_keeps_the_edits_that_it_does_not_reach)
+{
+    App *app = open_in_grid();
+    driver_type(app, "kk>jj");
+    assert_only_the_last_row_varies(app);
+    Change gamma = {CHANGE_VALUE, .array = ARRAY_GAMMA, .region = {{0, 1}, {0, 1}}, .value = 3};
+    assert_ok(door_change(&app->session, gamma, &error));
+    assert_only_the_last_row_varies(app);
+    driver_type(app, "AV");
+    assert_shows(app, "no longer has the model's shape");
+    app_close(app);
+}
+
+TEST(another_word_goes_through_the_same_model_after_another_race)
+{
+    App *app = open_in_grid();
+    assert_ok(door_change(&app->session, change_race("seed", 2), &error));
+    assert_only_the_last_row_varies(app);
+    app_close(app);
+}
+
+static App *open_with(const char *race, const char *step)
+{
+    return driver_open(
+        driver_scenario(
+            phrase("{\"data\": [1], \"race\": {%s}, \"steps\": [{%s}]}", race, step).text),
+        1, false);
+}
+
+TEST(the_settings_replace_another_race_only_when_one_is_changed)
+{
+    App *app = open_with("\"layers\": 48", "\"view\": \"inside\"");
+    driver_type(app, ",");
+    assert_hides(app, "kind");
+    assert_int_equal(app->session.scene->race.layers, 48);
+    driver_type(app, "h");
+    assert_int_equal(app->session.scene->race.kind, RACE_SENTENCES);
+    assert_int_equal(app->session.scene->race.layers, 1);
+    app_close(app);
+}
+
+TEST(a_race_that_blew_up_says_so_and_shows_no_leak)
+{
+    const char *race = "\"kind\": \"sentences\", \"lr\": 1000, \"steps\": 60";
+    App *app = open_with(race, "\"view\": \"train\", \"panel\": \"word-by-word\"");
+    driver_finish_moving(app);
+    assert_shows(app, "Blew up (diverged): LayerNorm; RMSNorm; BatchNorm; Wrong axis");
+    driver_type(app, "v");
+    assert_shows(app, "200 sentences each");
+    assert_shows(app, "Blew up");
+    driver_open_view(app, "Inside");
+    driver_type(app, "v");
+    assert_shows(app, "blew up");
+    assert_hides(app, "NaN");
+    app_close(app);
+}
+
+TEST(a_word_with_no_substitute_is_not_passed_off_as_a_test)
+{
+    App *app = open_trained(STEP_VIEW);
+    driver_type(app, "vtone cat meows and\n");
+    assert_shows(app, "No other word could stand for \"and\"");
+    assert_hides(app, "still");
+    app_close(app);
+}
+
+TEST(a_step_that_looks_inside_and_quotes_the_race_shows_its_progress)
+{
+    App *app = open_with("\"kind\": \"sentences\", \"steps\": 40",
+                         "\"view\": \"inside\", \"text\": \"{floor}\"");
+    training_run_steps(&app->session, 10);
+    assert_shows(app, "Training the transformers: 25%");
+    app->session.training.paused = true;
+    driver_type(app, "l");
+    driver_finish_moving(app);
+    assert_shows(app, "Trained with");
+    app_close(app);
+}
+
 int main(void)
 {
     text_use_locale();
@@ -105,6 +206,12 @@ int main(void)
         cmocka_unit_test(a_quote_of_activations_waits_for_them_too),
         cmocka_unit_test(a_typed_sentence_is_checked_and_opened_and_undone),
         cmocka_unit_test(the_race_waits_while_its_language_is_explained),
+        cmocka_unit_test(another_word_keeps_the_edits_that_it_does_not_reach),
+        cmocka_unit_test(another_word_goes_through_the_same_model_after_another_race),
+        cmocka_unit_test(the_settings_replace_another_race_only_when_one_is_changed),
+        cmocka_unit_test(a_race_that_blew_up_says_so_and_shows_no_leak),
+        cmocka_unit_test(a_word_with_no_substitute_is_not_passed_off_as_a_test),
+        cmocka_unit_test(a_step_that_looks_inside_and_quotes_the_race_shows_its_progress),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,12 +47,12 @@ bool walk_is_empty(const Printing *printing)
 /* The app runs only the races that its own panel quotes. */
 static bool run_awaited_race(Playback *playback, Error *error)
 {
-    const RaceSettings *awaited = playback_awaited(playback);
+    const RaceSettings *awaited = outcomes_awaited(playback_outcomes(playback));
     Race *race = awaited ? race_start(*awaited, error) : NULL;
     if (!race)
         return false;
     race_advance(race, INT_MAX);
-    playback_add_outcome(playback, race);
+    outcomes_add(playback_outcomes(playback), race);
     race_free(race);
     return true;
 }
@@ -70,7 +70,7 @@ static const char *fill_with(Walk *walk, const char *text,
     const Scene *scene = walk->app->session.scene;
     while (text && *text && !walk->failed) {
         Buffer filled = {0};
-        playback_forget_awaited(scene->playback);
+        outcomes_forget_awaited(playback_outcomes(scene->playback));
         if (filler(text, scene, &filled, walk->error))
             return pool_adopt(&walk->texts, buffer_take(&filled));
         buffer_free(&filled);

@@ -38,7 +38,7 @@ static bool update(void *state, const Session *session, News news, Error *error)
         pick_sentence(picks, picks->tap.sentence);
     }
     RaceSettings race = inside_race(scene);
-    const RaceOutcome *outcome = playback_outcome(scene->playback, race);
+    const RaceOutcome *outcome = outcomes_find(playback_outcomes(scene->playback), race);
     picks->tap.norm = MIN(picks->tap.norm, transformer_norm_count((size_t)race.layers) - 1);
     picks->blocks = outcome ? (size_t)race.layers : 0;
     if (!outcome)
@@ -90,7 +90,7 @@ static bool pick_racer_or_word(const Press *press)
     return true;
 }
 
-static bool draw_sentence(const Press *press)
+static bool take_another_sentence(const Press *press)
 {
     Picks *picks = press->state;
     Sentence sentence;
@@ -143,7 +143,7 @@ static const ViewAction actions[] = {
     {{SECTION_OWN, .keys = {PRESS_RIGHT, 'l'}}, pick_norm, 1},
     {{SECTION_OWN, "↑ ↓", "Choose a racer, or the word to change", {PRESS_UP, 'k'}}, pick_racer_or_word, -1},
     {{SECTION_OWN, .keys = {PRESS_DOWN, 'j'}}, pick_racer_or_word, 1},
-    {{SECTION_OWN, "s", "Take another sentence", {'s'}, "s/t sentence", 7}, draw_sentence},
+    {{SECTION_OWN, "s", "Take another sentence", {'s'}, "s/t sentence", 7}, take_another_sentence},
     {{SECTION_OWN, "t", "Type a sentence", {'t'}}, type_sentence, .question = ask_for_sentence},
 };
 // clang-format on

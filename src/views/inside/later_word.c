@@ -16,7 +16,7 @@ bool later_word_measure(LaterWord *test, const RaceOutcome *outcome, const Tap *
 {
     *test = (LaterWord){*tap, *tap, row};
     Word *word = &test->after.sentence.words[row - 1];
-    *word = language_neighbour(*word, 1);
+    *word = language_neighbour(*word);
     for (size_t column = 0; column < LATER_WORD_COLUMNS; column++) {
         const Learning *learning = outcome->learnt[columns[column].lane];
         Tapped before;
@@ -37,8 +37,8 @@ bool later_word_measure(LaterWord *test, const RaceOutcome *outcome, const Tap *
 /* An earlier row that moves is the trouble, however little it does. */
 static void draw_cell(Canvas *canvas, Rect cell, double moved, bool is_earlier)
 {
-    if (moved == 0) {
-        canvas_label(canvas, cell, ALIGN_CENTRE, STYLE(DIM), "still");
+    if (moved == 0 || !isfinite(moved)) {
+        canvas_label(canvas, cell, ALIGN_CENTRE, STYLE(DIM), moved == 0 ? "still" : "blew up");
         return;
     }
     Style style = is_earlier ? (Style){.paper = INK_MOVED, .bold = true} : STYLE(PLAIN);
@@ -71,6 +71,13 @@ static void draw_column(Canvas *canvas, Rect area, const LaterWord *test, size_t
 void later_word_draw(Canvas *canvas, Rect area, const LaterWord *test)
 {
     Pen pen = {canvas, rect_take_top(&area, 1)};
+    if (test->after.sentence.words[test->row - 1] == test->before.sentence.words[test->row - 1]) {
+        pen_write(&pen, STYLE(PLAIN),
+                  phrase("No other word could stand for \"%s\": ↑ or ↓ chooses another.",
+                         tap_row_name(&test->before, test->row))
+                      .text);
+        return;
+    }
     pen_write(&pen, BOLD(PLAIN),
               phrase("%s → %s", tap_row_name(&test->before, test->row),
                      tap_row_name(&test->after, test->row))

@@ -93,18 +93,28 @@ static int panel_shown(const Session *session)
     return sweeps || has_panel(session, session->look.panel) ? session->look.panel : RACE_PLOT_LOSS;
 }
 
-static void draw_plot(Canvas *canvas, Rect area, const Race *race, RacePlot plot, Lanes lanes)
+static void draw_remark(Canvas *canvas, Rect *area, const Race *race, RacePlot plot, Lanes lanes)
 {
     Phrase trouble = race_plots_trouble(race, plot, lanes);
-    bool writes = race->settings.kind == RACE_SENTENCES;
-    if (*trouble.text || !writes)
-        canvas_label(canvas, rect_take_bottom(&area, 1), ALIGN_LEFT,
-                     *trouble.text ? STYLE(WARN) : STYLE(DIM),
-                     *trouble.text ? trouble.text
-                                   : "These networks are small: trust trends, not numbers.");
-    if (writes)
-        sentences_draw_latest(canvas, &area, race, lanes);
-    race_plots_draw(canvas, area, race, plot, lanes);
+    if (*trouble.text || race->settings.kind != RACE_SENTENCES)
+        canvas_label(
+            canvas, rect_take_bottom(area, 1), ALIGN_LEFT, *trouble.text ? STYLE(WARN) : STYLE(DIM),
+            *trouble.text ? trouble.text : "These networks are small: trust trends, not numbers.");
+}
+
+static void draw_results(Canvas *canvas, Rect area, const Race *race, int panel, Lanes lanes)
+{
+    draw_remark(canvas, &area, race, panel < RACE_PLOT_COUNT ? (RacePlot)panel : RACE_PLOT_LOSS,
+                lanes);
+    if (panel == PANEL_WORD_BY_WORD) {
+        sentences_draw_losses(canvas, area, race, lanes);
+    } else if (panel == PANEL_WRITING || panel == PANEL_MODES) {
+        sentences_draw_writing(canvas, area, race, lanes, panel == PANEL_MODES);
+    } else {
+        if (race->settings.kind == RACE_SENTENCES)
+            sentences_draw_latest(canvas, &area, race, lanes);
+        race_plots_draw(canvas, area, race, (RacePlot)panel, lanes);
+    }
 }
 
 static void draw(const void *state, const Session *session, Canvas *canvas, Rect area)
@@ -125,12 +135,8 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
         parameters_draw(canvas, area, race, lanes);
     else if (panel == PANEL_LANGUAGE)
         language_draw_rules(canvas, area);
-    else if (panel == PANEL_WORD_BY_WORD)
-        sentences_draw_losses(canvas, area, race, lanes);
-    else if (panel == PANEL_WRITING || panel == PANEL_MODES)
-        sentences_draw_writing(canvas, area, race, lanes, panel == PANEL_MODES);
     else
-        draw_plot(canvas, area, race, (RacePlot)panel, session_hidden(session).output ? 0 : lanes);
+        draw_results(canvas, area, race, panel, session_hidden(session).output ? 0 : lanes);
 }
 
 static bool restart(const Press *press)
