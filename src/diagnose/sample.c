@@ -45,7 +45,7 @@ void sample_include(Sample *sample, size_t index)
         size_t place = 0;
         while (place < count && chosen[place] != coordinate)
             place++;
-        if (place == count)
+        if (count > 0 && place == count)
             chosen[(size_t)sample->replaced % count] = coordinate;
     }
     sample->replaced++;

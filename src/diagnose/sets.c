@@ -115,7 +115,7 @@ static bool list_flat_cuts(const Listing *listing)
 bool sets_list(const Evidence *evidence, SetsVisitor *visit, void *context)
 {
     Listing listing = {evidence, visit, context};
-    int rank = evidence->dims.rank;
+    int rank = CLAMP(evidence->dims.rank, 1, SHAPE_MAX_RANK);
     Axes all = axes_all(evidence->dims);
     Axes last = all & AXIS(rank - 1);
     bool going = !last || offer(&listing, (Sets){last});

@@ -87,9 +87,9 @@ bool statistics_measure(Statistics *statistics, const Evidence *evidence, const 
     }
     doubles_fill(statistics->memory.at, count * (doubles_per_set + 1), 0);
     sweep(statistics, evidence, values, NULL);
-    for (SetMoments *set = all; set < all + count; set++) {
-        set->mean /= fmax(set->size, 1);
-        set->mean_square /= fmax(set->size, 1);
+    for (size_t i = 0; i < count; i++) {
+        all[i].mean /= fmax(all[i].size, 1);
+        all[i].mean_square /= fmax(all[i].size, 1);
     }
     sweep(statistics, evidence, values, leftovers);
     for (size_t i = 0; i < count; i++) {

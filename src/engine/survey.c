@@ -63,7 +63,7 @@ static void scan_run(Survey *survey, const double *values, size_t row, Range col
 
 static void scan(Survey *survey, const double *grid, Cell size, Pace *pace)
 {
-    size_t edges[SURVEY_MAP_SIDE + 1];
+    size_t edges[SURVEY_MAP_SIDE + 1] = {0};
     for (size_t patch = 0; patch <= survey->columns; patch++)
         edges[patch] = (patch * size.column + survey->columns - 1) / survey->columns;
     for (size_t row = 0; row < size.row && pace_allows(pace, row, size.column); row++) {

@@ -268,7 +268,9 @@ static bool arrive(Checker *checker, Playback *playback, size_t step, Error *las
     Error *error = &checker->error;
     bool played = playback_lend(playback, step, &checker->scene, error);
     Settings settings = scene->experiment.settings;
-    bool fits = played && settings_resolve(&settings, &scene->experiment.shape, error);
+    RaceSettings race = race_settings_resolve(scene->race);
+    bool can_race = played && race_settings_check(&race, error);
+    bool fits = can_race && settings_resolve(&settings, &scene->experiment.shape, error);
     if (fits && (step == 0 || scene_compute(&checker->scene, error))) {
         *last = (Error){0};
         return true;
@@ -278,8 +280,10 @@ static bool arrive(Checker *checker, Playback *playback, size_t step, Error *las
     *last = *error;
     if (fits)
         scenario_locate(checker->scenario, step, error);
-    else if (played)
+    else if (can_race)
         scenario_locate_key(checker->scenario, step, step ? "set" : "settings", error);
+    else if (played)
+        scenario_locate_key(checker->scenario, step, "race", error);
     if (admit(checker, VERDICT_BROKEN))
         tell(checker);
     return false;

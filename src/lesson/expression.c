@@ -93,7 +93,13 @@ static bool read_reference(Parser *parser, Phrase name, Value *value)
     if (*parser->at == '.') {
         parser->at++;
         Phrase member = read_word(parser);
-        memcpy(reference.member, member.text, strlen(member.text));
+        /* As in post-warmup, which cannot be a subtraction. */
+        if (*parser->at == '-' && !starts_operand(parser->at + 1)) {
+            parser->at++;
+            phrase_add(&member, "_%s", read_word(parser).text);
+        }
+        memcpy(reference.member, member.text,
+               MIN(strlen(member.text), sizeof reference.member - 1));
     }
     while (accept(parser, '[')) {
         do {

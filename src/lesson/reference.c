@@ -136,7 +136,7 @@ bool reference_in_outcome(const Reference *reference, const RaceOutcome *outcome
         lanes[lane] = race_racer(&outcome->settings, lane).name;
     int lane;
     if (!names_pick(NAMES(lanes), "racer", reference->member, &lane, error))
-        return false;
+        return FAIL_AT(error, "in the %s race", names_at(race_kinds, outcome->settings.kind));
     double losses[RACE_SWEEP_SIZES];
     size_t count = race_racer_count(&outcome->settings) / RACE_LANES;
     for (size_t i = 0; i < count; i++)

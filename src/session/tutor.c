@@ -131,9 +131,12 @@ static void write_waiting(Session *session)
 {
     const Training *training = &session->training;
     Tutor *tutor = &session->tutor;
+    const Prediction *prediction = &session_step(session)->prediction;
     buffer_free(&tutor->text);
+    /* A choice with a live number may be waiting too. */
     for (size_t i = 0; i < MOST_CHOICES; i++)
-        buffer_free(&tutor->choices[i]);
+        if (i >= prediction->choice_count || strchr(prediction->choices[i].text, '{'))
+            buffer_free(&tutor->choices[i]);
     if (tutor_waits_for_race(session) && !tutor->asking)
         buffer_add(&tutor->text, training->paused
                                      ? "The race is paused. The text follows when it ends."

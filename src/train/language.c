@@ -184,7 +184,8 @@ bool sentence_parse(const char *text, Sentence *sentence, Error *error)
         size_t length = strcspn(text, " \t\r\n.");
         Phrase typed = phrase("%.*s", (int)MIN(length, sizeof typed.text), text);
         for (char *letter = typed.text; *letter; letter++)
-            *letter = (unsigned char)*letter < 0x80 ? (char)tolower(*letter) : *letter;
+            if ((unsigned char)*letter < 0x80)
+                *letter = (char)tolower(*letter);
         int index = names_find(known, typed.text);
         if (index < 0) {
             names_reject(known, "word", typed.text, error);

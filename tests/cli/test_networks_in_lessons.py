@@ -80,6 +80,7 @@ def test_the_transformer_lessons_claims_hold_for_other_seeds(seed):
         ({"inside": {"sentence": "one"}, "cursor": [2, 0]}, "the last cell is [1, 31]"),
         ({"inside": {}, "race": {"layers": 9}}, "use 1 to 8"),
         ({"race": {"layers": 9}}, "race: layers: 9"),
+        ({"text": "{final_loss.pre}"}, 'in the sentences race: unknown racer "pre"'),
     ],
 )
 def test_a_look_inside_that_cannot_be_had_is_refused_at_its_step(step, message):
@@ -87,3 +88,11 @@ def test_a_look_inside_that_cannot_be_had_is_refused_at_its_step(step, message):
     name = write("s.json", {"data": [[1, 2]], "race": race, "steps": [step]})
     said = run("check", name, status=2).stderr
     assert message in said and "s.json:1:" in said and "step 1" in said
+
+
+def test_a_racers_hyphen_is_part_of_its_name_unless_a_value_follows(tmp_path):
+    claims = [
+        {"value": "final_loss.post-warmup", "near": "final_loss.post_warmup"},
+        {"value": "final_loss.post-baseline_loss", "near": "final_loss.post - baseline_loss"},
+    ]
+    run("check", lesson(tmp_path, [{"expect": claims}], race={"layers": 2, "steps": 9}))

@@ -197,6 +197,44 @@ TEST(a_step_that_looks_inside_and_quotes_the_race_shows_its_progress)
     app_close(app);
 }
 
+TEST(the_keys_of_the_norm_and_the_batch_act_on_the_racers)
+{
+    App *app = open_trained(STEP_VIEW);
+    driver_type(app, "2\n");
+    assert_int_equal(tap_racer(app->session.scene->inside.tap.lane).norm, NORM_BATCH);
+    driver_open_view(app, "Train");
+    driver_type(app, "5");
+    assert_shows(app, "their own norms");
+    assert_int_equal(app->session.scene->experiment.settings.norm, NORM_BATCH);
+    driver_type(app, "b");
+    assert_int_equal(app->session.training.race->settings.batch_size, 1);
+    driver_type(app, "b");
+    assert_int_equal(app->session.training.race->settings.batch_size, 16);
+    app_close(app);
+}
+
+TEST(another_race_shows_all_of_its_racers)
+{
+    App *app = open_with("\"kind\": \"sentences\"", "\"racers\": [\"layer\"]");
+    driver_type(app, "dd");
+    driver_finish_moving(app);
+    assert_shows(app, "GroupNorm");
+    app_close(app);
+}
+
+TEST(the_choices_keep_their_words_while_the_answer_is_trained)
+{
+    App *app =
+        open_with("\"kind\": \"sentences\"",
+                  "\"view\": \"train\", \"text\": \"{floor}\", \"predict\": {\"question\": \"?\", "
+                  "\"choices\": [{\"text\": \"Yes\", \"correct\": true}, {\"text\": \"No\", "
+                  "\"why\": \"!\"}]}");
+    driver_type(app, "1");
+    assert_shows(app, "The text follows");
+    assert_shows(app, "1 Yes");
+    app_close(app);
+}
+
 int main(void)
 {
     text_use_locale();
@@ -212,6 +250,9 @@ int main(void)
         cmocka_unit_test(a_race_that_blew_up_says_so_and_shows_no_leak),
         cmocka_unit_test(a_word_with_no_substitute_is_not_passed_off_as_a_test),
         cmocka_unit_test(a_step_that_looks_inside_and_quotes_the_race_shows_its_progress),
+        cmocka_unit_test(the_keys_of_the_norm_and_the_batch_act_on_the_racers),
+        cmocka_unit_test(another_race_shows_all_of_its_racers),
+        cmocka_unit_test(the_choices_keep_their_words_while_the_answer_is_trained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -457,7 +457,7 @@ static bool read_lines(Reader *reader)
         if (!read_line(reader, &line))
             return false;
     }
-    if (array->count == 0)
+    if (array->count == 0 || !(reader->vector || reader->blocks))
         return FAIL(reader->error, "no rows of real numbers were found under its heading");
     Dims vector = {1, {array->count}};
     if (!reader->vector && !assemble(reader))

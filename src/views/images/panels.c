@@ -117,8 +117,9 @@ static void draw_more(Canvas *canvas, const Sheet *sheet, size_t count, int y)
 }
 
 static void draw_output(Canvas *canvas, Rect slot, const Sheet *sheet, const Images *images,
-                        const Session *session, size_t sample)
+                        const Session *session, size_t sample, int bottom)
 {
+    slot.height = MIN(slot.height, bottom - slot.y);
     if (session_hidden(session).output) {
         canvas_fill(canvas, slot, STYLE(FAINT), "░");
         canvas_label(canvas, rect_centre(slot, 3, 1), ALIGN_CENTRE, BOLD(PLAIN), " ? ");
@@ -130,6 +131,8 @@ static void draw_output(Canvas *canvas, Rect slot, const Sheet *sheet, const Ima
     if (sample >= images->compared || session_hidden(session).extras)
         return;
     double move = images->moves.at[sample];
+    /* Where the pictures have taken the last line, the verdict lies over their foot. */
+    slot.height = MIN(slot.height, bottom - slot.y - 1);
     if (move < INVISIBLE * (images->output.white - images->output.black) || move == 0)
         write_below(canvas, slot, STYLE(GOOD), move == 0 ? "unchanged" : "≈ same");
     else
@@ -144,7 +147,7 @@ void pictures_draw(const Images *images, const Session *session, Canvas *canvas,
     int width = area.width - LABEL_WIDTH;
     /* A covered output gives way, so that a question does not shrink the input. */
     int height = area.height + (session_hidden(session).output ? COVER_GIVES : 0);
-    int lines = height / 2 - 1;
+    int lines = (height - 1) / 2;
     int narrowest = CLAMP(tiles_fit(shape, width, lines).width, WORD_WIDTH,
                           MAX(width / MOST_ABREAST, LEGIBLE_WIDTH));
     Sheet sheet = sheet_make(shape, in_view(current, (width - 1) / (narrowest + 1), shape->samples),
@@ -164,8 +167,7 @@ void pictures_draw(const Images *images, const Session *session, Canvas *canvas,
         write_below(canvas, slot, sample == current ? SELECTED : STYLE(PLAIN),
                     label_sample(session->scene, sample).text);
         slot.y = output_y;
-        slot.height = MIN(lines, area.y + area.height - output_y);
-        draw_output(canvas, slot, &sheet, images, session, sample);
+        draw_output(canvas, slot, &sheet, images, session, sample, area.y + area.height);
     }
     draw_more(canvas, &sheet, shape->samples, sheet.y + lines);
     int margin = MIN(all.x - area.x, WORD_WIDTH);

@@ -64,6 +64,7 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     pen_write(&pen, STYLE(DIM), "Trained with ");
     for (size_t lane = 0; lane < RACE_LANES; lane++)
         choice_draw(&pen, transformers_name(lane), lane == picks->tap.lane, (Target){0});
+    pen_write(&pen, STYLE(ACCENT), pen_fits(&pen, " ↑↓") ? " ↑↓" : "");
     diagram_draw(canvas, area, picks->blocks, &picks->tap, &picks->tapped);
 }
 
@@ -87,6 +88,16 @@ static bool pick_racer_or_word(const Press *press)
         picks->row = 1 + turned(picks->row - 1, press->argument, picks->tap.sentence.length);
     else
         picks->tap.lane = turned(picks->tap.lane, press->argument, RACE_LANES);
+    return true;
+}
+
+/* The first of them: the wrong axis has LayerNorm too. */
+static bool pick_racer_with(const Press *press)
+{
+    Picks *picks = press->state;
+    for (size_t lane = RACE_LANES; lane-- > 0;)
+        if (tap_racer(lane).norm == (Norm)press->argument)
+            picks->tap.lane = lane;
     return true;
 }
 
@@ -143,6 +154,9 @@ static const ViewAction actions[] = {
     {{SECTION_OWN, .keys = {PRESS_RIGHT, 'l'}}, pick_norm, 1},
     {{SECTION_OWN, "↑ ↓", "Choose a racer, or the word to change", {PRESS_UP, 'k'}}, pick_racer_or_word, -1},
     {{SECTION_OWN, .keys = {PRESS_DOWN, 'j'}}, pick_racer_or_word, 1},
+    {{SECTION_OWN, "2 3 5", "Choose the racer with BatchNorm, LayerNorm, RMSNorm", {'2'}}, pick_racer_with, NORM_BATCH},
+    {{SECTION_OWN, .keys = {'3'}}, pick_racer_with, NORM_LAYER},
+    {{SECTION_OWN, .keys = {'5'}}, pick_racer_with, NORM_RMS},
     {{SECTION_OWN, "s", "Take another sentence", {'s'}, "s/t sentence", 7}, take_another_sentence},
     {{SECTION_OWN, "t", "Type a sentence", {'t'}}, type_sentence, .question = ask_for_sentence},
 };

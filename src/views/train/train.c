@@ -170,8 +170,19 @@ static bool next_race(const Press *press)
 {
     Change changes[CHANGES_OF_RACE];
     RaceKind kind = (RaceKind)((press->session->scene->race.kind + 1) % race_kinds.count);
+    press->session->look.options[RACERS_OPTION] = OPTION_AUTO;
     return door_pass(press->session, (Move){.changes = change_race_kind(kind, changes)},
                      press->error);
+}
+
+static bool toggle_batch(const Press *press)
+{
+    const RaceSettings *race = &press->session->scene->race;
+    if (race->kind == RACE_SWEEP)
+        return FAIL(press->error, "The sweep tries every batch size.");
+    return door_change(press->session,
+                       change_race("batch_size", race->batch_size == 1 ? OPTION_AUTO : 1),
+                       press->error);
 }
 
 static bool resize(const Press *press)
@@ -199,6 +210,7 @@ static const ViewAction actions[] = {
     {{SECTION_OWN, "+ -", "More or fewer layers; in the batch and sentence races, samples", {'+', '='}, "+/- size", 5},
      resize, 1},
     {{SECTION_OWN, .keys = {'-'}}, resize, -1},
+    {{SECTION_OWN, "b", "Train on batches of 1, on and off", {'b'}}, toggle_batch},
 };
 // clang-format on
 
