@@ -19,7 +19,7 @@ SHOTS = [
     ("geometry", 3, "", "to a ring"),
     ("images-and-groups", 3, "", "restores it"),
     ("real-transformer", 3, "n", "It peeks"),
-    ("real-transformer", 5, "n", "Left in train mode"),
+    ("real-transformer", 5, "n", "come out right"),
 ]
 # Fonts leave gaps between blocks, so they become rectangles: a top and a height, in eighths.
 BLOCKS = {"▀": (0, 4)} | {block: (7 - n, n + 1) for n, block in enumerate("▁▂▃▄▅▆▇█")}

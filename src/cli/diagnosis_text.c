@@ -37,11 +37,9 @@ static void print_code(FILE *stream, const PythonCode *code)
 }
 
 /* Whether the engine's spelling, which reads γ and β as they are, says it all. */
-static bool reads_as_engine(const Diagnosis *diagnosis)
+static bool reads_as_engine(const Affine *affine)
 {
-    const Affine *affine = &diagnosis->best->affine;
-    return diagnosis->matches[0].candidate == diagnosis->best && diagnosis->match_count > 0 &&
-           !affine->fits_factor && affine->scale.origin != FROM_BETA &&
+    return !affine->fits_factor && affine->scale.origin != FROM_BETA &&
            affine->scale.repeats <= 1 && affine->shift.repeats <= 1;
 }
 
@@ -82,12 +80,16 @@ static void print_recipe(FILE *stream, const Evidence *evidence, const Diagnosis
 {
     const Affine *affine = &diagnosis->best->affine;
     PythonCode code = spelling_of(evidence, diagnosis->best);
-    if (!reads_as_engine(diagnosis) && code.count == 0)
+    /* Where the best has no spelling of its own, any match reproduces the output as well. */
+    const Candidate *matched = diagnosis->match_count ? diagnosis->matches[0].candidate : NULL;
+    bool as_engine = matched && (matched == diagnosis->best || code.count == 0) &&
+                     reads_as_engine(&matched->affine);
+    if (!as_engine && code.count == 0)
         return;
     fputs("\nThis reproduces it:\n", stream);
     if (evidence->residual.values)
         fputs("  x = x + residual\n", stream);
-    if (reads_as_engine(diagnosis)) {
+    if (as_engine) {
         print_match(stream, evidence, diagnosis->matches);
         return;
     }
