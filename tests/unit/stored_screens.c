@@ -125,5 +125,8 @@ bool stored_screens_match(const char *name, Buffer *text)
                     ? output_write_text(path.text, OUTPUT_REPLACE, buffer_text(text), &error)
                     : matches_file(path.text, buffer_text(text));
     buffer_free(text);
+    /* `make blanking` wants to know only whether any screen differs. */
+    if (!same && getenv("NORMLAB_BLANKED"))
+        _Exit(1);
     return same;
 }

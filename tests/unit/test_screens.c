@@ -36,29 +36,33 @@ static const Display displays[] = {
     {"in ASCII, without colour", 80, 24, .colourless = true, .ascii = true},
 };
 
-static void add_screen(Buffer *text, Scenario *scenario, size_t step, const char *keys,
-                       Display display)
+/* One app serves all the displays, since opening it may mean training a race. */
+static void add_screens(Buffer *text, Scenario *scenario, size_t step, const char *keys,
+                        const Display *first, size_t count)
 {
     App *app = NULL;
     Opening opening = {.step = step,
                        .options = LOAD_OPTIONS(views_known),
                        .other_output = scenario->path ? NULL : other_output};
     assert_ok(app = app_open(scenario, &opening,
-                             (Preferences){display.presenting, .still = true, .sandboxed = true},
+                             (Preferences){first->presenting, .still = true, .sandboxed = true},
                              &error));
-    assert_ok(app_settle(app, &error));
-    Canvas canvas = {display.width, display.height, display.ascii,
-                     display.colourless ? COLOURS_NONE : COLOURS_256};
-    while (app->session.training.errand)
-        app_advance(app, 0);
-    for (; *keys; keys++) {
-        frame_fit(app, &canvas);
-        app_press(app, *keys);
+    for (const Display *display = first; display < first + count; display++) {
+        Canvas canvas = {display->width, display->height, display->ascii,
+                         display->colourless ? COLOURS_NONE : COLOURS_256};
+        app->session.preferences.presenting = display->presenting;
+        assert_ok(app_settle(app, &error));
+        while (app->session.training.errand)
+            app_advance(app, 0);
+        for (; *keys; keys++) {
+            frame_fit(app, &canvas);
+            app_press(app, *keys);
+        }
+        driver_finish_moving(app);
+        driver_draw(app, &canvas);
+        stored_screens_add(text, display->title, &canvas);
+        canvas_free(&canvas);
     }
-    driver_finish_moving(app);
-    driver_draw(app, &canvas);
-    stored_screens_add(text, display.title, &canvas);
-    canvas_free(&canvas);
     app_close(app);
 }
 
@@ -99,8 +103,7 @@ TEST(every_panel_of_every_view_looks_as_stored)
             bool images = refuses_the_grid(view);
             buffer_format(&json, SAMPLE_LESSON, images ? "batch" : "layer", images ? IMAGES : GRID,
                           race_for(view, (int)panel), views_known.at[view]->key, panel_name);
-            for (size_t i = 0; i < COUNT_OF(displays); i++)
-                add_screen(&text, driver_scenario(json.bytes), 2, "", displays[i]);
+            add_screens(&text, driver_scenario(json.bytes), 2, "", displays, COUNT_OF(displays));
             same &= stored_screens_match(
                 phrase("%s-%s", views_known.at[view]->key, panel_name).text, &text);
             buffer_free(&json);
@@ -118,7 +121,7 @@ TEST(darkened_images_that_scroll_look_as_stored)
                   "{\"data\": {\"images\": [\"house\", \"face\", \"tree\", \"boat\", "
                   "\"heart\", \"cat\"]}, \"steps\": [{\"view\": \"images\"}]}",
                   &LOAD_OPTIONS(views_known), &error));
-    add_screen(&text, scenario, 1, "3llll(((", displays[1]);
+    add_screens(&text, scenario, 1, "3llll(((", &displays[1], 1);
     assert_true(stored_screens_match("images-scrolled", &text));
 }
 
@@ -208,10 +211,9 @@ TEST(every_situation_looks_as_stored)
     for (size_t i = 0; i < COUNT_OF(situations); i++) {
         Buffer text = {0};
         bool special = situations[i].display.title != NULL;
-        for (size_t d = 0; d < (special ? 1 : COUNT_OF(displays)); d++) {
-            add_screen(&text, driver_lesson(situations[i].lesson), situations[i].step,
-                       situations[i].keys, special ? situations[i].display : displays[d]);
-        }
+        add_screens(&text, driver_lesson(situations[i].lesson), situations[i].step,
+                    situations[i].keys, special ? &situations[i].display : displays,
+                    special ? 1 : COUNT_OF(displays));
         same &= stored_screens_match(situations[i].name, &text);
     }
     assert_true(same);
