@@ -7,12 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BASELINE_LOSS = OUTCOME_COUNT, FLOOR };
+enum { LEAK = OUTCOME_COUNT, LEAK_IN_TRAINING, FLOOR, BASELINE_LOSS };
 static const char *const race_values[] = {
-    "final_loss",    "train_loss",        "first_gradient",
-    "last_gradient", "gamma_spread",      "beta_size",
-    "right",         "right_in_training", [BASELINE_LOSS] = "baseline_loss",
-    "floor"};
+    "final_loss",    "train_loss",       "first_gradient", "last_gradient",
+    "gamma_spread",  "beta_size",        "right",          "right_in_training",
+    [LEAK] = "leak", "leak_in_training", "floor",          "baseline_loss"};
 
 enum { DEPTH_SIZE, DEPTH_GRADIENT };
 static const char *const depth_values[] = {"depth_size", "depth_gradient"};
@@ -127,7 +126,7 @@ bool reference_in_outcome(const Reference *reference, const RaceOutcome *outcome
     if (which >= OUTCOME_RIGHT && which != BASELINE_LOSS &&
         outcome->settings.kind != RACE_SENTENCES)
         return FAIL(error, "%s exists only in the sentence race", reference->name);
-    if (which >= BASELINE_LOSS)
+    if (which >= FLOOR)
         return select_values(
             reference, &(Values){.own = {which == FLOOR ? outcome->floor : outcome->baseline}},
             value, error);
@@ -137,11 +136,14 @@ bool reference_in_outcome(const Reference *reference, const RaceOutcome *outcome
     int lane;
     if (!names_pick(NAMES(lanes), "racer", reference->member, &lane, error))
         return FAIL_AT(error, "in the %s race", names_at(race_kinds, outcome->settings.kind));
-    double losses[RACE_SWEEP_SIZES];
+    double numbers[RACE_SWEEP_SIZES];
     size_t count = race_racer_count(&outcome->settings) / RACE_LANES;
-    for (size_t i = 0; i < count; i++)
-        losses[i] = outcome->of_run[which][i * RACE_LANES + (size_t)lane];
-    Values values = values_of_list(losses, count);
+    if (which >= LEAK && !tap_leak(outcome->learnt[lane], (size_t)lane,
+                                   which == LEAK ? MODE_EVAL : MODE_TRAIN, numbers, error))
+        return false;
+    for (size_t i = 0; which < LEAK && i < count; i++)
+        numbers[i] = outcome->of_run[which][i * RACE_LANES + (size_t)lane];
+    Values values = values_of_list(numbers, count);
     return select_values(reference, &values, value, error);
 }
 

@@ -1,5 +1,6 @@
 #include "train/tap.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,4 +41,39 @@ bool tap_read(const Learning *learning, const Tap *tap, Mode mode, Tapped *tappe
     transformer_free(model);
     free(model);
     return built;
+}
+
+/* NaN, from a model that has blown up, wins. */
+static double larger(double a, double b)
+{
+    return isnan(a) || b <= a ? a : b;
+}
+
+bool tap_vary(const Learning *learning, const Tap *tap, Mode mode, size_t row,
+              double moved[SENTENCE_LONGEST], Error *error)
+{
+    Tap varied = *tap;
+    Tapped before;
+    Tapped after;
+    varied.sentence.words[row - 1] = language_neighbour(tap->sentence.words[row - 1]);
+    if (!tap_read(learning, tap, mode, &before, error) ||
+        !tap_read(learning, &varied, mode, &after, error))
+        return false;
+    doubles_fill(moved, SENTENCE_LONGEST, 0);
+    for (size_t i = 0; i < tap_rows(tap) * MODEL_WIDTH; i++)
+        moved[i / MODEL_WIDTH] =
+            larger(moved[i / MODEL_WIDTH], fabs(after.output[i] - before.output[i]));
+    return true;
+}
+
+bool tap_leak(const Learning *learning, size_t lane, Mode mode, double *leak, Error *error)
+{
+    Tap tap = {lane, transformer_norm_count(learning->blocks) - 1, tap_default().sentence};
+    double moved[SENTENCE_LONGEST];
+    if (!tap_vary(learning, &tap, mode, tap.sentence.length, moved, error))
+        return false;
+    *leak = 0;
+    for (size_t row = 0; row < tap.sentence.length; row++)
+        *leak = larger(*leak, moved[row]);
+    return true;
 }

@@ -23,6 +23,12 @@ typedef struct {
 Tap tap_default(void);
 Racer tap_racer(size_t lane);
 bool tap_read(const Learning *learning, const Tap *tap, Mode mode, Tapped *tapped, Error *error);
+/* The most that a cell of each output row moves when `row`'s word gives way to its neighbour. */
+bool tap_vary(const Learning *learning, const Tap *tap, Mode mode, size_t row,
+              double moved[SENTENCE_LONGEST], Error *error);
+/* The same for the last word of the default tap's sentence, at the last norm: the most that an
+ * earlier row moves. */
+bool tap_leak(const Learning *learning, size_t lane, Mode mode, double *leak, Error *error);
 
 static inline size_t tap_rows(const Tap *tap)
 {

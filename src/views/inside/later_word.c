@@ -18,18 +18,10 @@ bool later_word_measure(LaterWord *test, const RaceOutcome *outcome, const Tap *
     Word *word = &test->after.sentence.words[row - 1];
     *word = language_neighbour(*word);
     for (size_t column = 0; column < LATER_WORD_COLUMNS; column++) {
-        const Learning *learning = outcome->learnt[columns[column].lane];
-        Tapped before;
-        Tapped after;
-        test->before.lane = test->after.lane = columns[column].lane;
-        if (!tap_read(learning, &test->before, columns[column].mode, &before, error) ||
-            !tap_read(learning, &test->after, columns[column].mode, &after, error))
+        test->before.lane = columns[column].lane;
+        if (!tap_vary(outcome->learnt[columns[column].lane], &test->before, columns[column].mode,
+                      row, test->moved[column], error))
             return false;
-        for (size_t i = 0; i < tap_rows(tap) * MODEL_WIDTH; i++) {
-            double *most = &test->moved[column][i / MODEL_WIDTH];
-            double distance = fabs(after.output[i] - before.output[i]);
-            *most = distance <= *most ? *most : distance;
-        }
     }
     return true;
 }
