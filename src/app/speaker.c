@@ -13,7 +13,7 @@ static Phrase duration(double seconds)
 Phrase speaker_clock(const Cue *cue, double now)
 {
     Phrase clock = duration(now - cue->began);
-    if (cue->minutes)
+    if (cue->minutes > 0)
         phrase_add(&clock, " of %.0f min", cue->minutes);
     phrase_add(&clock, ", %s here", duration(now - cue->step_began).text);
     return clock;
@@ -27,7 +27,7 @@ static const char *text_of(const Cue *cue, CueText which)
 static void draw_head(Canvas *canvas, Rect *area, const Cue *cue, double now)
 {
     Phrase clock = speaker_clock(cue, now);
-    bool late = cue->minutes && now - cue->began > cue->minutes * (double)SECONDS_IN_MINUTE;
+    bool late = cue->minutes > 0 && now - cue->began > cue->minutes * (double)SECONDS_IN_MINUTE;
     Rect line = rect_take_top(area, 1);
     canvas_label(canvas, rect_take_right(&line, canvas_measure(canvas, clock.text) + 2),
                  ALIGN_RIGHT, late ? BOLD(WARN) : BOLD(ACCENT), clock.text);

@@ -15,7 +15,8 @@ typedef double Quad
 #pragma clang diagnostic ignored "-Wpass-failed"
 #endif
 
-#define KERNEL static inline __attribute__((always_inline)) void
+/* One that is written for another processor's registers goes unused. */
+#define KERNEL static inline __attribute__((always_inline, unused)) void
 
 #define VECTORIZED(name, parameters, arguments)                                                    \
     VECTORIZED_APART(name, name##_loop, name##_loop, name##_loop, parameters, arguments)

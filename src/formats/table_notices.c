@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-enum { FIRST_YEAR = 1000 };
+#define FIRST_YEAR 1000.0
 
 bool table_comment_is_row(const char *line, const Dialect *dialect)
 {

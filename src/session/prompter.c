@@ -100,10 +100,10 @@ static bool update(Prompter *prompter, const Session *session)
     moved |= set_text(cue, CUE_PLACE, place_of(session).text);
     if (moved)
         cue->step_began = (double)time(NULL);
-    if (!cue->began)
+    if (cue->began == 0)
         cue->began = cue->step_began;
     /* The clock is the lecture's, whatever lesson a detour leads to. */
-    if (!cue->minutes || !course_lesson(session, 0))
+    if (cue->minutes == 0 || !course_lesson(session, 0))
         cue->minutes = (double)scenario->minutes;
     bool changed = set_text(cue, CUE_TITLE, steps_label(step, true).text) || moved;
     changed |= set_text(cue, CUE_PRESS, next_press(session));
@@ -128,7 +128,7 @@ static bool is_lecture(const Session *session)
 
 bool prompter_follow(Prompter *prompter, const Session *session, Error *error)
 {
-    if (session->preferences.sandboxed || !(prompter->cue.began || is_lecture(session)) ||
+    if (session->preferences.sandboxed || !(prompter->cue.began > 0 || is_lecture(session)) ||
         !update(prompter, session) || cue_publish(&prompter->cue, error) || prompter->complained)
         return true;
     prompter->complained = true;
@@ -137,7 +137,7 @@ bool prompter_follow(Prompter *prompter, const Session *session, Error *error)
 
 void prompter_close(Prompter *prompter)
 {
-    if (prompter->cue.began)
+    if (prompter->cue.began > 0)
         cue_withdraw();
     cue_free(&prompter->cue);
 }
