@@ -224,8 +224,8 @@ const Pass *network_last_norm(const Network *network)
 void network_measure(const Network *network, double *activation, double *gradient)
 {
     size_t begin = 0;
-    for (const Layer *layer = network->layers; layer < network->layers + network->layer_count;
-         layer++) {
+    for (size_t index = 0; index < network->layer_count; index++) {
+        const Layer *layer = &network->layers[index];
         if (!layer->plan.ends_a_block)
             continue;
         size_t end = layer->first_parameter + parameter_count(layer);

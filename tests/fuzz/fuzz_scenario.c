@@ -23,7 +23,13 @@ static bool is_quick(const Scenario *scenario)
 
 static bool may_run_a_race(const char *text)
 {
-    return strstr(text, "_loss") || strstr(text, "_gradient");
+    static const char *const signs[] = {"_loss",     "_gradient",    "gamma_spread",
+                                        "beta_size", "_in_training", "right.",
+                                        "leak.",     "floor",        "\"inside\":"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(text, signs[i]))
+            return true;
+    return false;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
