@@ -42,10 +42,10 @@ void sample_include(Sample *sample, size_t index)
         size_t *chosen = sample->coordinates[axis];
         size_t count = sample->lattice.size[axis];
         size_t coordinate = index / axis_step(dims, axis) % dims.size[axis];
-        size_t place = 0;
-        while (place < count && chosen[place] != coordinate)
-            place++;
-        if (count > 0 && place == count)
+        bool is_chosen = chosen[0] == coordinate;
+        for (size_t place = 1; place < count; place++)
+            is_chosen |= chosen[place] == coordinate;
+        if (!is_chosen)
             chosen[(size_t)sample->replaced % count] = coordinate;
     }
     sample->replaced++;

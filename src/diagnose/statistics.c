@@ -17,7 +17,7 @@ bool statistics_is_padding(const Evidence *evidence, int features, size_t index)
 
 /* The first sweep finds the means. The second sums about them, and mends their rounding. */
 static void sweep(Statistics *statistics, const Evidence *evidence, const double *values,
-                  double *leftovers)
+                  double *leftovers, bool is_first)
 {
     uint32_t sets[CHUNK];
     uint32_t strays[CHUNK];
@@ -33,7 +33,7 @@ static void sweep(Statistics *statistics, const Evidence *evidence, const double
                 continue;
             SetMoments *set = &statistics->of[sets[i]];
             double x = values[first + i];
-            if (!leftovers) {
+            if (is_first) {
                 set->size++;
                 set->mean += x;
                 set->mean_square += x * x;
@@ -86,12 +86,12 @@ bool statistics_measure(Statistics *statistics, const Evidence *evidence, const 
         return true;
     }
     doubles_fill(statistics->memory.at, count * (doubles_per_set + 1), 0);
-    sweep(statistics, evidence, values, NULL);
+    sweep(statistics, evidence, values, leftovers, true);
     for (size_t i = 0; i < count; i++) {
         all[i].mean /= fmax(all[i].size, 1);
         all[i].mean_square /= fmax(all[i].size, 1);
     }
-    sweep(statistics, evidence, values, leftovers);
+    sweep(statistics, evidence, values, leftovers, false);
     for (size_t i = 0; i < count; i++) {
         double size = fmax(all[i].size, 1);
         double leftover = leftovers[i] / size;
