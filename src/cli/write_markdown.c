@@ -146,7 +146,7 @@ static void write_sentence_race(FILE *stream, const RaceOutcome *outcome)
 
 static void write_race(FILE *stream, const Scene *scene)
 {
-    const RaceOutcome *outcome = outcomes_find(playback_outcomes(scene->playback), scene->race);
+    const RaceOutcome *outcome = outcomes_find(scene->outcomes, scene->race);
     if (!outcome)
         return;
     const RaceSettings *settings = &outcome->settings;

@@ -1,7 +1,5 @@
 #include "lesson/inside.h"
 
-#include "lesson/playback.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +44,7 @@ static void name_rows(Scene *scene)
 {
     const Tap *tap = &scene->inside.tap;
     const char **names =
-        (const char **)pool_small(playback_memory(scene->playback), tap_rows(tap), sizeof *names);
+        (const char **)pool_small(&scene->outcomes->memory, tap_rows(tap), sizeof *names);
     for (size_t row = 0; row < tap_rows(tap); row++)
         names[row] = tap_row_name(tap, row);
     scene->naming.positions = (Labels){.names = names, .count = tap_rows(tap)};
@@ -81,7 +79,7 @@ static bool open_from(Scene *scene, const Tap *tap, RaceSettings race, Error *er
                     norm_count);
     const RaceOutcome *outcome = NULL;
     if (!race_settings_check(&race, error) ||
-        !outcomes_need(playback_outcomes(scene->playback), race, &outcome, error))
+        !outcomes_need(scene->outcomes, race, &outcome, error))
         return false;
     outline(scene, tap, race);
     name_rows(scene);
@@ -99,8 +97,7 @@ bool inside_open(Scene *scene, const Tap *tap, Error *error)
 /* Anything else that moved, such as an edit undone, would pass for a leak. */
 static bool take_differences(Scene *scene, const Tap *tap, Error *error)
 {
-    const Learning *learnt =
-        outcomes_find(playback_outcomes(scene->playback), scene->inside.race)->learnt[tap->lane];
+    const Learning *learnt = outcomes_find(scene->outcomes, scene->inside.race)->learnt[tap->lane];
     Tapped before;
     Tapped after;
     double *data = scene_writable(scene, ARRAY_DATA, error);

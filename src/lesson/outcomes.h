@@ -8,7 +8,7 @@
 typedef struct {
     RaceOutcome *at;
     size_t count;
-    Pool memory;
+    Pool memory; /* what the transformers have learnt, and the names of their rows */
     /* Set by a caller that must stay responsive, and so runs each awaited race itself. */
     bool never_races;
     bool awaits;

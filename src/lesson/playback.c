@@ -22,7 +22,6 @@ struct Playback {
     Scene current, bookmark; /* either may be at NO_STEP */
     Quote *quotes;           /* one for each of the scenario's references */
     Outcomes outcomes;
-    Pool memory;
     Depth depth; /* the latest that was quoted */
     PlaybackFilter *filter;
     void *filter_context;
@@ -34,6 +33,7 @@ Playback *playback_start(const Scenario *scenario)
     playback->scenario = scenario;
     playback->current.step = playback->bookmark.step = NO_STEP;
     playback->current.playback = playback;
+    playback->current.outcomes = &playback->outcomes;
     playback->quotes = memory_small(scenario->references.count, sizeof(Quote));
     return playback;
 }
@@ -61,7 +61,6 @@ void playback_free(Playback *playback)
     depth_free(&playback->depth);
     free(playback->quotes);
     outcomes_free(&playback->outcomes);
-    pool_free(&playback->memory);
     free(playback);
 }
 
@@ -182,11 +181,6 @@ bool playback_forget_if_stale(Playback *playback)
     playback->current.step = playback->bookmark.step = NO_STEP;
     playback->outcomes.did_without = playback->outcomes.stale = false;
     return true;
-}
-
-Pool *playback_memory(Playback *playback)
-{
-    return &playback->memory;
 }
 
 static bool look_up(const Scene *scene, const Reference *reference, Value *value, Error *error)

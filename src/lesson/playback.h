@@ -6,7 +6,6 @@
 #ifndef NORMLAB_LESSON_PLAYBACK_H
 #define NORMLAB_LESSON_PLAYBACK_H
 
-#include "lesson/outcomes.h"
 #include "lesson/scenario.h"
 
 /* The scenario must outlive it. */
@@ -32,7 +31,5 @@ Outcomes *playback_outcomes(Playback *playback);
 /* Forgets all that was played, if the outcomes call it stale. Any scene that it has lent is then
  * void. */
 bool playback_forget_if_stale(Playback *playback);
-/* For what its scenes point at. */
-Pool *playback_memory(Playback *playback);
 
 #endif

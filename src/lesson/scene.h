@@ -6,6 +6,7 @@
 
 #include "engine/result.h"
 #include "formats/array.h"
+#include "lesson/outcomes.h"
 #include "train/depth.h"
 #include "train/tap.h"
 
@@ -68,6 +69,7 @@ typedef struct {
     Inside inside;
     size_t step;        /* that it builds on */
     Playback *playback; /* that it came from, and that knows the steps before */
+    Outcomes *outcomes; /* that playback's */
 
     Doubles own[ARRAY_COUNT];
     Pool memory;   /* labels and lengths, once the shape has been changed */

@@ -54,7 +54,7 @@ bool detour_is_taken(const Session *session)
     return session_step_is_slide(session) || has_other_settings(session) ||
            has_another_network(session) ||
            (expect_all(step->expectations, scene, &why) != VERDICT_HOLDS &&
-            !outcomes_awaited(playback_outcomes(scene->playback)));
+            !outcomes_awaited(scene->outcomes));
 }
 
 static Phrase describe_norm(const Pass *pass)

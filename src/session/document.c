@@ -66,7 +66,7 @@ static void report_reload(Session *session, bool had_edits)
     Error why;
     if (history_is_untouched(&session->history) &&
         expect_all(step->expectations, session->scene, &why) != VERDICT_HOLDS &&
-        !outcomes_awaited(playback_outcomes(session->scene->playback)))
+        !outcomes_awaited(session->scene->outcomes))
         session_say(session, "Reloaded, but %s", why.message);
     else
         session_say(session, had_edits ? "Reloaded. u brings back your edits." : "Reloaded.");

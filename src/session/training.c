@@ -39,7 +39,7 @@ void training_keep_outcome(Session *session)
     Training *training = &session->training;
     if (!training->race || !race_finished(training->race))
         return;
-    outcomes_add(playback_outcomes(session->scene->playback), training->race);
+    outcomes_add(session->scene->outcomes, training->race);
     if (training->hurrying)
         training->hurried_at = clock_now();
     training->hurrying = false;
@@ -95,7 +95,7 @@ bool training_is_awaited(const Session *session, RaceSettings *race)
     const Scene *scene = session->scene;
     ChangeKind subject = session_view(session)->subject;
     *race = inside_race(scene);
-    if (subject == CHANGE_INSIDE && !outcomes_find(playback_outcomes(scene->playback), *race))
+    if (subject == CHANGE_INSIDE && !outcomes_find(scene->outcomes, *race))
         return true;
     *race = scene->inside.race;
     return scene->inside.is_waiting && subject != CHANGE_RACE;
@@ -110,7 +110,7 @@ int training_errand_percent(const Training *training)
 bool training_follow_quotes(Session *session, Error *error)
 {
     Training *training = &session->training;
-    const RaceSettings *awaited = outcomes_awaited(playback_outcomes(session->scene->playback));
+    const RaceSettings *awaited = outcomes_awaited(session->scene->outcomes);
     RaceSettings looked_into;
     if (training_is_awaited(session, &looked_into))
         awaited = &looked_into;
@@ -132,7 +132,7 @@ bool training_run_slice(Session *session)
     if (errand) {
         race_advance(errand, race_steps_in(errand, SLICE_SECONDS));
         if (race_finished(errand))
-            outcomes_add(playback_outcomes(session->scene->playback), errand);
+            outcomes_add(session->scene->outcomes, errand);
         return true;
     }
     if (!training_is_running(session))

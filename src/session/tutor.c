@@ -26,8 +26,7 @@ void tutor_set_page_count(Tutor *tutor, int count)
 bool tutor_waits_for_race(const Session *session)
 {
     const Scene *scene = session->scene;
-    return session_step(session)->quotes_race &&
-           !outcomes_find(playback_outcomes(scene->playback), scene->race);
+    return session_step(session)->quotes_race && !outcomes_find(scene->outcomes, scene->race);
 }
 
 /* `before` loses its leading space or line feed at the start of the text. */
@@ -118,7 +117,7 @@ static bool judge_guess(Session *session, Error *error)
     Tutor *tutor = &session->tutor;
     Value answer = {0};
     bool known = expression_evaluate(prediction->answer, session->scene, &answer, error);
-    tutor->unjudged = !known && outcomes_awaited(playback_outcomes(session->scene->playback));
+    tutor->unjudged = !known && outcomes_awaited(session->scene->outcomes);
     if (known)
         judge(session, value_distance(tutor->guess, answer.at[0]) <= prediction->within);
     if (tutor->unjudged)
@@ -245,7 +244,7 @@ void tutor_update(Session *session)
     Tutor *tutor = &session->tutor;
     const Step *step = session_step(session);
     buffer_free(&tutor->text);
-    outcomes_forget_awaited(playback_outcomes(session->scene->playback));
+    outcomes_forget_awaited(session->scene->outcomes);
     watch_task(session);
     choose_extra_row(session);
     bool left = tutor->solved ? !is_still_solved(session) : detour_is_taken(session);
@@ -273,8 +272,8 @@ void tutor_update(Session *session)
     else
         write_step(session);
     if (tutor->left || *session->document.problem.message)
-        outcomes_forget_awaited(playback_outcomes(session->scene->playback));
-    if (outcomes_awaited(playback_outcomes(session->scene->playback)))
+        outcomes_forget_awaited(session->scene->outcomes);
+    if (outcomes_awaited(session->scene->outcomes))
         write_waiting(session);
     if (tutor_has_more(session) && !tutor->left)
         fetch_ahead(session, step->more);

@@ -28,9 +28,8 @@ TEST(the_grid_gives_what_the_models_own_norm_gave)
         Tapped tapped;
         assert_int_equal(tap->lane, (turn + 1) % RACE_LANES);
         assert_int_equal(tap->norm, turn % 3);
-        assert_ok(tap_read(
-            outcomes_find(playback_outcomes(scene->playback), scene->race)->learnt[tap->lane], tap,
-            MODE_EVAL, &tapped, &error));
+        assert_ok(tap_read(outcomes_find(scene->outcomes, scene->race)->learnt[tap->lane], tap,
+                           MODE_EVAL, &tapped, &error));
         assert_true(tapped.gamma[0] != 1);
         for (size_t i = 0; i < tap_rows(tap) * MODEL_WIDTH; i++)
             assert_near(scene->result.output.at[i], tapped.output[i], 1e-6);

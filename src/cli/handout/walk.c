@@ -70,7 +70,7 @@ static const char *fill_with(Walk *walk, const char *text,
     const Scene *scene = walk->app->session.scene;
     while (text && *text && !walk->failed) {
         Buffer filled = {0};
-        outcomes_forget_awaited(playback_outcomes(scene->playback));
+        outcomes_forget_awaited(scene->outcomes);
         if (filler(text, scene, &filled, walk->error))
             return pool_adopt(&walk->texts, buffer_take(&filled));
         buffer_free(&filled);

@@ -38,7 +38,7 @@ static bool update(void *state, const Session *session, News news, Error *error)
         pick_sentence(picks, picks->tap.sentence);
     }
     RaceSettings race = inside_race(scene);
-    const RaceOutcome *outcome = outcomes_find(playback_outcomes(scene->playback), race);
+    const RaceOutcome *outcome = outcomes_find(scene->outcomes, race);
     picks->tap.norm = MIN(picks->tap.norm, transformer_norm_count((size_t)race.layers) - 1);
     picks->blocks = outcome ? (size_t)race.layers : 0;
     if (!outcome)
