@@ -125,7 +125,8 @@ static void dispatch(App *app, const Key *key, int pressed)
     Error error;
     if (key->binding->section == SECTION_NORM && pressed != ',' &&
         session_options(&app->session)->has_own_norms)
-        session_say(&app->session, "The racers have their own norms; , sets up the race.");
+        session_say(&app->session,
+                    "The racers have their own norms. The comma key sets up the race.");
     else if (key->action)
         key->action->run(app, key->action->argument == ACTION_WHICH_KEY
                                   ? pressed - key->binding->keys[0]

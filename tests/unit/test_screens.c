@@ -190,6 +190,7 @@ static const struct {
     {"sentence-race", "transformers", 1, ""},
     {"sentence-race-asked", "transformers", 5, ""},
     {"inside-last-norm", "transformers", 2, "hhhj"},
+    {"inside-later-word-tall", "transformers", 2, "v", {"a tall terminal", 80, 40}},
     {"inside-opened", "transformers", 3, ""},
     {"inside-word-varied", "transformers", 3, "V"},
     {"slide-cover", "slides", 1, ""},

@@ -124,8 +124,9 @@ static void draw(const void *state, const Session *session, Canvas *canvas, Rect
     PythonCode code = {0};
     if (session->look.panel == PANEL_CODE && !session_hidden(session).norm)
         code = python_numpy(session_result(session));
-    bool has_formula =
-        session_shows(session, PART_FORMULA) || !history_is_untouched(&session->history);
+    /* Another word in a transformer's sentence is not about any one cell. */
+    bool edited = !history_is_untouched(&session->history) && !session->scene->inside.is_open;
+    bool has_formula = session_shows(session, PART_FORMULA) || edited;
     Remarks remarks = remarks_on_result(state, session);
     Remarks footnotes = remarks_on_layer(session, area.width);
     Wishes wishes = {.working = code.count ? (int)code.count

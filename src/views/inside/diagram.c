@@ -4,6 +4,8 @@
 #include "views/transformers.h"
 
 enum { WIDEST = 84, MARGIN = 2, SUM_WIDTH = 3, NORM_WIDTH = 9, BLOCK_LINES = 3, GUESSES = 2 };
+/* On a tall screen the wires have this many more lines between them, at most. */
+enum { MOST_AIR = 3 };
 
 static void draw_box(Canvas *canvas, int middle, int y, Style style, const char *name)
 {
@@ -22,10 +24,12 @@ static void draw_norm(Canvas *canvas, int middle, int y, size_t norm, const Tap 
 }
 
 /* x + f(norm(x)), from the fork at the left of `half` to the sum at its right. */
-static void draw_half(Canvas *canvas, Rect half, size_t norm, const Tap *tap)
+static void draw_half(Canvas *canvas, Rect half, int air, size_t norm, const Tap *tap)
 {
     int sum = half.x + half.width - SUM_WIDTH;
-    Rect path = {half.x, half.y + 1, sum + 2 - half.x, 1};
+    Rect path = {half.x, half.y + 1 + air, sum + 2 - half.x, 1};
+    canvas_fill(canvas, (Rect){half.x, half.y + 1, 1, air}, STYLE(DIM), "│");
+    canvas_fill(canvas, (Rect){sum + 1, half.y + 1, 1, air}, STYLE(DIM), "│");
     canvas_fill(canvas, path, STYLE(DIM), "─");
     canvas_put(canvas, path.x, path.y, STYLE(DIM), "└");
     canvas_put(canvas, sum + 1, path.y, STYLE(DIM), "┘");
@@ -41,22 +45,24 @@ static void draw_half(Canvas *canvas, Rect half, size_t norm, const Tap *tap)
 }
 
 /* The wire comes in at the top left, and leaves at the bottom left. */
-static void draw_block(Canvas *canvas, Rect area, size_t block, const Tap *tap)
+static void draw_block(Canvas *canvas, Rect area, int air, size_t block, const Tap *tap)
 {
     enum { LONGER_NAME = sizeof "attention" - sizeof "MLP" };
     int right = area.x + area.width - 1;
-    for (int y = area.y; y < area.y + BLOCK_LINES; y += BLOCK_LINES - 1) {
+    int back = area.y + 2 * (1 + air);
+    canvas_fill(canvas, (Rect){right, area.y, 1, back - area.y}, STYLE(PLAIN), "│");
+    canvas_fill(canvas, (Rect){area.x, back + 1, 1, air}, STYLE(PLAIN), "│");
+    for (int y = area.y; y <= back; y += back - area.y) {
         canvas_fill(canvas, (Rect){area.x, y, area.width, 1}, STYLE(PLAIN), "─");
         canvas_put(canvas, area.x, y, STYLE(PLAIN), y == area.y ? "└→" : "┌");
         canvas_put(canvas, right, y, STYLE(PLAIN), y == area.y ? "┐" : "┘");
     }
-    canvas_put(canvas, right, area.y + 1, STYLE(PLAIN), "│");
-    canvas_label(canvas, (Rect){area.x, area.y + BLOCK_LINES - 1, area.width, 1}, ALIGN_CENTRE,
-                 STYLE(DIM), phrase(" out of block %zu ", block + 1).text);
+    canvas_label(canvas, (Rect){area.x, back, area.width, 1}, ALIGN_CENTRE, STYLE(DIM),
+                 phrase(" out of block %zu ", block + 1).text);
     area = rect_inset(area, MARGIN);
-    draw_half(canvas, rect_take_left(&area, (area.width + LONGER_NAME) / 2), 2 * block, tap);
+    draw_half(canvas, rect_take_left(&area, (area.width + LONGER_NAME) / 2), air, 2 * block, tap);
     rect_take_left(&area, 1);
-    draw_half(canvas, area, 2 * block + 1, tap);
+    draw_half(canvas, area, air, 2 * block + 1, tap);
 }
 
 static void draw_guesses(Pen *pen, const Tapped *tapped)
@@ -87,13 +93,15 @@ void diagram_draw(Canvas *canvas, Rect area, size_t blocks, const Tap *tap, cons
 {
     size_t shown = CLAMP((size_t)MAX(area.height - 2, 0) / BLOCK_LINES, 1, blocks);
     size_t first = MIN(MAX(tap->norm / 2 + 1, shown) - shown, blocks - shown);
-    area = rect_centre(area, WIDEST, 2 + BLOCK_LINES * (int)shown);
+    int air = CLAMP((area.height - 2) / (BLOCK_LINES * (int)blocks) - 1, 0, MOST_AIR);
+    int lines = BLOCK_LINES * (1 + air);
+    area = rect_centre(area, WIDEST, 2 + lines * (int)shown);
     Rect top = rect_take_top(&area, 1);
     canvas_label(canvas, rect_take_right(&top, first ? (int)sizeof "after 1 blocks" : 0),
                  ALIGN_RIGHT, STYLE(DIM), phrase("after %zu block%s", first, plural(first)).text);
     canvas_label(canvas, top, ALIGN_LEFT, BOLD(PLAIN), sentence_spell(&tap->sentence).text);
     for (size_t block = first; block < first + shown; block++)
-        draw_block(canvas, rect_take_top(&area, BLOCK_LINES), block, tap);
+        draw_block(canvas, rect_take_top(&area, lines), air, block, tap);
     size_t left = blocks - first - shown;
     if (left)
         canvas_label(canvas, area, ALIGN_LEFT, STYLE(DIM),

@@ -3,7 +3,7 @@
 #include "draw/plot.h"
 #include "views/transformers.h"
 
-enum { WORD_WIDTH = 9, WIDEST = 100, HEAD_LINES = 2 };
+enum { WORD_WIDTH = 9, WIDEST = 100, HEAD_LINES = 2, TALL_ROW = 3 };
 
 static const struct {
     size_t lane;
@@ -29,13 +29,14 @@ bool later_word_measure(LaterWord *test, const RaceOutcome *outcome, const Tap *
 /* An earlier row that moves is the trouble, however little it does. */
 static void draw_cell(Canvas *canvas, Rect cell, double moved, bool is_earlier)
 {
+    Rect middle = rect_centre(cell, cell.width, 1);
     if (moved == 0 || !isfinite(moved)) {
-        canvas_label(canvas, cell, ALIGN_CENTRE, STYLE(DIM), moved == 0 ? "still" : "blew up");
+        canvas_label(canvas, middle, ALIGN_CENTRE, STYLE(DIM), moved == 0 ? "still" : "blew up");
         return;
     }
     Style style = is_earlier ? (Style){.paper = INK_MOVED, .bold = true} : STYLE(PLAIN);
     canvas_fill(canvas, cell, style, " ");
-    canvas_label(canvas, cell, ALIGN_CENTRE, style,
+    canvas_label(canvas, middle, ALIGN_CENTRE, style,
                  phrase("%s%s", moved < 0.005 ? "<0.01" : number_decimals(moved, 2).text,
                         is_earlier ? "•" : " ")
                      .text);
@@ -56,8 +57,9 @@ static void draw_column(Canvas *canvas, Rect area, const LaterWord *test, size_t
     }
     canvas_label(canvas, rect_take_top(&area, 1), ALIGN_CENTRE, style, title);
     canvas_label(canvas, rect_take_top(&area, 1), ALIGN_CENTRE, style, below);
+    int pitch = area.height / (int)range_length(rows);
     for (size_t row = rows.begin; row < rows.end; row++)
-        draw_cell(canvas, rect_take_top(&area, 1), test->moved[column][row], row < test->row);
+        draw_cell(canvas, rect_take_top(&area, pitch), test->moved[column][row], row < test->row);
 }
 
 void later_word_draw(Canvas *canvas, Rect area, const LaterWord *test)
@@ -80,12 +82,13 @@ void later_word_draw(Canvas *canvas, Rect area, const LaterWord *test)
     size_t shown = CLAMP((size_t)MAX(area.height - HEAD_LINES, 0), 1, all);
     size_t first = MAX(test->row + 1, shown) - shown;
     Range rows = {first, first + shown};
-    area = rect_centre(area, WIDEST, HEAD_LINES + (int)shown);
+    int pitch = area.height >= HEAD_LINES + TALL_ROW * (int)all ? TALL_ROW : 1;
+    area = rect_centre(area, WIDEST, HEAD_LINES + pitch * (int)shown);
     Rect words = rect_take_left(&area, WORD_WIDTH);
     rect_take_top(&words, HEAD_LINES);
     for (size_t row = rows.begin; row < rows.end; row++)
         canvas_label(
-            canvas, rect_take_top(&words, 1), ALIGN_LEFT,
+            canvas, rect_centre(rect_take_top(&words, pitch), WORD_WIDTH, 1), ALIGN_LEFT,
             row == test->row ? BOLD(ACCENT) : STYLE(PLAIN),
             phrase("%s%s", row == test->row ? "▶ " : "  ", tap_row_name(&test->after, row)).text);
     int width = area.width / LATER_WORD_COLUMNS;

@@ -27,12 +27,14 @@ static void draw_example(Canvas *canvas, Rect line, const char *text)
 void language_draw_rules(Canvas *canvas, Rect area)
 {
     int count = COUNT_OF(rules);
-    int gap = area.height >= 4 * count - 1;
-    area = rect_centre(area, WIDTH, (3 + gap) * count - gap);
+    /* On a tall screen each line gets an empty one, and the rules stand further apart. */
+    int pitch = area.height >= 9 * count ? 2 : 1;
+    int gap = pitch == 2 ? 3 : area.height >= 4 * count - 1;
+    area = rect_centre(area, WIDTH, (3 * pitch + gap) * count - gap);
     for (int i = 0; i < count; i++) {
-        canvas_label(canvas, rect_take_top(&area, 1), ALIGN_LEFT, BOLD(PLAIN), rules[i].rule);
-        draw_example(canvas, rect_take_top(&area, 1), rules[i].right);
-        draw_example(canvas, rect_take_top(&area, 1), rules[i].wrong);
+        canvas_label(canvas, rect_take_top(&area, pitch), ALIGN_LEFT, BOLD(PLAIN), rules[i].rule);
+        draw_example(canvas, rect_take_top(&area, pitch), rules[i].right);
+        draw_example(canvas, rect_take_top(&area, pitch), rules[i].wrong);
         rect_take_top(&area, gap);
     }
 }

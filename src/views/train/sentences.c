@@ -9,7 +9,8 @@ enum {
     VALUE_WIDTH = 6,
     SHARE_WIDTH = 11,
     WIDEST = 110,
-    MOST_SHOWN = 4
+    MOST_SHOWN = 4,
+    THICKEST_BAR = 5
 };
 
 static void draw_name(Canvas *canvas, Rect *area, const Race *race, size_t lane)
@@ -45,7 +46,9 @@ static void draw_loss(Canvas *canvas, Rect line, Style style, bool in_training, 
                  in_training ? "in training" : "word by word");
     canvas_label(canvas, rect_take_left(&line, VALUE_WIDTH), ALIGN_LEFT, BOLD(PLAIN),
                  isnan(loss) ? "" : number_decimals(loss, 2).text);
-    bar_draw(canvas, line, style, "▆", loss / highest);
+    /* The top line's low blocks part it from the bar above. */
+    for (const char *block = "▆"; line.height > 0; block = "█")
+        bar_draw(canvas, rect_take_top(&line, 1), style, block, loss / highest);
 }
 
 void sentences_draw_losses(Canvas *canvas, Rect area, const Race *race, Lanes lanes)
@@ -62,19 +65,21 @@ void sentences_draw_losses(Canvas *canvas, Rect area, const Race *race, Lanes la
     draw_title(canvas, rect_take_top(&area, 1), "Loss",
                ": with whole sentences, then with no later words");
     int count = lanes_count(lanes);
-    int pitch = area.height >= 3 * count + 1 ? 3 : 2;
-    area = rect_centre(area, WIDEST, pitch * count + 1 + (pitch == 2));
+    int thickness = CLAMP((area.height - 1) / (3 * count), 1, THICKEST_BAR);
+    int gap = area.height >= 3 * count + 1 ? thickness : 0;
+    int pitch = 2 * thickness + gap;
+    area = rect_centre(area, WIDEST, pitch * count - gap + 2);
     Rect bars = area;
     rect_take_left(&bars, NAME_WIDTH + KIND_WIDTH + VALUE_WIDTH);
-    Rect head = rect_take_top(&area, MIN(area.height - pitch * count + (pitch > 2), 2));
+    Rect head = rect_take_top(&area, MIN(area.height - pitch * count + gap, 2));
     for (size_t lane = 0; lane < RACE_LANES; lane++) {
         if (!lanes_have(lanes, lane))
             continue;
         Rect block = rect_take_top(&area, pitch);
         draw_name(canvas, &block, race, lane);
         for (int i = 0; i < 2; i++)
-            draw_loss(canvas, rect_take_top(&block, 1), plot_style(lane_series(race, lane)), i == 0,
-                      losses[lane][i], axis.high);
+            draw_loss(canvas, rect_take_top(&block, thickness), plot_style(lane_series(race, lane)),
+                      i == 0, losses[lane][i], axis.high);
     }
     int floor = bars.x + (int)lround(race->floor / axis.high * bars.width);
     canvas_fill(canvas, (Rect){floor, bars.y, 1, bars.height}, BOLD(PLAIN), "┃");
