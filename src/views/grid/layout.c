@@ -115,6 +115,13 @@ static bool parameters_matter(const Session *session)
            pinned_has_affine(pass, (Range){0, pass->sharing.features});
 }
 
+/* A feature's statistics over a few words say nothing of a norm that runs along the features. */
+static bool columns_are_beside_the_point(const Session *session)
+{
+    return session->scene->inside.is_open && !session_shows(session, PART_WORKBENCH) &&
+           norms[session_pass(session)->settings.norm].across == ACROSS_ALL;
+}
+
 /* Returns the lines wanted, or none if there are not that many. */
 static int take(int *lines, int wanted)
 {
@@ -149,7 +156,8 @@ static void grant_essentials(GridLayout *layout, Budget *b, const Session *sessi
     for (; b->left < 0 && b->rows > FEWEST_ROWS + 1; b->rows--)
         b->left += b->panes;
     /* A covered output's footer is only question marks, and the input's is needed to answer. */
-    if (b->left < 0 || (wants_footer && b->left < footer && session_hidden(session).output)) {
+    if (b->left < 0 || (wants_footer && b->left < footer && session_hidden(session).output) ||
+        columns_are_beside_the_point(session)) {
         layout->output.has_footer = false;
         b->left += FOOTER_LINES;
     }
