@@ -23,9 +23,9 @@ static bool is_quick(const Scenario *scenario)
 
 static bool may_run_a_race(const char *text)
 {
-    static const char *const signs[] = {"_loss",     "_gradient",    "gamma_spread",
-                                        "beta_size", "_in_training", "right.",
-                                        "leak.",     "floor",        "\"inside\":"};
+    static const char *const signs[] = {"_loss",        "_gradient", "gamma_spread", "beta_size",
+                                        "_in_training", "right.l",   "right.r",      "right.b",
+                                        "right.w",      "leak.",     "floor",        "\"inside\":"};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (strstr(text, signs[i]))
             return true;

@@ -101,21 +101,27 @@ TEST(a_race_does_not_depend_on_how_it_is_sliced)
     race_free(sliced);
 }
 
+typedef struct {
+    Random random;
+    size_t one_in;
+} Odds;
+
 static bool stop_now_and_then(void *context, double fraction)
 {
     (void)fraction;
-    return random_below(context, 1000) > 0;
+    Odds *odds = context;
+    return random_below(&odds->random, odds->one_in) > 0;
 }
 
-static void assert_same_when_giving_way(RaceSettings settings)
+static void assert_same_when_giving_way(RaceSettings settings, size_t one_in, bool starts_paced)
 {
-    Random random = random_seeded(1, 0);
-    Pace pace = {.watcher = {stop_now_and_then, &random}};
+    Odds odds = {random_seeded(1, 0), one_in};
+    Pace pace = {.watcher = {stop_now_and_then, &odds}};
     pace_begin(&pace, 0);
     Race *whole = NULL;
     Race *paced = NULL;
     assert_ok(whole = race_start(settings, &error));
-    assert_ok(paced = race_start(settings, &error));
+    assert_ok(paced = race_start_paced(settings, starts_paced ? &pace : NULL, &error));
     paced->pace = &pace;
     race_advance(whole, 1000);
     int stops = 0;
@@ -137,9 +143,10 @@ TEST(a_race_that_keeps_giving_way_ends_the_same)
     batch.kind = RACE_BATCH;
     batch.batch_size = 8;
     batch.steps = 45;
-    assert_same_when_giving_way(batch);
+    assert_same_when_giving_way(batch, 400, true);
     assert_same_when_giving_way(
-        (RaceSettings){RACE_SENTENCES, .layers = 1, .batch_size = 2, .lr = 0.01, .steps = 25});
+        (RaceSettings){RACE_SENTENCES, .layers = 1, .batch_size = 2, .lr = 0.01, .steps = 25}, 1000,
+        false);
 }
 
 int main(void)
