@@ -94,13 +94,10 @@ void nudges_word(App *app, int unused)
         session_say(session, "There are no words here: open a sentence from the Inside view.");
         return;
     }
-    Word old = row ? tap.sentence.words[row - 1] : WORD_STOP;
-    Word other = language_neighbour(old);
-    if (other == old) {
+    if (!tap_swap_word(&tap, row)) {
         session_say(session, "No other word could stand for \"%s\": choose another row.",
                     tap_row_name(&tap, row));
         return;
     }
-    tap.sentence.words[row - 1] = other;
     edits_try(app, (Change){CHANGE_SENTENCE, .tap = tap});
 }

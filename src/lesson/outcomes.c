@@ -34,6 +34,17 @@ void outcomes_add(Outcomes *outcomes, const Race *finished)
     outcomes->stale = outcomes->did_without;
 }
 
+bool outcomes_train(Outcomes *outcomes, RaceSettings settings, Error *error)
+{
+    Race *race = race_start(settings, error);
+    if (!race)
+        return false;
+    race_advance(race, INT_MAX);
+    outcomes_add(outcomes, race);
+    race_free(race);
+    return true;
+}
+
 const RaceSettings *outcomes_awaited(const Outcomes *outcomes)
 {
     return outcomes->awaits && !outcomes_find(outcomes, outcomes->awaited) ? &outcomes->awaited
@@ -54,12 +65,8 @@ const RaceOutcome *outcomes_run(Outcomes *outcomes, RaceSettings settings, Error
         error_set(error, "a race has yet to be run");
         return NULL;
     }
-    Race *race = outcomes_find(outcomes, settings) ? NULL : race_start(settings, error);
-    if (race) {
-        race_advance(race, INT_MAX);
-        outcomes_add(outcomes, race);
-        race_free(race);
-    }
+    if (!outcomes_find(outcomes, settings))
+        outcomes_train(outcomes, settings, error);
     return outcomes_find(outcomes, settings);
 }
 

@@ -20,6 +20,8 @@ void outcomes_free(Outcomes *outcomes);
 /* NULL until a race with these settings has been run to its end. */
 const RaceOutcome *outcomes_find(const Outcomes *outcomes, RaceSettings race);
 void outcomes_add(Outcomes *outcomes, const Race *finished);
+/* Runs the race to its end now, whoever is meant to, and adds it. */
+bool outcomes_train(Outcomes *outcomes, RaceSettings settings, Error *error);
 /* Runs the race unless its outcome is known. NULL on failure, or if it is now awaited. */
 const RaceOutcome *outcomes_run(Outcomes *outcomes, RaceSettings settings, Error *error);
 /* The same for data that come from a race. Where the caller runs the races, it may give NULL and

@@ -43,6 +43,15 @@ bool tap_read(const Learning *learning, const Tap *tap, Mode mode, Tapped *tappe
     return built;
 }
 
+bool tap_swap_word(Tap *tap, size_t row)
+{
+    if (row == 0)
+        return false;
+    Word old = tap->sentence.words[row - 1];
+    tap->sentence.words[row - 1] = language_neighbour(old);
+    return tap->sentence.words[row - 1] != old;
+}
+
 /* NaN, from a model that has blown up, wins. */
 static double larger(double a, double b)
 {
@@ -55,7 +64,7 @@ bool tap_vary(const Learning *learning, const Tap *tap, Mode mode, size_t row,
     Tap varied = *tap;
     Tapped before;
     Tapped after;
-    varied.sentence.words[row - 1] = language_neighbour(tap->sentence.words[row - 1]);
+    tap_swap_word(&varied, row);
     if (!tap_read(learning, tap, mode, &before, error) ||
         !tap_read(learning, &varied, mode, &after, error))
         return false;

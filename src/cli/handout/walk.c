@@ -45,16 +45,10 @@ bool walk_is_empty(const Printing *printing)
 }
 
 /* The app runs only the races that its own panel quotes. */
-static bool run_awaited_race(Playback *playback, Error *error)
+static bool run_awaited_race(Outcomes *outcomes, Error *error)
 {
-    const RaceSettings *awaited = outcomes_awaited(playback_outcomes(playback));
-    Race *race = awaited ? race_start(*awaited, error) : NULL;
-    if (!race)
-        return false;
-    race_advance(race, INT_MAX);
-    outcomes_add(playback_outcomes(playback), race);
-    race_free(race);
-    return true;
+    const RaceSettings *awaited = outcomes_awaited(outcomes);
+    return awaited && outcomes_train(outcomes, *awaited, error);
 }
 
 static void come_to_rest(Walk *walk)
@@ -74,7 +68,7 @@ static const char *fill_with(Walk *walk, const char *text,
         if (filler(text, scene, &filled, walk->error))
             return pool_adopt(&walk->texts, buffer_take(&filled));
         buffer_free(&filled);
-        walk->failed = !run_awaited_race(scene->playback, walk->error);
+        walk->failed = !run_awaited_race(scene->outcomes, walk->error);
         come_to_rest(walk);
     }
     return "";

@@ -15,8 +15,7 @@ bool later_word_measure(LaterWord *test, const RaceOutcome *outcome, const Tap *
                         Error *error)
 {
     *test = (LaterWord){*tap, *tap, row};
-    Word *word = &test->after.sentence.words[row - 1];
-    *word = language_neighbour(*word);
+    tap_swap_word(&test->after, row);
     for (size_t column = 0; column < LATER_WORD_COLUMNS; column++) {
         test->before.lane = columns[column].lane;
         if (!tap_vary(outcome->learnt[columns[column].lane], &test->before, columns[column].mode,
